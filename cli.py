@@ -1,0 +1,195 @@
+"""The `trunkline` command: parse, call one library function, print.
+
+Each command imports what it needs itself, so that none pays for another's libraries.
+"""
+
+import json
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from analysis.answers import Answer
+
+Command = Callable[..., Any]
+PATH = click.Path(path_type=Path)
+
+
+class Trunkline(click.Group):
+    """Turns each expected failure into a short message and an exit status."""
+
+    def invoke(self, context: click.Context) -> Any:
+        warnings.showwarning = lambda message, *_, **__: click.echo(f"warning: {message}", err=True)
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:
+            # The reader has all it wants; keep Python from complaining when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (ValueError, RuntimeError, OSError) as error:
+            from sim.errors import InputError
+            from sim.trials import GameFailed
+
+            if not isinstance(error, InputError | GameFailed | OSError):
+                raise
+            for line in str(error).splitlines():
+                click.echo(f"error: {line}", err=True)
+            context.exit(2 if isinstance(error, InputError) else 1)
+
+
+def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+file_argument = click.argument("file", type=PATH)
+moment_options = options(
+    click.option("--at", metavar="N|ROUND", help='After action N, or as "OR 5.2" begins.'),
+    click.option("--before", type=click.IntRange(0), metavar="N", help="Before action N."),
+)
+
+
+def say(answers: Iterable["Answer"], as_json: bool) -> None:
+    for answer in answers:
+        if as_json:
+            click.echo(json.dumps(answer.to_json()))
+        else:
+            from analysis.terminal import show
+
+            show(answer.render())
+
+
+@click.group(cls=Trunkline, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="trunkline")
+def main() -> None:
+    """Best runs, balance and openings for 1870 and Chicago Express.
+
+    \b
+    Example:
+      trunkline new 1870 > position.toml
+      trunkline run position.toml
+    """
+
+
+@main.command()
+@file_argument
+@moment_options
+@click.option("--corporation", metavar="ID", help="Who runs; the operating one by default.")
+@click.option("--all", "every", is_flag=True, help="Every corporation that has a station.")
+@click.option("--trains", metavar="4,5", help="Run these trains instead of its own.")
+@click.option(
+    "--lay", "lays", multiple=True, metavar="HEX=TILE/ROT", help="What if this lay there."
+)
+@click.option("--station", metavar="HEX", help="What if it had a station there.")
+@click.option("--fix", "fixed", multiple=True, metavar="TRAIN:STOP-STOP", help="Keep this route.")
+@click.option("--build", is_flag=True, help="Find the best tiles and station too.")
+@click.option("--time-limit", type=float, metavar="S", help="Then give the best found so far.")
+@click.option("--map", "picture", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
+@json_option
+def run(as_json: bool, **question: Any) -> None:
+    """Find the best run in a position, a game, or each line of a .jsonl batch.
+
+    \b
+    Example:
+      trunkline run examples/position.toml --map run.png
+    """
+    from analysis.runs import RunQuestion, best_runs
+
+    say(best_runs(RunQuestion(**question)), as_json)
+
+
+@main.command()
+@click.argument("game")
+@click.argument("out", type=PATH, required=False)
+@click.option(
+    "--players", metavar="NAMES", help="A whole game at its start, for `play`: Ann,Bo,Cy."
+)
+def new(game: str, out: Path | None, players: str | None) -> None:
+    """Write a commented file to edit, to OUT or to standard output.
+
+    \b
+    Example:
+      trunkline new 1870 position.toml
+    """
+    from analysis.templates import new_file
+
+    click.echo(new_file(game, out, players), nl=False)
+
+
+@main.command()
+@file_argument
+@moment_options
+@click.option("--map", "picture", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
+@click.option("--save", type=PATH, metavar="OUT", help="Write the state, as .toml or .json.")
+@json_option
+def show(as_json: bool, **question: Any) -> None:
+    """Show the state of a game.
+
+    \b
+    Example:
+      trunkline show examples/game.json --at "OR 3.1" --map board.png
+    """
+    from analysis.states import show_state
+
+    say([show_state(**question)], as_json)
+
+
+@main.command()
+@file_argument
+@click.option("--csv", type=PATH, metavar="OUT", help="Write one row for each action.")
+@click.option("--plot", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
+@json_option
+def history(as_json: bool, **question: Any) -> None:
+    """Follow worth, cash, prices and revenues through a game.
+
+    \b
+    Example:
+      trunkline history examples/game.json --plot history.png
+    """
+    from analysis.history import game_history
+
+    say(game_history(each_action=as_json, **question), as_json)
+
+
+@main.command()
+@file_argument
+@moment_options
+@click.option("--html", type=PATH, metavar="OUT", help="Write a page with the missed runs' maps.")
+@json_option
+def review(as_json: bool, **question: Any) -> None:
+    """Set every run of an 1870 game against the best one.
+
+    \b
+    Example:
+      trunkline review examples/game.json --html review.html
+    """
+    from analysis.review import review_game
+
+    say(review_game(each_run=as_json, **question), as_json)
+
+
+@main.command()
+@file_argument
+@click.argument("actions", nargs=-1)
+@click.option("--undo", is_flag=True, help="Take back the last action.")
+@json_option
+def play(as_json: bool, **question: Any) -> None:
+    """Apply actions to a saved game; with none, list the legal ones.
+
+    \b
+    Example:
+      trunkline new 1870 table.toml --players Ann,Bo,Cy
+      trunkline play table.toml "bid MKT 165" pass
+    """
+    from analysis.table import play_actions
+
+    say([play_actions(**question)], as_json)

@@ -1,0 +1,1 @@
+"""1870: Railroading across the Trans Mississippi."""

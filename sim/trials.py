@@ -1,0 +1,74 @@
+"""What a simulator is asked to play, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+# Tables by name, each as columns by name; `pandas.DataFrame(tables["games"])` reads one.
+#   games:    game, end, operating_rounds, phase, ...; one row a trial, in the order asked
+#   players:  game, seat (from 1), bot, worth, win, ...; one row a seat, in seat order
+#   items:    game, item, seat, price, and `from_*` for each source of the item's value
+#   progress: game, round (from 1), seat, worth
+# and the title's own, such as `corporations`. Each has a `game` column: the trial's number.
+Tables = dict[str, dict[str, Any]]
+
+
+class GameFailed(RuntimeError):
+    """A simulated game broke a rule or did not end. The message gives its number."""
+
+
+class Item(NamedTuple):
+    """Something that the opening auction sells, and the prices at which to try it."""
+
+    id: str
+    name: str
+    face: int
+    low: int
+    high: int
+    seen: tuple[int, int] | None = None  # the prices paid in real games
+
+
+class Deal(NamedTuple):
+    """In place of the opening auction: a seat (from 0) and a price for each item, in order."""
+
+    owners: tuple[int, ...]
+    prices: tuple[int, ...]
+
+
+class Plan(NamedTuple):
+    """A line of opening play. `steps` is checked plain JSON that only its title reads."""
+
+    name: str
+    steps: Mapping[str, Any]
+    cell: tuple[str, str] | None = None  # its row and column in a heat map of default plans
+
+
+class Trial(NamedTuple):
+    """One game to play. Its result depends on these fields and the simulator's seed alone."""
+
+    number: int
+    stream: int  # trials with one stream share their random numbers
+    bots: tuple[str, ...]  # by seat: a name, or the path of a user's bot
+    deal: Deal | None = None
+    plan: Plan | None = None  # adds `carried_out` to the games table
+    plan_seat: int = 0
+    first_action: str | None = None  # played from the start state before the bots take over
+
+
+class Simulator(ABC):
+    """Plays whole games of one setup, from its beginning or from one state."""
+
+    @abstractmethod
+    def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
+        """Without `details`, only `games` and `players`. An empty list just compiles.
+
+        Raises GameFailed.
+        """
+
+    @abstractmethod
+    def record(self, trial: Trial) -> dict[str, Any]:
+        """The same game, as the content of a file that `show` and `history` load."""
+
+    @abstractmethod
+    def candidates(self, bot: str) -> list[str]:
+        """The different actions worth trying in the start state, the bot's own choice first."""

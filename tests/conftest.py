@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).parent.parent.parent / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference material beside the checkout, which holds other people's games."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the reference games in ../shared, which are not part of the project")
+    return SHARED
