@@ -23,6 +23,7 @@ class Title(ABC):
     options: Sequence[str]
     bots: Sequence[str]
     styles: Sequence[str]  # bots of similar strength, `standard` first
+    pace: int = 50  # roughly how many games one core plays in a second; sizes the default runs
 
     @abstractmethod
     def settings(self) -> Mapping[str, Any]:

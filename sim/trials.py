@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 # Tables by name, each as columns by name; `pandas.DataFrame(tables["games"])` reads one.
 #   games:    game, end, operating_rounds, phase, ...; one row a trial, in the order asked
 #   players:  game, seat (from 1), bot, worth, win, ...; one row a seat, in seat order
-#   items:    game, item, seat, price, and `from_*` for each source of the item's value
+#   items:    game, item, seat (from 1), price, and `from_*` for each source of the item's value
 #   progress: game, round (from 1), seat, worth
 # and the title's own, such as `corporations`. Each has a `game` column: the trial's number.
 Tables = dict[str, dict[str, Any]]
@@ -18,7 +18,10 @@ class GameFailed(RuntimeError):
 
 
 class Item(NamedTuple):
-    """Something that the opening auction sells, and the prices at which to try it."""
+    """Something that the opening auction sells, and the prices at which to try it.
+
+    A fair price is found only between `low` and `high`, so they should follow the settings.
+    """
 
     id: str
     name: str
@@ -26,6 +29,7 @@ class Item(NamedTuple):
     low: int
     high: int
     seen: tuple[int, int] | None = None  # the prices paid in real games
+    reserve: int = 0  # cash that its owner must still have after paying for it
 
 
 class Deal(NamedTuple):
