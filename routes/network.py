@@ -1,0 +1,32 @@
+"""A track graph as flat arrays: the form in which the search takes it."""
+
+from routes.flat import Ints, Record, ints
+
+MAX_STOPS = 512
+MAX_STRETCHES = 4096
+MAX_HEXSIDES = 4096
+MAX_CROSSINGS = 32 * MAX_STRETCHES
+MAX_TRAINS = 32
+
+
+class Network(Record):
+    """Stops, the stretches of track between two different stops, and the trains to run.
+
+    Whoever fills it keeps within the capacities above; the search checks nothing.
+    """
+
+    stops: int
+    stretches: int
+    trains: int
+    connection: int  # whether one route must have `home` and `destination` as its ends
+    home: int
+    destination: int
+    length: Ints = ints(MAX_TRAINS)  # in stops, longest train first
+    value: Ints = ints(MAX_STOPS)
+    end_bonus: Ints = ints(MAX_STOPS)
+    station: Ints = ints(MAX_STOPS)
+    passable: Ints = ints(MAX_STOPS)
+    ends: Ints = ints(MAX_STRETCHES, 2)
+    taken: Ints = ints(MAX_STRETCHES)  # whether a fixed route uses one of its hexsides
+    first_crossing: Ints = ints(MAX_STRETCHES + 1)
+    hexside: Ints = ints(MAX_CROSSINGS)  # those of each stretch, from its `first_crossing`

@@ -1,0 +1,74 @@
+"""Drive the compiled search from Python: a time limit, Ctrl-C, and the routes read back."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from routes.search import DONE, NEW, Search, advance, upper_bound
+
+_SLICE = 500_000  # work between two looks at the clock: some milliseconds
+
+
+class Path(NamedTuple):
+    """A route in the network's numbers. Stretch i joins stops i and i + 1."""
+
+    train: int
+    stops: list[int]
+    stretches: list[int]
+
+
+class Outcome(NamedTuple):
+    revenue: int  # -1 where a required connection was not found
+    optimal: bool
+    bound: int
+    seconds: float
+    paths: list[Path]
+
+
+def load(search: Search) -> None:
+    """Load or compile the kernel, so that no clock counts that."""
+    search.stage = DONE
+    advance(search, 0)
+
+
+def solve(search: Search, time_limit: float | None = None) -> Outcome:
+    """Search the filled network. The time limit or Ctrl-C ends it with the best run so far."""
+    search.stage = NEW
+    limit = math.inf if time_limit is None else time_limit
+    started = time.perf_counter()
+    try:
+        while not advance(search, _SLICE) and time.perf_counter() - started < limit:
+            pass
+    except KeyboardInterrupt:
+        if search.stage == NEW:
+            raise
+    seconds = time.perf_counter() - started
+    bound = upper_bound(search)
+    return Outcome(search.revenue, search.revenue == bound, bound, seconds, _paths(search))
+
+
+def _paths(search: Search) -> list[Path]:
+    tree, ends = search.tree, search.network.ends
+    by_train = defaultdict(list)
+    for index in range(tree.run_size):
+        by_train[tree.run_train[index]].append(tree.run_stretch[index])
+    paths = []
+    for train, stretches in sorted(by_train.items()):
+        stops, order = line_up([(ends[each, 0], ends[each, 1]) for each in stretches])
+        paths.append(Path(train, stops, [stretches[index] for index in order]))
+    return paths
+
+
+def line_up(pairs: Iterable[tuple[int, int]]) -> tuple[list[int], list[int]]:
+    """Follow pairs of stops from one loose end, as far as they go: the stops, and the pairs used."""
+    touching = defaultdict(list)
+    for index, (one, other) in enumerate(pairs):
+        touching[one].append((index, other))
+        touching[other].append((index, one))
+    stops, order = [min(touching, key=lambda stop: len(touching[stop]))], []
+    while onward := [step for step in touching[stops[-1]] if step[0] not in order]:
+        order.append(onward[0][0])
+        stops.append(onward[0][1])
+    return stops, order
