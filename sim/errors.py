@@ -1,7 +1,11 @@
 """What goes wrong with a user's input, said in the user's terms."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+# What could move a terminal's cursor, recolour it or reverse the text around it.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class InputError(ValueError):
@@ -12,7 +16,7 @@ class InputError(ValueError):
         self.faults = faults
 
     def __str__(self) -> str:
-        return "\n".join(self.faults)
+        return printable("\n".join(self.faults))
 
 
 class IllegalAction(InputError):
@@ -23,12 +27,26 @@ class InputWarning(UserWarning):
     """Input that is unusual but usable."""
 
 
+def printable(text: object) -> str:
+    return _CONTROL.sub("\ufffd", str(text))
+
+
+def quoted(value: object, length: int = 40) -> str:
+    """A user's value for a message: short, in quotes and on one line."""
+    text = "null" if value is None else str(value)
+    return repr(text if len(text) <= length else f"{text[:length]}...")
+
+
+def nearest(word: object, valid: Iterable[str], likeness: float = 0.3) -> str | None:
+    choices = {choice.casefold(): choice for choice in valid}
+    found = difflib.get_close_matches(str(word)[:40].casefold(), choices, n=1, cutoff=likeness)
+    return choices[found[0]] if found else None
+
+
 def unknown(what: str, word: object, valid: Iterable[str]) -> str:
     """A fault for a word that is not valid, with the nearest one that is."""
-    choices = {choice.casefold(): choice for choice in valid}
-    text = str(word)[:40]
-    nearest = difflib.get_close_matches(text.casefold(), choices, n=1, cutoff=0.3)
-    if nearest:
-        return f"unknown {what} {text!r}; did you mean {choices[nearest[0]]!r}?"
-    listed = list(choices.values())
-    return f"unknown {what} {text!r}; try {', '.join(listed[:12])}{', ...' * (len(listed) > 12)}"
+    choices = list(valid)
+    if guess := nearest(word, choices):
+        return f"unknown {what} {quoted(word)}; did you mean {guess!r}?"
+    listed = ", ".join(choices[:12]) + ", ..." * (len(choices) > 12)
+    return f"unknown {what} {quoted(word)}; try {listed}"

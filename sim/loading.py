@@ -1,13 +1,15 @@
 """Starting a game, and opening any file at any point of its play."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.documents import Document, read_document
-from sim.errors import InputError
+from sim.documents import Document, checked_document, read_document
+from sim.errors import InputError, nearest, quoted
+from sim.fields import text, words
 from sim.game import Game, Recording
-from sim.title import Title, find_title, make_setup
+from sim.title import TITLES, Title, find_title, make_setup
 
 
 def new_game(
@@ -25,14 +27,42 @@ def new_game(
     return found.new_game(setup, names)
 
 
+def title_name(document: Document) -> str:
+    """The plain name of a file's game, found without loading the game's rules."""
+    key = "title" if document.get("game") is None and document.get("title") else "game"
+    known = " or ".join(f'"{name}"' for name in TITLES)
+    if (given := document.get(key)) is None:
+        raise InputError(document.fault(key, f"missing; add game = {known}"))
+    bare = "".join(words(str(given).removesuffix(".0")))
+    for name in TITLES:
+        if bare == name.replace("-", ""):
+            return name
+    guess = nearest(given, TITLES, 0.8)
+    hint = f"did you mean {guess!r}?" if guess else f"Trunkline plays {known}"
+    raise InputError(document.fault(key, f"unknown game {quoted(given)}; {hint}"))
+
+
 def title_of(document: Document) -> Title:
-    name = document.content.get("game", document.content.get("title"))
-    if name is None:
-        raise InputError(document.fault("game", 'missing; add game = "1870" or "chicago-express"'))
-    try:
-        return find_title(name)
-    except InputError as error:
-        raise InputError(document.fault("game", str(error))) from None
+    return find_title(title_name(document))
+
+
+def is_game(document: Document) -> bool:
+    """Whether it is a game or a state, and not a bare position."""
+    return any(document.get(key) is not None for key in ("players", "actions", "moves"))
+
+
+def unwrapped(document: Document) -> Document:
+    """The position that an object holds under `position`; any other document as it is."""
+    inner = document.get("position")
+    return checked_document(document.name, inner) if isinstance(inner, dict) else document
+
+
+def open_recording(document: Document) -> Recording:
+    title = title_of(document)
+    if not is_game(document):
+        cause = "missing; this needs a game or a full state, and a bare position has no players"
+        raise InputError(document.fault("players", cause))
+    return title.open(document)
 
 
 def steps(recording: Recording) -> Iterator[tuple[int, str]]:
@@ -43,10 +73,58 @@ def steps(recording: Recording) -> Iterator[tuple[int, str]]:
 
 def load_game(path: str | Path, at: int | str | None = None, before: int | None = None) -> Game:
     """The state in a file: after action `at`, at the start of round `at`, or before an action."""
-    document = read_document(path)
-    recording = title_of(document).open(document)
+    return replay(read_document(path), at, before)[0]
+
+
+def replay(
+    document: Document, at: int | str | None = None, before: int | None = None
+) -> tuple[Game, int]:
+    """The game at that point, and the number of its last action played (0 for none).
+
+    No later action is played, so an illegal one spoils nothing before it.
+    """
+    if at is not None and before is not None:
+        raise InputError("give --at or --before, not both")
+    recording = open_recording(document)
+    if at is not None and not re.fullmatch("[-+]?[0-9]{1,18}", text(at)):
+        return _replay_to_round(document, recording, text(at))
+    last = stop = max(recording.numbers, default=0)
+    if at is not None or before is not None:
+        flag, number = ("--at", int(text(at))) if before is None else ("--before", before)
+        stop = number if before is None else number - 1
+        if stop < 0 or number > last:
+            known = f"its actions run from 1 to {last}" if last else "it holds no actions"
+            raise InputError(document.fault(f"{flag} {number}", f"no such action; {known}"))
+    played = 0
     for index, number in enumerate(recording.numbers):
-        if (before is not None and number >= before) or (at is not None and number > int(at)):
+        if number > stop:
             break
         recording.play(index)
-    return recording.game
+        played = number
+    return recording.game, played
+
+
+def _replay_to_round(document: Document, recording: Recording, name: str) -> tuple[Game, int]:
+    wanted, played = _round_key(name), 0
+    rounds: dict[str, None] = {}
+    remaining = steps(recording)
+    while True:
+        if (current := recording.game.round) not in rounds:
+            rounds[current] = None
+            if wanted and (wanted == ["start"] or _round_key(current)[: len(wanted)] == wanted):
+                return recording.game, played
+        if not (step := next(remaining, None)):
+            break
+        played = step[0]
+    if wanted == ["end"]:
+        return recording.game, played
+    cause = f"no such round; give an action's number, or one of {', '.join(rounds)}"
+    raise InputError(document.fault(f"--at {quoted(name)}", cause))
+
+
+def _round_key(name: str) -> list[str]:
+    """The same for "OR 5.2", "or5.2" and "operating round 5.2"."""
+    letters, numbers = re.findall("[a-z]+", name.lower()), re.findall("[0-9]+", name)
+    if len(letters) > 1:
+        letters = ["".join(word[0] for word in letters)]
+    return letters + numbers

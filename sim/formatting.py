@@ -1,0 +1,111 @@
+"""Plain data as JSON or TOML text that a person can read: short things on one line."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+_WIDTH = 100
+
+
+def json_text(content: Mapping[str, Any]) -> str:
+    return _json(content, "", 0) + "\n"
+
+
+def _json(value: Any, indent: str, used: int) -> str:
+    flat = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, dict | list | tuple) or (indent and used + len(flat) < _WIDTH):
+        return flat
+    inner = indent + " "
+    if isinstance(value, dict):
+        keys = [f"{inner}{json.dumps(str(key), ensure_ascii=False)}: " for key in value]
+        rows = [k + _json(v, inner, len(k)) for k, v in zip(keys, value.values(), strict=True)]
+        return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
+    rows = [inner + json.dumps(item, ensure_ascii=False) for item in value]
+    return "[\n" + ",\n".join(rows) + f"\n{indent}]"
+
+
+def toml_text(content: Mapping[str, Any]) -> str:
+    """TOML has no null, so a key whose value is None is left out."""
+    return "\n".join(_table(_without_nulls(content), ())).lstrip("\n") + "\n"
+
+
+def _table(content: Mapping[str, Any], path: tuple[str, ...]) -> list[str]:
+    lines: list[str] = []
+    sections: list[str] = []
+    for key, value in content.items():
+        line = f"{_key(key)} = {toml_value(value)}"
+        if isinstance(value, dict) and value and (not path or len(line) > _WIDTH):
+            sections += _table(value, (*path, _key(key)))
+        elif isinstance(value, list) and len(line) > _WIDTH:
+            lines += [f"{_key(key)} = [", *(f"  {toml_value(item)}," for item in value), "]"]
+        else:
+            lines.append(line)
+    return ["", f"[{'.'.join(path)}]"] * bool(path and lines) + lines + sections
+
+
+def toml_value(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{_key(key)} = {toml_value(item)}" for key, item in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _key(key: object) -> str:
+    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else toml_value(str(key))
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _without_nulls(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_without_nulls(item) for item in value]
+    return value
+
+
+def edited_toml(text: str, content: Mapping[str, Any]) -> str:
+    """The TOML text changed to hold this content, with its comments and layout kept."""
+    import tomlkit
+
+    wanted = _without_nulls(content)
+    try:
+        document = tomlkit.parse(text)
+        _edit_table(document, wanted)
+        edited = document.as_string()
+        if tomllib.loads(edited) == wanted:
+            return edited
+    except (ValueError, tomlkit.exceptions.TOMLKitError):
+        pass
+    # The content matters more than the layout: start afresh, under the old comments.
+    comments = [line for line in text.splitlines(keepends=True) if line.lstrip().startswith("#")]
+    return "".join(comments).rstrip("\n") + "\n" * bool(comments) + toml_text(wanted)
+
+
+def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
+    for key in [key for key in table if key not in wanted]:
+        del table[key]
+    for key, value in wanted.items():
+        if key not in table:
+            table[key] = [] if isinstance(value, list) else value
+        if table[key] == value:
+            continue
+        if isinstance(value, dict) and isinstance(table[key], dict):
+            _edit_table(table[key], value)
+        elif isinstance(value, list) and isinstance(table[key], list):
+            _edit_list(table[key], value)
+        else:
+            table[key] = value
+
+
+def _edit_list(items: Any, wanted: list[Any]) -> None:
+    pairs = enumerate(zip(items, wanted, strict=False))
+    kept = next((n for n, (old, new) in pairs if old != new), min(len(items), len(wanted)))
+    if not items:
+        items.multiline(True)
+    while len(items) > kept:
+        del items[len(items) - 1]
+    for value in wanted[kept:]:
+        items.append(value)

@@ -1,0 +1,214 @@
+"""Bytes to plain data: JSON or TOML, as people, editors and chat windows leave them."""
+
+import codecs
+import json
+import math
+import re
+import tomllib
+from collections import Counter
+from typing import Any
+
+from sim.errors import InputError, quoted
+
+MAX_TOML_CHARACTERS = 1_000_000
+MAX_DEPTH = 32
+MAX_NUMBER = 2**63 - 1
+
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
+_FENCE = re.compile(r"^[ \t]*+(?:```|~~~)\w*+[ \t]*+$", re.MULTILINE)
+_STARTS_AS_JSON = re.compile(r"\s*+(?:\{|//|/\*|\[\s*+[\[{\]])")
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{0,99}"|'[^'\n]{0,99}')[ \t]*+){64}""")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LOOKALIKES = {
+    **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
+    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x1a"), ""),
+    **dict.fromkeys(map(ord, "\u2013\u2212"), "-"),
+    **{0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)},  # full-width forms
+}
+# Sound strings and comments are matched first, so that nothing inside them is touched.
+_TOKEN = r"""
+    (?P<kept> "(?:[^"\\\n]|\\.)*+"? {kept} )
+  | [\u201c-\u201f\u00ab] (?P<curly> [^"\u201c-\u201f\u00bb\n]*+ ) ["\u201c-\u201f\u00bb]?
+  | [\u2018\u2019] (?P<single> [^\u2018\u2019"\n]*+ ) [\u2018\u2019]?
+  | (?P<dropped> {dropped} )
+  | [^\x20-\x7e\n]
+"""
+_TOML_TOKEN = re.compile(_TOKEN.format(kept=r"| '[^'\n]*+'? | \#.*", dropped="(?!)"), re.VERBOSE)
+_JSON_TOKEN = re.compile(
+    _TOKEN.format(kept="", dropped=r"//.* | /\*(?s:.*?)(?:\*/|\Z) | ,(?=\s*+[\]}])"), re.VERBOSE
+)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding that a file's first four bytes give away."""
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    zeros = [byte == 0 for byte in start[:2]]
+    return {(False, True): "utf-16-le", (True, False): "utf-16-be"}.get(tuple(zeros), "utf-8-sig")
+
+
+def decode(data: bytes) -> str:
+    encoding = encoding_of(data[:4])
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode(encoding, errors="replace")
+        # With no sound character beyond ASCII, it is an old Windows file and no damaged UTF-8.
+        if encoding == "utf-8-sig" and text.replace("\ufffd", "").isascii():
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("not a text file; expected JSON or TOML")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_json(text: str) -> bool:
+    return bool(_STARTS_AS_JSON.match(_FENCE.sub("", text[:4096]).translate(_LOOKALIKES)))
+
+
+def parse(text: str, one_line: bool = False) -> dict[str, Any]:
+    """The content of a file, or with `one_line` of a batch's line. Faults give place and cause."""
+    try:
+        content = _load_json(text, one_line) if one_line or is_json(text) else _load_toml(text)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except InputError:
+        raise
+    except ValueError:  # Python's own limit on digits
+        raise InputError("holds a number that is far too long") from None
+    if not isinstance(content, dict):
+        hint = "; for a batch, write one position a line in a .jsonl file"
+        raise InputError("expected one object, {...}" + hint * isinstance(content, list))
+    if not content:
+        raise InputError("is empty")
+    _check(content, ())
+    return content
+
+
+def repaired(text: str) -> str:
+    """Without code fences, curly quotes, odd spaces or JSON comments; lines keep their numbers."""
+    return (_JSON_TOKEN if is_json(text) else _TOML_TOKEN).sub(_repair, _FENCE.sub("", text))
+
+
+def _repair(token: re.Match[str]) -> str:
+    if token.lastgroup == "kept":
+        return token[0]
+    if token.lastgroup == "dropped":
+        return "\n" * token[0].count("\n")
+    if token.lastgroup:
+        return f'"{token[token.lastgroup]}"'
+    return token[0].translate(_LOOKALIKES)
+
+
+class _Repeating(dict[str, Any]):
+    """An object that gave a key twice, marked until its place is known."""
+
+    key: str
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    content = dict(pairs)
+    if len(content) == len(pairs):
+        return content
+    marked = _Repeating(content)
+    marked.key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+    return marked
+
+
+_JSON = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+
+
+def _load_json(text: str, one_line: bool) -> Any:
+    try:
+        return _JSON.decode(text)
+    except json.JSONDecodeError as error:
+        if not _is_cut_off(error):
+            text = repaired(text)
+    try:
+        return _JSON.decode(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, " * (not one_line) + f"column {error.colno}"
+        if _is_cut_off(error):
+            cause = "the JSON stops before its end; is it cut off, or a bracket or quote missing?"
+        elif error.msg == "Extra data" and text[error.pos] == "{":
+            cause = "a second object starts here; a batch has one a line, in a .jsonl file"
+        else:
+            near = quoted(text[error.pos : error.pos + 30].partition("\n")[0])
+            cause = f"not valid JSON: {error.msg.lower().removesuffix(' at')} at {near}"
+        raise InputError(f"{place}: {cause}") from None
+
+
+def _is_cut_off(error: json.JSONDecodeError) -> bool:
+    rest = error.doc[error.pos :].rstrip()
+    ends_in_a_word = error.msg != "Extra data" and re.fullmatch(r"[\w.\\-]{0,6}", rest)
+    return error.msg.startswith("Unterminated") or bool(ends_in_a_word)
+
+
+def _load_toml(text: str) -> Any:
+    if text.lstrip().startswith("<"):
+        raise InputError("is a web page, not JSON or TOML; save the game's data instead")
+    if len(text) > MAX_TOML_CHARACTERS:
+        raise InputError(f"TOML of over {MAX_TOML_CHARACTERS:,} characters, which is the limit")
+    if _LONG_KEY.search(text):  # tomllib takes quadratic time over these
+        raise InputError(_TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        text = repaired(text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_toml_fault(str(error), text.split("\n"))) from None
+
+
+def _toml_fault(message: str, lines: list[str]) -> str:
+    cause, _, where = message.rpartition(" (at ")
+    number = re.match(r"line (\d+)", where)
+    row = int(number[1]) if number else len("\n".join(lines).rstrip().split("\n"))
+    line = lines[row - 1].strip()
+    if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        cause = "this key is given twice"
+    elif re.search(r"=\s*(#|$)", line):
+        cause = "the value is missing"
+    elif cause.startswith(("Invalid value", "Expected newline", "Unclosed array")) and re.match(
+        r"""[^=]*=[^"'#]*[A-Za-z/$]""", line
+    ):
+        cause = 'text needs quotes, as in B11 = "57/1" or stations = ["B11"]'
+    elif not number:
+        cause = "the TOML stops before its end; is it cut off, or a bracket or quote missing?"
+    elif cause.startswith("Expected '='"):
+        cause = 'expected key = value; a key with spaces needs quotes, as in "Kansas City" = "57/1"'
+    else:
+        cause = f"not valid TOML: {cause[:1].lower()}{cause[1:100]}"
+    return f"line {row}: {quoted(line, 60)}: {cause}"
+
+
+def _check(holder: Any, path: tuple[object, ...]) -> None:
+    """Refuse what no reader should meet, and mend half characters, which cannot be printed."""
+    if len(path) >= MAX_DEPTH:
+        raise InputError(_TOO_DEEP)
+    if isinstance(holder, _Repeating):
+        raise InputError(f"{_place((*path, holder.key))}: this key is given twice")
+    if isinstance(holder, dict) and not "".join(holder).isascii():
+        mended = {_SURROGATE.sub("\ufffd", key): value for key, value in holder.items()}
+        holder.clear()
+        holder.update(mended)
+    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+        if isinstance(value, str):
+            if not value.isascii():
+                holder[key] = _SURROGATE.sub("\ufffd", value)
+        elif isinstance(value, dict | list):
+            _check(value, (*path, key))
+        elif isinstance(value, int | float):
+            if not abs(value) <= MAX_NUMBER:
+                odd = isinstance(value, float) and not math.isfinite(value)
+                cause = f"{value} is not a usable number" if odd else "the number is too large"
+                raise InputError(f"{_place((*path, key))}: {cause}")
+        elif value is not None:
+            holder[key] = value.isoformat()  # a TOML date; readers meet JSON's types only
+
+
+def _place(path: tuple[object, ...]) -> str:
+    parts = [f"[{key}]" if isinstance(key, int) else f".{str(key)[:40]}" for key in path]
+    return "".join(parts).removeprefix(".")
