@@ -1,0 +1,1 @@
+"""Chicago Express: its rules, files and bots."""

@@ -1,0 +1,82 @@
+"""The bots by name, and the weights that make up their judgement."""
+
+import functools
+import json
+from importlib import resources
+
+from routes.flat import Record, records
+
+RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY, SEARCH_POLICY = range(4)
+BOTS = ["random", "greedy", "standard", "builder", "investor", "search"]
+STYLES = ["standard", "builder", "investor"]
+
+
+class Weights(Record):
+    # How long the game will last.
+    auction_pace: float  # the part of the auction dial's steps that sell a share
+    house_pace: float  # the part of the develop dial's steps that use a house
+    spare_shares: float  # how far sales go to companies that will not sell out
+    # What a company will pay.
+    pace: float  # hexes built a round
+    hex_price: float
+    capital: float  # dollars that each unsold share will bring
+    growth: float  # income from each hex yet to be built
+    ripening: float  # income from development, a round
+    chicago: float  # trust that a company which can reach Chicago will
+    # Who will get it.
+    dilution: float  # the part of the unsold shares that will be sold
+    envy: float  # the rivals' dollar against one's own
+    focus: float  # how much more the leading rival counts
+    # Bidding.
+    opening: float  # the limit in the opening auctions, against the share's worth
+    bidding: float  # likewise, later
+    thrift: float  # the return that cash is expected to earn, a round
+    comfort: float  # the cash at which that return halves
+    foothold: float  # extra for a first share, which lets one build
+    majority: float  # extra for a company that one mostly owns
+    # Choosing hexes, all against one dollar of income.
+    dollar: float
+    locomotive: float
+    progress: float  # a hex nearer to Chicago
+    # Choosing an action, all against developing.
+    offering: float
+    building: float
+    spoiling: float  # wasting the money and locomotives of a rival's company
+    haste: float  # shortening the game when rivals earn more, and the reverse
+    finish: float  # closing the last round when ahead, and not when behind
+    deny_track: float  # using up the expand dial when rivals need it more
+    deny_shares: float  # using up the auction dial when rivals are richer
+    auction_bias: float
+    expand_bias: float
+    # Variety between games.
+    whim: float
+    bid_noise: float
+    route_noise: float
+
+
+class Bot(Record):
+    policy: int
+    playouts: int
+    weights: Weights
+
+
+class Roster(Record):
+    bots: list[Bot] = records(Bot, len(BOTS))
+
+
+@functools.cache
+def named_weights() -> dict[str, dict[str, float]]:
+    """A style lists only the weights in which it differs from `standard`."""
+    file = resources.files("sim.chicago_express.bots").joinpath("weights.json")
+    data = json.loads(file.read_text(encoding="utf-8"))
+    return {name: data["standard"] | data.get(name, {}) for name in BOTS}
+
+
+def make_roster(playouts: int) -> Roster:
+    policies = {"random": RANDOM_POLICY, "greedy": GREEDY_POLICY, "search": SEARCH_POLICY}
+    roster = Roster()
+    for name, bot in zip(BOTS, roster.bots, strict=True):
+        bot.policy, bot.playouts = policies.get(name, STANDARD_POLICY), playouts
+        for weight, value in named_weights()[name].items():
+            setattr(bot.weights, weight, value)
+    return roster

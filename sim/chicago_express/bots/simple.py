@@ -1,0 +1,139 @@
+"""The yardsticks: `random` plays anything legal, `greedy` looks only at the next dividend."""
+
+from routes.compiling import rule
+from sim.chicago_express.auction import lowest_bid, minimum_bid
+from sim.chicago_express.board import Board
+from sim.chicago_express.bots.bidding import bid_up_to
+from sim.chicago_express.bots.mind import (
+    BID_NOISE,
+    RANDOM_CHOICE,
+    WHIM,
+    Mind,
+    add_option,
+    best_option,
+    chance,
+)
+from sim.chicago_express.bots.roster import Weights
+from sim.chicago_express.bots.routing import expansion_income, plan_expansion, route_salt
+from sim.chicago_express.development import development_gain
+from sim.chicago_express.moves import (
+    BID,
+    DECLINE,
+    DEVELOP,
+    EXPAND,
+    PASS,
+    hex_count,
+    make_move,
+    offer_move,
+    plain_move,
+    with_hex,
+)
+from sim.chicago_express.names import (
+    AUCTION_DIAL,
+    COMPANY_COUNT,
+    DEVELOP_DIAL,
+    DIAL_COUNT,
+    EXPAND_DIAL,
+    HEX_COUNT,
+    MAX_BUILD,
+    NONE,
+    OPENING,
+)
+from sim.chicago_express.reasons import LEGAL
+from sim.chicago_express.state import State
+from sim.chicago_express.turns import check_move, is_red
+
+
+@rule
+def _add_if_legal(board: Board, state: State, mind: Mind, move: int) -> None:
+    if check_move(board, state, move) == LEGAL:
+        add_option(mind, move, 0.0)
+
+
+@rule
+def _any_option(state: State, mind: Mind, draw: int, otherwise: int) -> int:
+    """One of the options, which are then cleared."""
+    count, mind.count = mind.count, 0
+    return mind.moves[int(chance(mind, state, RANDOM_CHOICE, draw) * count)] if count else otherwise
+
+
+@rule
+def random_move(board: Board, state: State, mind: Mind) -> int:
+    """An even choice of action, then of company or hex. It declines one time in ten."""
+    if state.auction.company != NONE:
+        low, high = lowest_bid(board, state), state.players[state.auction.bidder].cash
+        roll = chance(mind, state, RANDOM_CHOICE, 256 * low + state.auction.bidder)
+        if low > high or roll >= 0.5:
+            return plain_move(PASS, NONE)
+        return plain_move(BID, low + int(2 * roll * (high - low + 1)))
+    mind.count = 0
+    for dial in range(DIAL_COUNT):
+        _add_if_legal(board, state, mind, plain_move(DECLINE, dial))
+    decline = _any_option(state, mind, 0, NONE)
+    if chance(mind, state, RANDOM_CHOICE, 1) < 0.1:
+        return decline
+    if decline == plain_move(DECLINE, AUCTION_DIAL):
+        for company in range(COMPANY_COUNT):
+            _add_if_legal(board, state, mind, offer_move(company))
+    elif decline == plain_move(DECLINE, DEVELOP_DIAL):
+        for place in range(HEX_COUNT):
+            if state.track[place]:
+                _add_if_legal(board, state, mind, plain_move(DEVELOP, place))
+    else:
+        return _random_expansion(board, state, mind, decline)
+    return _any_option(state, mind, 2, decline)
+
+
+@rule
+def _random_expansion(board: Board, state: State, mind: Mind, decline: int) -> int:
+    for company in range(COMPANY_COUNT):
+        _add_if_legal(board, state, mind, make_move(EXPAND, company, NONE, NONE, NONE))
+    move = _any_option(state, mind, 2, NONE)
+    if move == NONE:
+        return decline
+    for step in range(1 + int(chance(mind, state, RANDOM_CHOICE, 3) * MAX_BUILD)):
+        for place in range(HEX_COUNT):
+            _add_if_legal(board, state, mind, with_hex(move, place))
+        move = _any_option(state, mind, 4 + step, move)
+    return move if hex_count(move) else decline
+
+
+@rule
+def _own_part(state: State, company: int) -> float:
+    return state.players[state.turn].shares[company] / max(1, state.companies[company].held)
+
+
+@rule
+def greedy_move(board: Board, state: State, w: Weights, mind: Mind) -> int:
+    """Whatever adds most to its own next dividend. It pays a few dividends for a share."""
+    if state.auction.company != NONE:
+        dividends = w.opening if state.stage == OPENING else w.bidding
+        dividends *= 1 + w.bid_noise * (
+            2 * chance(mind, state, BID_NOISE, state.auction.bidder) - 1
+        )
+        limit = int(dividends * minimum_bid(board, state, state.auction.company))
+        return bid_up_to(board, state, limit)
+    mind.count = 0
+    for dial in range(DIAL_COUNT):
+        if not is_red(board, state, dial):
+            add_option(mind, plain_move(DECLINE, dial), 0.0)
+    for company in range(COMPANY_COUNT):
+        part, price = _own_part(state, company), minimum_bid(board, state, company)
+        affordable = state.players[state.turn].cash >= price * w.bidding
+        if affordable and check_move(board, state, offer_move(company)) == LEGAL:
+            add_option(mind, offer_move(company), price * (1 - part))
+        if part > 0 and not is_red(board, state, EXPAND_DIAL):
+            move = plan_expansion(board, state, w, company, w.progress, route_salt(mind, company))
+            if move != NONE:
+                add_option(mind, move, part * (expansion_income(board, state, move) + w.progress))
+    for place in range(HEX_COUNT):
+        if state.track[place] and check_move(board, state, plain_move(DEVELOP, place)) == LEGAL:
+            part = 0.0
+            for company in range(COMPANY_COUNT):
+                part += _own_part(state, company) * (state.track[place] >> company & 1)
+            add_option(
+                mind, plain_move(DEVELOP, place), part * development_gain(board, state, place)
+            )
+    for index in range(mind.count):
+        mind.values[index] += w.whim * chance(mind, state, WHIM, index)
+    return mind.moves[best_option(mind)]

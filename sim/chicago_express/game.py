@@ -1,0 +1,92 @@
+"""A game of Chicago Express, checked and in words, over the flat rules."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from sim.chicago_express import display
+from sim.chicago_express.auction import lowest_bid
+from sim.chicago_express.legal import turn_moves
+from sim.chicago_express.names import COMPANIES, NAME, NONE, OVER
+from sim.chicago_express.reasons import LEGAL
+from sim.chicago_express.refusals import refusal
+from sim.chicago_express.state import State
+from sim.chicago_express.turns import acting_seat, apply_move, check_move, starting_state
+from sim.chicago_express.variants import make_board
+from sim.chicago_express.words import read_move, spell_move
+from sim.documents import FORMAT_VERSION
+from sim.errors import IllegalAction
+from sim.game import Action, Game, Setup, Table
+
+
+class ChicagoExpress(Game):
+    def __init__(self, setup: Setup, players: Sequence[str], state: State | None = None) -> None:
+        self.setup, self.players = setup, list(players)
+        self.board = make_board(setup)
+        self.state = starting_state(self.board) if state is None else state
+
+    @property
+    def acting(self) -> int | None:
+        return None if self.state.stage == OVER else acting_seat(self.state)
+
+    @property
+    def round(self) -> str:
+        return display.round_name(self.state)
+
+    def legal_actions(self) -> list[Action]:
+        if self.acting is None:
+            return []
+        if self.state.auction.company == NONE:
+            moves = turn_moves(self.board, self.state)
+            return [Action(spell_move(move, self.players)) for move in moves]
+        low, high = lowest_bid(self.board, self.state), self.state.players[self.acting].cash
+        return [Action("bid", (low, high))] * (low <= high) + [Action("pass")]
+
+    def checked(self, action: Action | str) -> int:
+        """The action as a move that is legal now."""
+        move = read_move(str(action), self.players)
+        reason = check_move(self.board, self.state, move)
+        if reason != LEGAL:
+            raise IllegalAction(refusal(self.board, self.state, self.players, move, reason))
+        return move
+
+    def apply(self, action: Action | str) -> str:
+        return self.play(action)[0]
+
+    def play(self, action: Action | str) -> tuple[str, str | None]:
+        """The action's plain spelling, and what a record keeps of it: nothing until a sale."""
+        move = self.checked(action)
+        kept = apply_move(self.board, self.state, move)
+        words = spell_move(move, self.players)
+        return words, None if kept == NONE else spell_move(kept, self.players)
+
+    def copy(self) -> Self:
+        return type(self)(self.setup, self.players, self.state.copy())
+
+    def worths(self) -> list[int]:
+        return [self.state.players[seat].cash for seat in range(len(self.players))]
+
+    def snapshot(self) -> dict[str, Any]:
+        return display.snapshot(self.board, self.state, self.players)
+
+    def figures(self) -> dict[str, dict[str, int]]:
+        companies = {n: c for n, c in zip(COMPANIES, self.state.companies, strict=True) if c.open}
+        return {
+            "cash": dict(zip(self.players, self.worths(), strict=True)),
+            "income": {name: company.income for name, company in companies.items()},
+            "treasury": {name: company.cash for name, company in companies.items()},
+        }
+
+    def prompt(self) -> str:
+        return display.prompt(self.board, self.state, self.players)
+
+    def tables(self) -> list[Table]:
+        return display.tables(self.board, self.state, self.players)
+
+    def to_content(self) -> dict[str, Any]:
+        return heading(self.setup) | self.snapshot()
+
+
+def heading(setup: Setup) -> dict[str, Any]:
+    """How every file of this game begins."""
+    content: dict[str, Any] = {"game": NAME, "format_version": FORMAT_VERSION}
+    return content | ({"settings": dict(setup.settings)} if setup.settings else {})

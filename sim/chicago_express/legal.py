@@ -1,0 +1,63 @@
+"""Every legal move of a state."""
+
+from collections.abc import Iterator
+
+from sim.chicago_express.board import Board
+from sim.chicago_express.moves import DECLINE, DEVELOP, EXPAND, make_move, offer_move, plain_move
+from sim.chicago_express.names import (
+    COMPANY_COUNT,
+    DIAL_COUNT,
+    EXPAND_DIAL,
+    HEX_COUNT,
+    MAX_BUILD,
+    NONE,
+)
+from sim.chicago_express.reasons import LEGAL
+from sim.chicago_express.state import State
+from sim.chicago_express.track import building_cost, check_room
+from sim.chicago_express.turns import check_move, is_red
+from sim.chicago_express.variants import neighbors
+
+
+def turn_moves(board: Board, state: State) -> list[int]:
+    """The ways to start a turn: offers, developments, declines, then expansions."""
+    moves = [offer_move(company) for company in range(COMPANY_COUNT)]
+    moves += [plain_move(DEVELOP, place) for place in range(HEX_COUNT) if state.track[place]]
+    moves += [plain_move(DECLINE, dial) for dial in range(DIAL_COUNT)]
+    moves = [move for move in moves if check_move(board, state, move) == LEGAL]
+    if not is_red(board, state, EXPAND_DIAL):
+        for company in range(COMPANY_COUNT):
+            if state.players[state.turn].shares[company]:
+                for hexes in expansions(board, state, company):
+                    moves.append(make_move(EXPAND, company, *(*hexes, NONE, NONE)[:MAX_BUILD]))
+    return moves
+
+
+def occupied(state: State, company: int) -> list[int]:
+    return [place for place, here in enumerate(state.track.tolist()) if here >> company & 1]
+
+
+def expansions(board: Board, state: State, company: int) -> Iterator[tuple[int, ...]]:
+    """Each set of hexes that the company can build now, once, in an order that connects."""
+    costs = {
+        place: building_cost(board, state, place)
+        for place in range(HEX_COUNT)
+        if check_room(board, state, company, place) == LEGAL
+    }
+    most = min(MAX_BUILD, state.companies[company].locomotives)
+
+    def extend(
+        built: tuple[int, ...], choices: list[int], seen: set[int], cash: int
+    ) -> Iterator[tuple[int, ...]]:
+        # A hex that is passed over stays in `seen`, so no set comes up in a second order.
+        for index, place in enumerate(choices):
+            if costs[place] <= cash:
+                yield (*built, place)
+                if len(built) + 1 < most:
+                    new = [n for n in neighbors(place) if n in costs and n not in seen]
+                    rest = choices[index + 1 :] + new
+                    yield from extend((*built, place), rest, {*seen, *new}, cash - costs[place])
+
+    border = {n for place in occupied(state, company) for n in neighbors(place) if n in costs}
+    if most:
+        yield from extend((), sorted(border), border, state.companies[company].cash)

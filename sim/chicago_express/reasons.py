@@ -1,0 +1,28 @@
+"""Why a move is illegal. `refusals` has the sentence for each."""
+
+(
+    LEGAL,
+    GAME_OVER,
+    AUCTION_UNDER_WAY,
+    NO_AUCTION,
+    DIAL_RED,
+    NOT_OPEN,
+    SOLD_OUT,
+    BELOW_MINIMUM,
+    NOT_ABOVE_BID,
+    BEYOND_CASH,
+    HAS_PASSED,
+    ALREADY_BID,
+    OPENER_GETS_IT,
+    NO_SHARE,
+    NO_LOCOMOTIVE,
+    ALREADY_THERE,
+    NOT_ADJACENT,
+    START_HEX,
+    HEX_FULL,
+    TREASURY_SHORT,
+    NOT_DEVELOPABLE,
+    NO_TRACK,
+    FULLY_DEVELOPED,
+    NO_HOUSE,
+) = range(24)

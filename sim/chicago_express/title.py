@@ -1,0 +1,79 @@
+"""Chicago Express behind the interface that every game shares."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sim.chicago_express.bots.roster import BOTS, STYLES
+from sim.chicago_express.game import ChicagoExpress
+from sim.chicago_express.names import COMPANIES, DATA, MAX_PLAYERS, NAME, OPENING_SHARES
+from sim.chicago_express.plans import default_plans, read_plans
+from sim.chicago_express.records import Replay, name_faults, with_moves, without_last_move
+from sim.chicago_express.template import template
+from sim.chicago_express.variants import make_board, setting_faults, standard_settings
+from sim.documents import Document
+from sim.errors import InputError
+from sim.game import Game, Recording, Setup
+from sim.title import Title
+from sim.trials import Item, Plan, Simulator
+
+
+class ChicagoExpressTitle(Title):
+    name = NAME
+    rules_version = 1
+    player_counts = range(2, MAX_PLAYERS + 1)
+    rule_sets = ("standard",)
+    options = ()
+    bots = BOTS
+    styles = STYLES
+    pace = 8000
+
+    def settings(self) -> Mapping[str, Any]:
+        return dict(standard_settings())
+
+    def check(self, setup: Setup) -> list[str]:
+        return setting_faults(setup)
+
+    def template(self, players: Sequence[str] | None) -> str:
+        if faults := name_faults(players or ()):
+            raise InputError(*faults)
+        return template(players)
+
+    def new_game(self, setup: Setup, players: Sequence[str]) -> Game:
+        if faults := name_faults(players):
+            raise InputError(*faults)
+        if len(players) != setup.players:
+            raise InputError(f"{len(players)} names for {setup.players} players")
+        return ChicagoExpress(setup, [name.strip() for name in players])
+
+    def open(self, document: Document) -> Recording:
+        return Replay(document)
+
+    def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
+        return with_moves(document, actions)
+
+    def without_last_action(self, document: Document) -> dict[str, Any]:
+        return without_last_move(document)
+
+    def simulator(self, setup: Setup, seed: int, start: Game | None = None) -> Simulator:
+        from sim.chicago_express.simulator import ExpressSimulator
+
+        assert start is None or isinstance(start, ChicagoExpress)
+        return ExpressSimulator(setup, seed, start)
+
+    def starting_cash(self, setup: Setup) -> int:
+        return make_board(setup).starting_cash
+
+    def items(self, setup: Setup) -> list[Item]:
+        """A share's face value is its minimum bid, and nobody can pay more than they start with."""
+        board = make_board(setup)
+        return [
+            Item(name, DATA["companies"][name]["name"], bid, bid, board.starting_cash)
+            for name, charter in zip(COMPANIES[:OPENING_SHARES], board.charters, strict=False)
+            for bid in [charter.minimum_bid]
+        ]
+
+    def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
+        return default_plans(setup) if document is None else read_plans(setup, document)
+
+
+TITLE = ChicagoExpressTitle()

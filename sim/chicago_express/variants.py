@@ -1,0 +1,147 @@
+"""The board of a setup: the data file with the `--set` values applied."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from sim.chicago_express.board import Board, Hex
+from sim.chicago_express.names import (
+    CHICAGO,
+    COMPANIES,
+    DATA,
+    DIALS,
+    HEX_COUNT,
+    HEXES,
+    KINDS,
+    MAX_DIAL,
+    OPENING_SHARES,
+    START,
+    WORD_BITS,
+    column_and_row,
+)
+from sim.errors import unknown
+from sim.game import Setup
+
+_TERRAIN = ("plain", "forest", "mountain", "city")
+_HOMES = {company["home"] for company in DATA["companies"].values()}
+_SEARCH_PLAYOUTS = 300
+_RANGES = {
+    "starting_cash": (12, 1200),
+    "houses": (4, 100),
+    "forest_grant": (0, 50),
+    "playouts": (1, 20_000),
+    "shares": (1, 12),
+    "locomotives": (1, 40),
+    "minimum_bid": (1, 200),
+    "income": (0, 20),
+    "cost": (0, 50),
+    "bonus": (0, 20),
+} | dict.fromkeys(DIALS, (1, MAX_DIAL))
+
+
+@functools.cache
+def standard_settings() -> Mapping[str, Any]:
+    settings = {key: DATA[key] for key in ("starting_cash", "houses", "forest_grant")}
+    settings |= {f"dials.{name}": steps for name, steps in DATA["dials"].items()}
+    for name, data in DATA["companies"].items():
+        settings |= {f"companies.{name}.{key}": data[key] for key in data if key in _RANGES}
+    for name, data in DATA["hexes"].items():
+        keys = ["cost", "income", "bonus", "kind"]
+        count = {"start": 0, "industrial": 1, "chicago": 2}.get(data["kind"], 4 - (name in _HOMES))
+        settings |= {f"hexes.{name}.{key}": data.get(key, 0) for key in keys[:count]}
+    return settings | {"search.playouts": _SEARCH_PLAYOUTS}
+
+
+def setting(setup: Setup, key: str) -> Any:
+    return setup.settings.get(key, standard_settings()[key])
+
+
+def setting_faults(setup: Setup) -> list[str]:
+    faults = []
+    for key, value in setup.settings.items():
+        last = key.rpartition(".")[2]
+        if last == "kind":
+            if value not in _TERRAIN:
+                faults.append(f"{key}: {unknown('terrain', value, _TERRAIN)}")
+            continue
+        low, high = _RANGES[last]
+        if key.startswith("companies.") and last == "income":
+            low = 1
+        if not low <= value <= high:
+            faults.append(f"{key}: must lie between {low} and {high}, not {value}")
+    cash = setting(setup, "starting_cash") // setup.players
+    bid = max(setting(setup, f"companies.{c}.minimum_bid") for c in COMPANIES[:OPENING_SHARES])
+    if not faults and cash < bid:
+        faults.append(
+            f"starting_cash: each of {setup.players} players would have ${cash}, "
+            f"less than the opening bid of ${bid}"
+        )
+    return faults
+
+
+@functools.cache
+def neighbors(place: int) -> tuple[int, ...]:
+    column, row = column_and_row(place)
+    low = column % 2
+    steps = ((-1, low - 1), (-1, low), (0, -1), (0, 1), (1, low - 1), (1, low))
+    names = (f"{chr(ord('A') + column + east)}{row + south}" for east, south in steps)
+    return tuple(HEXES.index(name) for name in names if name in DATA["hexes"])
+
+
+def make_board(setup: Setup) -> Board:
+    """Games of one setup share their board, so nothing may write to it."""
+    return _board(setup.players, tuple(setup.settings.items()))
+
+
+@functools.lru_cache(maxsize=32)
+def _board(players: int, changes: tuple[tuple[str, Any], ...]) -> Board:
+    values = {**standard_settings(), **dict(changes)}
+    board = Board()
+    board.players = players
+    board.starting_cash = values["starting_cash"] // players
+    board.houses, board.forest_grant = values["houses"], values["forest_grant"]
+    for dial, name in enumerate(DIALS):
+        board.dials[dial] = values[f"dials.{name}"]
+    for name, charter in zip(COMPANIES, board.charters, strict=True):
+        charter.home = HEXES.index(DATA["companies"][name]["home"])
+        for key in ("shares", "locomotives", "income", "minimum_bid"):
+            setattr(charter, key, values.get(f"companies.{name}.{key}", 0))
+    for place, name in enumerate(HEXES):
+        keys = [
+            key for key in ("kind", "cost", "income", "bonus") if f"hexes.{name}.{key}" in values
+        ]
+        given = {key: values[f"hexes.{name}.{key}"] for key in keys}
+        _set_hex(board.hexes[place], place, DATA["hexes"][name] | given)
+    for place, site in enumerate(board.hexes):
+        site.best_around = max(max(board.hexes[n].income.tolist()) for n in neighbors(place))
+        board.developable[site.word] |= site.bit if site.steps else 0
+    _set_distances(board)
+    return board
+
+
+def _set_hex(site: Hex, place: int, data: Mapping[str, Any]) -> None:
+    site.kind, site.cost = KINDS.index(data["kind"]), data["cost"]
+    site.word, site.bit = place // WORD_BITS, 1 << place % WORD_BITS
+    site.sides = len(neighbors(place))
+    for side, other in enumerate(neighbors(place)):
+        site.neighbor[side] = other
+        site.around[other // WORD_BITS] |= 1 << other % WORD_BITS
+    incomes = data.get("track") or [data.get("income", 0)]
+    if data["kind"] in ("forest", "mountain", "city"):
+        incomes = [incomes[0], incomes[0] + data.get("bonus", 0)]
+    site.steps = len(incomes) - 1
+    for step, income in enumerate(incomes):
+        site.income[step] = income
+
+
+def _set_distances(board: Board) -> None:
+    distances = {CHICAGO: 0}
+    waiting = [CHICAGO]
+    for place in waiting:
+        if board.hexes[place].kind != START:
+            for other in neighbors(place):
+                if other not in distances:
+                    distances[other] = distances[place] + 1
+                    waiting.append(other)
+    for place in range(HEX_COUNT):
+        board.hexes[place].distance = distances[place]
