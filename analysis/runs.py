@@ -111,6 +111,8 @@ def _batch(question: RunQuestion) -> Iterator[Answer]:
                     warnings.warn(oddity.message, stacklevel=2)
                 warned += len(oddities)
                 yield from (_Line(number, answer) for answer in answers)
+                if any(getattr(answer, "interrupted", False) for answer in answers):
+                    raise KeyboardInterrupt
                 advance(number)
         except InputError as error:
             raise InputError(*faults, *error.faults) from None

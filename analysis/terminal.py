@@ -1,6 +1,8 @@
 """Output for people. Users' names are only ever text: no markup, no control characters."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable
 
 from rich import box
@@ -8,14 +10,14 @@ from rich.console import Console, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from sim.errors import printable
 from sim.game import Table
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+\u2212]?\$?[-+]?[\d,.]+%?( .*)?|-?")
 
 
 def plain(text: object) -> str:
-    return _CONTROL.sub("\ufffd", str(text))
+    return printable(text)
 
 
 def line(text: object, style: str = "") -> Text:
@@ -34,8 +36,17 @@ def grid(table: Table) -> RichTable:
 
 
 def show(parts: Iterable[RenderableType]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "replace":
+        sys.stdout.reconfigure(errors="replace")  # a name may be beyond the terminal's encoding
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 200  # a pipe or a file has no edge to wrap at
     for part in parts:
-        console.print(line(part) if isinstance(part, str) else part)
+        text = line(part) if isinstance(part, str) else part
+        if console.is_terminal:
+            console.print(text)
+        elif isinstance(text, Text):
+            print(text.plain, flush=True)
+        else:
+            rows = ("".join(piece.text for piece in row) for row in console.render_lines(text))
+            print("\n".join(row.rstrip() for row in rows), flush=True)

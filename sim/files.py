@@ -27,6 +27,14 @@ def write_file(path: str | Path, data: str | bytes) -> None:
         raise OSError(f"{path}: cannot be written: {error.strerror}") from error
 
 
+def check_output(path: str | Path, source: str | Path) -> None:
+    """Refuse, before any long work, to write in a missing folder or over the file being read."""
+    if not os.path.isdir(Path(path).parent):
+        raise InputError(f"{path}: cannot be written: {_BAD_PATHS[errno.ENOENT]}")
+    if os.path.exists(path) and os.path.exists(source) and os.path.samefile(path, source):
+        raise InputError(f"{path}: is the file being read; write to another")
+
+
 def _replace(path: Path, data: bytes) -> None:
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         path.write_bytes(data)  # a pipe or a device; a folder or a read-only file refuses

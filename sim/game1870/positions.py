@@ -1,12 +1,12 @@
 """The position file: a map and its trains, with no players. A full state starts with the same."""
 
 import functools
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sim.documents import Document
+from sim.documents import FORMAT_VERSION, Document
 from sim.errors import InputError, quoted
 from sim.fields import Faults, flag, listed, text, whole_number
 from sim.game import Setup
@@ -25,10 +25,15 @@ from sim.game1870.names import (
     TILES,
     TRAINS,
 )
+from sim.game1870.network import track_graph
 from sim.game1870.oddities import oddities
 from sim.game1870.placing import check_tile, put_station, put_trains
+from sim.game1870.runs import Run, find_run
 from sim.game1870.variants import MAX_MONEY, make_board
 from sim.title import find_title, make_setup
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _LAYOUT_KEYS = ("phase", "tiles", "corporations", "cattle", "port")
 _SETUP_KEYS = ("game", "format_version", "rules", "options", "settings")
@@ -58,6 +63,58 @@ class Position:
     connection_run: bool = False
     cash: Mapping[int, int] = field(default_factory=dict)  # by corporation
     privates: Mapping[int, int] = field(default_factory=dict)  # each one's corporation
+
+    def runner(self, corporation: int | str | None = None) -> int:
+        """The number of this corporation or, with none, of the operating one."""
+        if isinstance(corporation, int) and 0 <= corporation < CORPORATION_COUNT:
+            return corporation
+        if corporation is not None:
+            return spelling.corporation_number(corporation)
+        if self.operating is None:
+            raise InputError("no corporation is about to run; name one")
+        return self.operating
+
+    def best_run(
+        self,
+        corporation: int | str | None = None,
+        fixed: Sequence[tuple[str, Sequence[str]]] = (),
+        time_limit: float | None = None,
+    ) -> Run:
+        """`fixed` holds routes to keep, each a train and the hexes of its stops."""
+        number = self.runner(corporation)
+        connection = self.connection_run and number == self.operating
+        return find_run(
+            self.board,
+            self.layout,
+            number,
+            connection=connection,
+            fixed=fixed,
+            time_limit=time_limit,
+        )
+
+    def track_graph(self, corporation: int | str | None = None) -> "nx.MultiGraph[str]":
+        """The stops and stretches of track as this corporation sees them, for `routes.best_run`."""
+        return track_graph(self.board, self.layout, self.runner(corporation))
+
+    def to_content(self) -> dict[str, Any]:
+        """The content of a position file, in the plain form."""
+        content: dict[str, Any] = {"format_version": FORMAT_VERSION, "game": self.setup.title}
+        optional = {
+            "rules": self.setup.rules != RULE_SETS[0] and self.setup.rules,
+            "options": list(self.setup.options),
+            "settings": dict(self.setup.settings),
+            "operating": self.operating is not None and CORPORATIONS[self.operating],
+            "connection_run": self.connection_run,
+        }
+        content |= {key: value for key, value in optional.items() if value}
+        content |= layout_content(self.board, self.layout)
+        tables, empty = content["corporations"], {"trains": [], "stations": []}
+        for corporation, cash in self.cash.items():
+            tables.setdefault(CORPORATIONS[corporation], dict(empty))["cash"] = cash
+        for private, corporation in self.privates.items():
+            table = tables.setdefault(CORPORATIONS[corporation], dict(empty))
+            table["privates"] = [*table.get("privates", ()), PRIVATES[private]]
+        return content
 
 
 @dataclass(frozen=True)

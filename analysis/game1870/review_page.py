@@ -1,0 +1,36 @@
+"""A review as one page that needs no other file, with a map of each run that fell short."""
+
+from importlib import resources
+
+import jinja2
+
+from analysis.game1870.answers import route_text
+from analysis.game1870.boardmap import ROUTE_COLORS, draw_board, draw_routes, window_around
+from analysis.game1870.review import Review, ReviewedRun
+from analysis.sketch import to_svg
+from sim.errors import printable
+from sim.game1870.courses import Run
+
+MOST_MAPS = 40  # the largest misses get maps; each pair adds about 100 kB
+
+
+def review_page(review: Review, name: str) -> str:
+    def draw(reviewed: ReviewedRun, run: Run, title: str) -> str:
+        """Both of a pair show the same part of the map, so that they can be compared."""
+        window = window_around([*reviewed.played.routes, *reviewed.best.routes])
+        sketch = draw_board(review.board, reviewed.layout, window)
+        draw_routes(sketch, reviewed.layout, run.routes)
+        return to_svg(sketch, f"{title} run of {reviewed.corporation} in {reviewed.round}")
+
+    source = resources.files("analysis.game1870").joinpath("review.html").read_text("utf-8")
+    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    page = pages.from_string(source).render(
+        name=name,
+        review=review,
+        misses=sorted(review.missed_runs, key=lambda run: -run.missed),
+        most_maps=MOST_MAPS,
+        draw=draw,
+        route_text=route_text,
+        colors=ROUTE_COLORS,
+    )
+    return printable(page)

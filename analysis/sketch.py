@@ -1,0 +1,184 @@
+"""A flat drawing in its own units, y downward, that becomes a figure or a small inline SVG.
+
+A page can hold a hundred maps, for which matplotlib's own SVG is too slow and too large.
+"""
+
+import html
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from sim.errors import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Point = complex  # so that moving is adding, and turning is multiplying
+INK = "#1c1c1c"
+_SVG_SCALE = 50  # whole numbers are then fine enough
+
+
+class Line(NamedTuple):
+    points: Sequence[Point]
+    color: str
+    width: float
+    round_ends: bool = False
+
+
+class Area(NamedTuple):
+    points: Sequence[Point]
+    fill: str
+    outline: str = "none"
+    width: float = 0.02
+
+
+class Disc(NamedTuple):
+    center: Point
+    radius: float
+    fill: str
+    outline: str = "none"
+    width: float = 0.02
+
+
+class Label(NamedTuple):
+    center: Point
+    text: str
+    size: float
+    color: str = INK
+    bold: bool = False
+    align: Literal["left", "center", "right"] = "center"
+    backed: bool = False  # on white, to be read over track
+
+
+Shape = Line | Area | Disc | Label
+
+
+def rectangle(corner: Point, size: Point) -> list[Point]:
+    return [corner, corner + size.real, corner + size, corner + size.imag * 1j]
+
+
+@dataclass
+class Sketch:
+    """Shapes are painted by layer, then in the order added."""
+
+    top_left: Point
+    bottom_right: Point
+    shapes: list[tuple[int, Shape]] = field(default_factory=list)
+
+    @property
+    def size(self) -> Point:
+        return self.bottom_right - self.top_left
+
+    def add(self, layer: int, *shapes: Shape) -> None:
+        self.shapes += [(layer, shape) for shape in shapes]
+
+    def painted(self) -> list[Shape]:
+        return [shape for _, shape in sorted(self.shapes, key=lambda item: item[0])]
+
+
+def to_figure(sketches: Sequence[Sketch], columns: int = 1, inches: float = 0.55) -> "Figure":
+    """The sketches side by side, in rows, at so many inches a unit."""
+    from matplotlib.figure import Figure
+
+    rows = math.ceil(len(sketches) / columns)
+    width = max(sketch.size.real for sketch in sketches)
+    height = max(sketch.size.imag for sketch in sketches)
+    figure = Figure((columns * width * inches, rows * height * inches), facecolor="white")
+    for index, sketch in enumerate(sketches):
+        row, column = divmod(index, columns)
+        axes = figure.add_axes((column / columns, 1 - (row + 1) / rows, 1 / columns, 1 / rows))
+        left, top = sketch.top_left.real, sketch.top_left.imag
+        axes.set(xlim=(left, left + width), ylim=(top + height, top))
+        axes.set_axis_off()
+        _paint(axes, sketch, 72 * inches)
+    return figure
+
+
+def _paint(axes: "Axes", sketch: Sketch, scale: float) -> None:
+    """Neighbouring shapes of a kind go in one collection, which draws far faster."""
+    from matplotlib.collections import LineCollection, PolyCollection
+
+    shapes = sketch.painted()
+    solid = [shape for shape in shapes if not isinstance(shape, Label)]
+    groups = itertools.groupby(solid, lambda shape: getattr(shape, "round_ends", None))
+    for order, (round_ends, members) in enumerate(groups):
+        group = list(members)
+        paths = [[(point.real, point.imag) for point in _outline(shape)] for shape in group]
+        collection = (PolyCollection if round_ends is None else LineCollection)(
+            paths,
+            linewidths=[shape.width * scale for shape in group],
+            edgecolors=[s.color if isinstance(s, Line) else s.outline for s in group],
+            facecolors=[getattr(shape, "fill", "none") for shape in group],
+            capstyle="round" if round_ends else "butt",
+            joinstyle="round",
+            zorder=order,
+            snap=False,
+        )
+        axes.add_collection(collection, autolim=False)
+    backing = {"boxstyle": "round,pad=0.14", "facecolor": "white", "alpha": 0.88, "linewidth": 0}
+    for label in shapes:
+        if isinstance(label, Label):
+            axes.text(
+                label.center.real,
+                label.center.imag + 0.36 * label.size,
+                label.text,
+                size=label.size * scale,
+                color=label.color,
+                weight="bold" if label.bold else "normal",
+                ha=label.align,
+                va="baseline",
+                bbox=backing if label.backed else None,
+                parse_math=False,
+                zorder=len(solid),
+            )
+
+
+_CIRCLE = [complex(math.cos(n * math.pi / 18), math.sin(n * math.pi / 18)) for n in range(36)]
+
+
+def _outline(shape: Line | Area | Disc) -> Sequence[Point]:
+    if isinstance(shape, Disc):
+        return [shape.center + shape.radius * step for step in _CIRCLE]
+    return shape.points
+
+
+def to_svg(sketch: Sketch, title: str) -> str:
+    """An <svg> element that is safe to put in a page as it is."""
+    shapes = sorted(sketch.painted(), key=lambda shape: isinstance(shape, Label))
+    groups = [
+        f"<g {style}>{''.join(element for _, element in elements)}</g>"
+        for style, elements in itertools.groupby(map(_element, shapes), lambda pair: pair[0])
+    ]
+    return (
+        f'<svg viewBox="{_pair(sketch.top_left)} {_pair(sketch.size)}" role="img" '
+        f'aria-label="{html.escape(title)}" stroke-linejoin="round" text-anchor="middle" '
+        f'font-family="DejaVu Sans,Verdana,sans-serif">{"".join(groups)}</svg>'
+    )
+
+
+def _pair(point: Point) -> str:
+    return f"{round(point.real * _SVG_SCALE)},{round(point.imag * _SVG_SCALE)}"
+
+
+def _element(shape: Shape) -> tuple[str, str]:
+    """A shape's style, which its neighbours may share, and its geometry."""
+    if isinstance(shape, Label):
+        anchor = {"left": "start", "center": "middle", "right": "end"}[shape.align]
+        style = f'font-size="{shape.size * _SVG_SCALE:.1f}" fill="{shape.color}"'
+        style += f' text-anchor="{anchor}"' + ' font-weight="bold"' * shape.bold
+        style += ' stroke="#fff" stroke-width="4" paint-order="stroke"' * shape.backed
+        x, y = _pair(shape.center + 0.36j * shape.size).split(",")
+        return style, f'<text x="{x}" y="{y}">{html.escape(printable(shape.text))}</text>'
+    width = f'stroke-width="{shape.width * _SVG_SCALE:.1f}"'
+    if isinstance(shape, Line):
+        style = f'fill="none" stroke="{shape.color}" {width}'
+        style += ' stroke-linecap="round"' * shape.round_ends
+        return style, f'<path d="M{" ".join(map(_pair, shape.points))}"/>'
+    style = f'fill="{shape.fill}" stroke="{shape.outline}" {width}'
+    if isinstance(shape, Area):
+        return style, f'<path d="M{" ".join(map(_pair, shape.points))}z"/>'
+    x, y = _pair(shape.center).split(",")
+    return style, f'<circle cx="{x}" cy="{y}" r="{shape.radius * _SVG_SCALE:.1f}"/>'
