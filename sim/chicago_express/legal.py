@@ -1,6 +1,7 @@
 """Every legal move of a state."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
 
 from sim.chicago_express.board import Board
 from sim.chicago_express.moves import DECLINE, DEVELOP, EXPAND, make_move, offer_move, plain_move
@@ -18,6 +19,8 @@ from sim.chicago_express.track import building_cost, check_room
 from sim.chicago_express.turns import check_move, is_red
 from sim.chicago_express.variants import neighbors
 
+Place = TypeVar("Place", int, str)
+
 
 def turn_moves(board: Board, state: State) -> list[int]:
     """The ways to start a turn: offers, developments, declines, then expansions."""
@@ -26,9 +29,10 @@ def turn_moves(board: Board, state: State) -> list[int]:
     moves += [plain_move(DECLINE, dial) for dial in range(DIAL_COUNT)]
     moves = [move for move in moves if check_move(board, state, move) == LEGAL]
     if not is_red(board, state, EXPAND_DIAL):
-        for company in range(COMPANY_COUNT):
+        for company, railway in enumerate(state.companies):
             if state.players[state.turn].shares[company]:
-                for hexes in expansions(board, state, company):
+                own, costs = occupied(state, company), open_hexes(board, state, company)
+                for hexes in expansions(own, neighbors, costs, railway.cash, railway.locomotives):
                     moves.append(make_move(EXPAND, company, *(*hexes, NONE, NONE)[:MAX_BUILD]))
     return moves
 
@@ -37,27 +41,37 @@ def occupied(state: State, company: int) -> list[int]:
     return [place for place, here in enumerate(state.track.tolist()) if here >> company & 1]
 
 
-def expansions(board: Board, state: State, company: int) -> Iterator[tuple[int, ...]]:
-    """Each set of hexes that the company can build now, once, in an order that connects."""
-    costs = {
+def open_hexes(board: Board, state: State, company: int) -> dict[int, int]:
+    """The cost of each hex that would take the company's locomotive."""
+    return {
         place: building_cost(board, state, place)
         for place in range(HEX_COUNT)
         if check_room(board, state, company, place) == LEGAL
     }
-    most = min(MAX_BUILD, state.companies[company].locomotives)
+
+
+def expansions(
+    network: Iterable[Place],
+    around: Callable[[Place], Iterable[Place]],
+    costs: Mapping[Place, int],
+    cash: int,
+    locomotives: int,
+) -> Iterator[tuple[Place, ...]]:
+    """Each set of hexes that one action can add to a network, once, in an order that connects."""
+    most = min(MAX_BUILD, locomotives)
 
     def extend(
-        built: tuple[int, ...], choices: list[int], seen: set[int], cash: int
-    ) -> Iterator[tuple[int, ...]]:
+        built: tuple[Place, ...], choices: list[Place], seen: set[Place], left: int
+    ) -> Iterator[tuple[Place, ...]]:
         # A hex that is passed over stays in `seen`, so no set comes up in a second order.
         for index, place in enumerate(choices):
-            if costs[place] <= cash:
+            if costs[place] <= left:
                 yield (*built, place)
                 if len(built) + 1 < most:
-                    new = [n for n in neighbors(place) if n in costs and n not in seen]
+                    new = [n for n in around(place) if n in costs and n not in seen]
                     rest = choices[index + 1 :] + new
-                    yield from extend((*built, place), rest, {*seen, *new}, cash - costs[place])
+                    yield from extend((*built, place), rest, {*seen, *new}, left - costs[place])
 
-    border = {n for place in occupied(state, company) for n in neighbors(place) if n in costs}
+    border = {n for place in network for n in around(place) if n in costs}
     if most:
-        yield from extend((), sorted(border), border, state.companies[company].cash)
+        yield from extend((), sorted(border), border, cash)

@@ -5,9 +5,9 @@ from routes.flat import Ints, Record, ints
 from sim.chicago_express.auction import lowest_bid
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.bidding import bidding_limit
+from sim.chicago_express.bots.building import DASH, plan_expansion, route_salt
 from sim.chicago_express.bots.mind import Mind, best_option
 from sim.chicago_express.bots.roster import Weights
-from sim.chicago_express.bots.routing import plan_expansion, route_salt
 from sim.chicago_express.bots.standard import standard_move
 from sim.chicago_express.moves import (
     BID,
@@ -79,5 +79,5 @@ def find_candidates(board: Board, state: State, w: Weights, mind: Mind, found: C
     for company in range(COMPANY_COUNT):
         if state.players[state.turn].shares[company] and not is_red(board, state, EXPAND_DIAL):
             salt = route_salt(mind, company)
-            for progress in (0.0, 4.0):  # all for income, and all for Chicago
+            for progress in (0.0, DASH):
                 _add(found, plan_expansion(board, state, w, company, progress, salt))

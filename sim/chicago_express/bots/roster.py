@@ -38,6 +38,7 @@ class Weights(Record):
     dollar: float
     locomotive: float
     progress: float  # a hex nearer to Chicago
+    urgency: float  # more of the same, as Chicago comes near
     # Choosing an action, all against developing.
     offering: float
     building: float

@@ -4,6 +4,7 @@ from routes.compiling import rule
 from sim.chicago_express.auction import lowest_bid, minimum_bid
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.bidding import bid_up_to
+from sim.chicago_express.bots.building import expansion_income, plan_expansion, route_salt
 from sim.chicago_express.bots.mind import (
     BID_NOISE,
     RANDOM_CHOICE,
@@ -14,7 +15,6 @@ from sim.chicago_express.bots.mind import (
     chance,
 )
 from sim.chicago_express.bots.roster import Weights
-from sim.chicago_express.bots.routing import expansion_income, plan_expansion, route_salt
 from sim.chicago_express.development import development_gain
 from sim.chicago_express.moves import (
     BID,

@@ -5,10 +5,8 @@ from routes.compiling import rule
 from sim.chicago_express.auction import check_offer
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.bidding import bid_up_to, bidding_limit, offer_value
-from sim.chicago_express.bots.mind import WHIM, Mind, add_option, best_option, chance
-from sim.chicago_express.bots.outlook import funds, look_ahead, payout, rounds_left, stake
-from sim.chicago_express.bots.roster import Weights
-from sim.chicago_express.bots.routing import (
+from sim.chicago_express.bots.building import (
+    DASH,
     distance_after,
     expansion_cost,
     expansion_income,
@@ -16,6 +14,9 @@ from sim.chicago_express.bots.routing import (
     plan_waste,
     route_salt,
 )
+from sim.chicago_express.bots.mind import WHIM, Mind, add_option, best_option, chance
+from sim.chicago_express.bots.outlook import funds, look_ahead, payout, rounds_left, stake
+from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.development import check_development, development_gain
 from sim.chicago_express.dividends import dividend, ending
 from sim.chicago_express.moves import (
@@ -34,6 +35,7 @@ from sim.chicago_express.names import (
     EXPAND_DIAL,
     FOREST,
     INDUSTRIAL,
+    MAX_BUILD,
     NONE,
     WORD_BITS,
     WORDS,
@@ -154,22 +156,29 @@ def _weigh_expansions(board: Board, state: State, w: Weights, mind: Mind, tempo:
     for company in range(COMPANY_COUNT):
         if not state.players[state.turn].shares[company]:
             continue
-        railway = state.companies[company]
-        if mind.outlook.edge[company] > 0:
-            in_range = railway.distance <= min(
-                railway.locomotives, 2 * w.pace * mind.outlook.rounds
-            )
-            progress = w.progress if in_range else 0.0
-            move = plan_expansion(board, state, w, company, progress, route_salt(mind, company))
-            keenness = w.building
-        else:
-            move, keenness = plan_waste(board, state, w, company), w.spoiling
-        if move != NONE:
-            add_option(mind, move, tempo + keenness * _expansion_value(board, state, w, mind, move))
+        if mind.outlook.edge[company] <= 0:
+            move = plan_waste(board, state, w, company)
+            _weigh_expansion(board, state, w, mind, move, tempo, w.spoiling)
+            continue
+        railway, salt = state.companies[company], route_salt(mind, company)
+        spare = railway.locomotives - railway.distance
+        in_range = spare >= 0 and 0 < railway.distance <= MAX_BUILD * 2 * mind.outlook.rounds
+        progress = w.progress + w.urgency / railway.distance if in_range else 0.0
+        move = plan_expansion(board, state, w, company, progress, salt)
+        _weigh_expansion(board, state, w, mind, move, tempo, w.building)
+        if in_range and move != NONE:
+            detour = hex_count(move) - railway.distance + distance_after(board, state, move)
+            if detour > spare:  # it would never reach Chicago, so weigh the direct way too
+                move = plan_expansion(board, state, w, company, DASH, salt)
+                _weigh_expansion(board, state, w, mind, move, tempo, w.building)
 
 
 @rule
-def _expansion_value(board: Board, state: State, w: Weights, mind: Mind, move: int) -> float:
+def _weigh_expansion(
+    board: Board, state: State, w: Weights, mind: Mind, move: int, tempo: float, keenness: float
+) -> None:
+    if move == NONE:
+        return
     company, outlook = company_of(move), mind.outlook
     railway = state.companies[company]
     income = railway.income + expansion_income(board, state, move)
@@ -178,4 +187,5 @@ def _expansion_value(board: Board, state: State, w: Weights, mind: Mind, move: i
     total = payout(board, w, outlook.rounds, income, money, stock, distance)
     if distance == 0 and railway.distance > 0:
         total += income
-    return stake(outlook, company) * (total - outlook.payout[company])
+    gain = stake(outlook, company) * (total - outlook.payout[company])
+    add_option(mind, move, tempo + keenness * gain)

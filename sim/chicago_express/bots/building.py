@@ -11,6 +11,7 @@ from sim.chicago_express.reasons import LEGAL
 from sim.chicago_express.state import State, hex_income
 from sim.chicago_express.track import building_cost, check_room
 
+DASH = 6.0  # a worth of progress that puts Chicago before any income on the way
 _HOPELESS = -1e9
 
 
