@@ -86,6 +86,8 @@ class Rules(Record):
     protect_own_forced_sale: int
     bankrupt_keeps_prices: int
     may_keep_over_60: int
+    brown_buys_any_time: int
+    waits_as_the_site: int  # where a step stays open for a pass, which a record must match
     diesels: int
     finish_on_400: int
     station_wars: int
@@ -96,6 +98,7 @@ class Rules(Record):
     second_closing_lowers_limit: int
     # What older downloads need.
     connection_keeps_order: int
+    connection_ignores_length: int
 
 
 class Board(Record):

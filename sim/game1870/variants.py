@@ -13,9 +13,12 @@ from sim.game1870.names import (
     DATA,
     HEXES,
     KINDS,
+    MKT,
     NONE,
     PHASES,
     PRIVATES,
+    SLSF,
+    SLSF_PRIVATE,
     TILES,
     TRAINS,
     UNLIMITED,
@@ -34,6 +37,8 @@ _SITE_RULES = (
     "protect_own_forced_sale",
     "bankrupt_keeps_prices",
     "may_keep_over_60",
+    "brown_buys_any_time",
+    "waits_as_the_site",
 )
 _ORIGINAL_RULES = (
     "station_wars",
@@ -86,6 +91,8 @@ def make_board(setup: Setup) -> Board:
     board = _standard_board().copy()
     _set_rules(board.rules, setup)
     _set_values(board, standard_settings() | dict(setup.settings), setup.players)
+    if board.privates[SLSF_PRIVATE].removed:
+        board.charters[SLSF].float_shares = board.charters[MKT].float_shares
     if board.rules.original_tiles:
         for tile, data in zip(board.tiles, DATA["tiles"].values(), strict=True):
             tile.count = data.get("original_count", data["count"])

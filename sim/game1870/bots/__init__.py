@@ -1,0 +1,1 @@
+"""The bots. They run compiled, and judge from the board, never by name."""

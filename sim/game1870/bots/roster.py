@@ -1,0 +1,4 @@
+"""The bots by name."""
+
+STYLES = ("standard", "builder", "investor", "train-rusher")
+BOTS = ("random", "greedy", *STYLES, "search")

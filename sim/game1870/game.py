@@ -1,0 +1,245 @@
+"""A game of 1870 from Python: the checked way into the rules."""
+
+import copy
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from routes.bits import copy_into
+from sim.errors import IllegalAction, InputError, quoted
+from sim.game import Action, Game, Setup, Table
+from sim.game1870 import display
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.courses import Run
+from sim.game1870.layout import Layout
+from sim.game1870.moves import Move, Moves
+from sim.game1870.names import NONE
+from sim.game1870.played import PlayedRoute, check_run
+from sim.game1870.rules import engine, reasons
+from sim.game1870.rules.listing import list_moves
+from sim.game1870.rules.rounds import advance, new_state
+from sim.game1870.rules.scratch import Scratch
+from sim.game1870.rules.shares import worth
+from sim.game1870.runs import find_run
+from sim.game1870.state import (
+    CLOSING_CHECK,
+    CONNECTION_DIVIDEND_STEP,
+    GAME_OVER,
+    OPENING_CHECK,
+    OPERATING_ROUND,
+    RUN_STEP,
+    STATION_STEP,
+    TRACK_STEP,
+    State,
+    current_step,
+)
+from sim.game1870.variants import make_board
+from sim.game1870.words import has_free_price, read_words, spell, spell_run
+
+# Typing one of these passes the track and station steps that stand before it.
+_AFTER_BUILDING = (move.STATION, move.RUN, move.BUY_TRAIN, move.TRADE_IN)
+
+
+class _Memory(threading.local):
+    def __init__(self) -> None:
+        self.scratch, self.moves = Scratch(), Moves()
+
+
+MEMORY = _Memory()
+
+
+class PlayedRun(NamedTuple):
+    action: int
+    round: str
+    corporation: int
+    president: str
+    connection: bool
+    layout: Layout  # as it stood for the run
+    run: Run  # without routes, where only a revenue was typed
+
+
+class Logged(NamedTuple):
+    """A move as `Game1870.play` takes it."""
+
+    move: Move
+    routes: Sequence[PlayedRoute] | None = None
+
+
+class Game1870(Game):
+    def __init__(
+        self,
+        setup: Setup,
+        players: Sequence[str],
+        state: State | None = None,
+        board: Board | None = None,
+    ) -> None:
+        """A new game, or one that goes on from a state that has been checked."""
+        self.setup, self.players = setup, tuple(players)
+        self.board = board or make_board(setup)
+        self.state = state or new_state(self.board)
+        self.runs: list[PlayedRun] = []
+        self.log: list[Logged] = []
+        self.action_number = 0  # of the action played last
+        advance(self.board, self.state, MEMORY.scratch)
+
+    @property
+    def acting(self) -> int | None:
+        seat = engine.acting_seat(self.board, self.settled().state)
+        return None if seat == NONE else seat
+
+    @property
+    def round(self) -> str:
+        return display.round_name(self.state)
+
+    @property
+    def awaits_check(self) -> bool:
+        """A download stops at each connection check, which nobody decides."""
+        step = current_step(self.state)
+        return self.state.round == OPERATING_ROUND and step in (OPENING_CHECK, CLOSING_CHECK)
+
+    def settled(self) -> Self:
+        """This game or, if a connection check is due, a copy in which it has been made."""
+        if not self.awaits_check:
+            return self
+        twin = self.copy()
+        twin._make_checks()
+        return twin
+
+    def _make_checks(self) -> None:
+        while self.awaits_check:
+            self.play(Move(move.CHECK, move.EVERYONE))
+
+    def legal_moves(self) -> list[tuple[Move, int]]:
+        """Each legal move at its lowest price, with its highest."""
+        moves = MEMORY.moves
+        list_moves(self.board, self.settled().state, MEMORY.scratch, moves)
+        rows = [[moves.rows[row, column] for column in range(5)] for row in range(moves.count)]
+        return [(Move(*row[:4]), row[4]) for row in rows]
+
+    def legal_actions(self) -> list[Action]:
+        actions = []
+        for chosen, high in self.legal_moves():
+            words = spell(chosen, self.players)
+            if has_free_price(chosen):
+                actions.append(Action(words.rpartition(" ")[0], (chosen.price, high)))
+            else:
+                actions.append(Action(words))
+        return actions
+
+    def apply(self, action: Action | str) -> str:
+        before, runs, logged = self.state.copy(), len(self.runs), len(self.log)
+        self.action_number += 1
+        try:
+            return self._apply(str(action))
+        except InputError as error:
+            copy_into(self.state, before)
+            del self.runs[runs:], self.log[logged:]
+            self.action_number -= 1
+            raise IllegalAction(f"{quoted(str(action))}: {error}") from None
+
+    def _apply(self, text: str) -> str:
+        self._make_checks()
+        moves, routes = read_words(text, self.board, self.state, self.players)
+        first = moves[0]
+        if first.kind in _AFTER_BUILDING and self.state.round == OPERATING_ROUND:
+            self._pass_building(first)
+        spelled = [self.play(chosen, routes) for chosen in moves]
+        self._make_checks()
+        return spelled[0] + " closed" * (len(moves) > 1)
+
+    def _pass_building(self, chosen: Move) -> None:
+        last = TRACK_STEP if chosen.kind == move.STATION else STATION_STEP
+        while TRACK_STEP <= current_step(self.state) <= last:
+            self.play(Move(move.PASS))
+
+    def play(self, chosen: Move, routes: Sequence[PlayedRoute] | None = None) -> str:
+        """Check and play one move, and return its words. Connection checks are left to come."""
+        board, state, scratch = self.board, self.state, MEMORY.scratch
+        if reason := engine.refusal(board, state, scratch, *chosen):
+            sentence = reasons.SENTENCES[reason]
+            if reason == reasons.NOT_NOW and not self.awaits_check:
+                sentence += f". {self.prompt().removesuffix('.')}"
+            raise IllegalAction(sentence)
+        words, entry = spell(chosen, self.players), Logged(chosen, routes)
+        if chosen.kind == move.RUN:
+            run = self._run(chosen.price, routes)
+            chosen = chosen._replace(price=run.revenue)
+            words = spell_run(run) if run.routes else spell(chosen, self.players)
+        engine.play(board, state, scratch, *chosen)
+        self.log.append(entry)
+        return words
+
+    def _run(self, revenue: int, routes: Sequence[PlayedRoute] | None) -> Run:
+        board, state = self.board, self.state
+        corporation, connection = engine.deciding_corporation(state), state.connecting_count > 0
+        if routes is not None:
+            run = check_run(board, state.layout, corporation, routes, connection)
+        else:
+            run = find_run(board, state.layout, corporation, connection=connection)
+            if revenue != move.BEST:
+                run = self._typed_revenue(revenue, run, connection)
+        president = self.players[state.corporations[corporation].president]
+        layout = state.layout.copy()
+        self.runs.append(
+            PlayedRun(
+                self.action_number, self.round, corporation, president, connection, layout, run
+            )
+        )
+        return run
+
+    def _typed_revenue(self, revenue: int, best: Run, connection: bool) -> Run:
+        """A revenue without its routes can only be checked against the best."""
+        board = self.board
+        bonuses = (board.cattle_bonus, board.port_bonus, board.open_port_bonus)
+        if revenue > best.bound:
+            raise IllegalAction(f"no legal run earns more than ${best.bound}")
+        if revenue % 10 and not any(bonus % 10 for bonus in bonuses):
+            raise IllegalAction("a run earns a multiple of $10")
+        if connection and not revenue:
+            raise IllegalAction("in a connection run one train runs from home to destination")
+        return Run(revenue, False, revenue, 0.0, [])
+
+    def about_to_run(self) -> tuple[int, bool]:
+        """The corporation whose run comes next, and whether that is its connection run."""
+        state = self.state
+        if state.round == OPERATING_ROUND:
+            waiting = state.connecting.tolist()[: state.connecting_count]
+            if waiting := waiting[state.connection_step == CONNECTION_DIVIDEND_STEP :]:
+                return waiting[0], True
+            index = state.order_index + (state.turn.step > RUN_STEP)
+            if index < state.order_length:
+                return state.order[index], False
+        for corporation in display.by_price(self.board, state):
+            if state.corporations[corporation].floated:
+                return corporation, False
+        raise InputError(f"no corporation has floated yet ({self.round})")
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.state, twin.runs, twin.log = self.state.copy(), list(self.runs), list(self.log)
+        return twin
+
+    @property
+    def is_over(self) -> bool:
+        return self.settled().state.round == GAME_OVER
+
+    def worths(self) -> list[int]:
+        return [worth(self.board, self.state, seat) for seat in range(len(self.players))]
+
+    def snapshot(self) -> dict[str, Any]:
+        return display.snapshot(self.board, self.state, self.players)
+
+    def figures(self) -> dict[str, dict[str, int]]:
+        return display.figures(self.board, self.state, self.players)
+
+    def prompt(self) -> str:
+        return display.prompt(self.board, self.settled().state, self.players)
+
+    def tables(self) -> list[Table]:
+        return display.tables(self.board, self.state, self.players)
+
+    def to_content(self) -> dict[str, Any]:
+        from sim.game1870.saving import state_content
+
+        return state_content(self)

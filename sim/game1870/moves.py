@@ -1,0 +1,89 @@
+"""An action as four numbers: its kind, `what`, `which` and `price`.
+
+| kind           | what                    | which                  | price         |
+|----------------|-------------------------|------------------------|---------------|
+| BID            | private                 |                        | dollars       |
+| PAR            | corporation             |                        | par           |
+| BUY            | corporation             | IPO or POOL            |               |
+| SELL           | corporation             | tenths                 |               |
+| REDEEM         | corporation             | POOL or a seat         |               |
+| REISSUE        | corporation             |                        |               |
+| BUY_PRIVATE    | private                 |                        | dollars       |
+| LAY, BRIDGE_LAY| hex                     | tile * 6 + rotation    |               |
+| STATION        | hex                     |                        |               |
+| PLACE_CATTLE   | hex                     |                        |               |
+| PLACE_PORT     | hex                     |                        |               |
+| RUN            |                         |                        | revenue, BEST |
+| DIVIDEND       | PAYOUT, HALF, WITHHOLD  |                        |               |
+| BUY_TRAIN      | train                   | BANK, POOL or a seller | dollars       |
+| TRADE_IN       | the train given         | BANK or POOL           |               |
+| DISCARD        | train                   | corporation            |               |
+| DESTINATION    | ON_MAP or ON_CHARTER    |                        |               |
+| CHECK          | corporations, as bits   |                        |               |
+
+The other kinds, and all empty cells, take zeros.
+"""
+
+from typing import NamedTuple
+
+from routes.compiling import rule
+from routes.flat import Ints, Record, ints
+
+(
+    PASS,
+    BID,
+    PAR,
+    BUY,
+    SELL,
+    REDEEM,
+    REISSUE,
+    PROTECT,
+    BUY_PRIVATE,
+    LAY,
+    BRIDGE_LAY,
+    STATION,
+    PLACE_CATTLE,
+    PLACE_PORT,
+    CLOSE_PORT,
+    RUN,
+    DIVIDEND,
+    BUY_TRAIN,
+    TRADE_IN,
+    DISCARD,
+    BANKRUPT,
+    CHECK,
+    DESTINATION,
+    ACCEPT,
+    REFUSE,
+) = range(25)
+KIND_COUNT = REFUSE + 1
+
+IPO = BANK = -1
+POOL = -2
+BEST = -1  # in place of a revenue: run the best routes
+EVERYONE = -1  # in place of the corporations to check
+PAYOUT, HALF, WITHHOLD = range(3)
+ON_MAP, ON_CHARTER = range(2)
+
+# Above the number of ways to lay any tile on every hex at once.
+MOVES_LIMIT = 8192
+
+
+class Move(NamedTuple):
+    kind: int
+    what: int = 0
+    which: int = 0
+    price: int = 0
+
+
+class Moves(Record):
+    count: int
+    rows: Ints = ints(MOVES_LIMIT, 5)  # kind, what, which, lowest and highest price
+
+
+@rule
+def add_move(moves: Moves, kind: int, what: int, which: int, low: int, high: int) -> None:
+    row = moves.count
+    moves.rows[row, 0], moves.rows[row, 1], moves.rows[row, 2] = kind, what, which
+    moves.rows[row, 3], moves.rows[row, 4] = low, high
+    moves.count = row + 1

@@ -1,0 +1,173 @@
+"""The opening auction of the privates."""
+
+from routes.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.names import MKT, MKT_PRIVATE, NONE, PRIVATE_COUNT, SLSF, SLSF_PRIVATE
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.privates import pay_income
+from sim.game1870.rules.shares import start_corporation
+from sim.game1870.state import BID_STEP, CLOSED, FIRST_PAR_STEP, UNSOLD, State
+
+RAISE = 5
+
+
+@rule
+def cheapest(board: Board, state: State, unsold_only: bool) -> int:
+    found = NONE
+    for private in range(PRIVATE_COUNT):
+        if board.privates[private].removed:
+            continue
+        if unsold_only and state.private_owner[private] != UNSOLD:
+            continue
+        if found == NONE or board.privates[private].price < board.privates[found].price:
+            found = private
+    return found
+
+
+@rule
+def listed_price(board: Board, state: State, private: int) -> int:
+    discount = state.discount if private == cheapest(board, state, False) else 0
+    return max(0, board.privates[private].price - discount)
+
+
+@rule
+def bidders(board: Board, state: State, private: int) -> int:
+    count = 0
+    for seat in range(board.players):
+        count += state.players[seat].bids[private] > 0
+    return count
+
+
+@rule
+def _lowest_bidder(board: Board, state: State, private: int) -> int:
+    found = NONE
+    for seat in range(board.players):
+        bid = state.players[seat].bids[private]
+        if bid and (found == NONE or bid < state.players[found].bids[private]):
+            found = seat
+    return found
+
+
+@rule
+def contested(board: Board, state: State) -> int:
+    """The private that its bidders are now auctioning among themselves, if any."""
+    private = cheapest(board, state, True)
+    return private if private != NONE and bidders(board, state, private) else NONE
+
+
+@rule
+def bidding_seat(board: Board, state: State) -> int:
+    if state.turn.step == FIRST_PAR_STEP:
+        return state.private_owner[SLSF_PRIVATE]
+    private = contested(board, state)
+    return state.seat if private == NONE else _lowest_bidder(board, state, private)
+
+
+@rule
+def is_purchase(board: Board, state: State, private: int) -> bool:
+    return private == cheapest(board, state, True) and bidders(board, state, private) == 0
+
+
+@rule
+def lowest_bid(board: Board, state: State, private: int) -> int:
+    high = listed_price(board, state, private)
+    if is_purchase(board, state, private):
+        return high
+    for seat in range(board.players):
+        high = max(high, state.players[seat].bids[private])
+    return high + RAISE
+
+
+@rule
+def free_cash(state: State, seat: int, private: int) -> int:
+    """What the seat's bids on the other privates leave."""
+    cash = state.players[seat].cash
+    for other in range(PRIVATE_COUNT):
+        if other != private:
+            cash -= state.players[seat].bids[other]
+    return cash
+
+
+@rule
+def bid_refusal(board: Board, state: State, private: int, price: int) -> int:
+    if state.private_owner[private] != UNSOLD:
+        return why.NOT_AT_AUCTION
+    if contested(board, state) != NONE and contested(board, state) != private:
+        return why.OTHER_AUCTION
+    if is_purchase(board, state, private) and price != listed_price(board, state, private):
+        return why.LISTED_PRICE
+    if price < lowest_bid(board, state, private):
+        return why.BID_TOO_LOW
+    if price > free_cash(state, bidding_seat(board, state), private):
+        return why.BID_CASH
+    return why.LEGAL
+
+
+@rule
+def award(board: Board, state: State, seat: int, private: int, price: int) -> None:
+    player = state.players[seat]
+    player.cash -= price
+    player.bids[private] = 0
+    state.bank += price
+    state.private_owner[private] = seat
+    state.auction_prices[private] = price
+    if private == cheapest(board, state, False):
+        state.discount = 0
+    if private == SLSF_PRIVATE:
+        state.turn.step = FIRST_PAR_STEP
+    elif private == MKT_PRIVATE:
+        player.shares[MKT] += 1
+        state.corporations[MKT].ipo -= 1
+
+
+@rule
+def _award_unopposed(board: Board, state: State) -> None:
+    private = contested(board, state)
+    while private != NONE and bidders(board, state, private) == 1:
+        seat = _lowest_bidder(board, state, private)
+        award(board, state, seat, private, state.players[seat].bids[private])
+        private = contested(board, state)
+
+
+@rule
+def bid(board: Board, state: State, private: int, price: int) -> None:
+    seat = bidding_seat(board, state)
+    state.passes = 0
+    if contested(board, state) == NONE:
+        state.seat = (seat + 1) % board.players
+    if is_purchase(board, state, private):
+        state.priority = state.seat
+        award(board, state, seat, private, price)
+        _award_unopposed(board, state)
+    else:
+        state.players[seat].bids[private] = price
+
+
+@rule
+def pass_bid(board: Board, state: State) -> None:
+    private = contested(board, state)
+    if private != NONE:
+        state.players[bidding_seat(board, state)].bids[private] = 0
+        _award_unopposed(board, state)
+        return
+    state.seat = (state.seat + 1) % board.players
+    state.passes += 1
+    if state.passes < board.players:
+        return
+    state.passes = 0
+    private = cheapest(board, state, False)
+    if state.private_owner[private] != UNSOLD:
+        pay_income(board, state)
+        return
+    state.discount += RAISE
+    if listed_price(board, state, private) == 0:
+        award(board, state, state.seat, private, 0)
+        state.seat = (state.seat + 1) % board.players
+        _award_unopposed(board, state)
+
+
+@rule
+def set_first_par(board: Board, state: State, par: int) -> None:
+    start_corporation(board, state, state.private_owner[SLSF_PRIVATE], SLSF, par)
+    state.private_owner[SLSF_PRIVATE] = CLOSED
+    state.turn.step = BID_STEP

@@ -1,0 +1,171 @@
+"""Privates after the auction: their income, their sale, the cattle and the port."""
+
+from routes.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.names import (
+    BRIDGE,
+    CATTLE,
+    MP,
+    NONE,
+    PHASE_1,
+    PORT,
+    PRIVATE_COUNT,
+    SSW,
+)
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.stock import note_deed
+from sim.game1870.state import (
+    BOUGHT_PRIVATE,
+    CLOSED,
+    COMPANY,
+    PURCHASES,
+    STOCK_ROUND,
+    State,
+    from_bank,
+    is_player,
+    operating,
+)
+
+
+@rule
+def pay_income(board: Board, state: State) -> None:
+    for private in range(PRIVATE_COUNT):
+        owner, revenue = state.private_owner[private], board.privates[private].revenue
+        if owner >= COMPANY:
+            state.corporations[owner - COMPANY].cash += from_bank(state, revenue)
+        elif owner >= 0:
+            state.players[owner].cash += from_bank(state, revenue)
+
+
+@rule
+def is_river_corporation(corporation: int) -> bool:
+    return corporation == MP or corporation == SSW
+
+
+@rule
+def lowest_price(board: Board, state: State, private: int) -> int:
+    return 1 if state.round == STOCK_ROUND else (board.privates[private].price + 1) // 2
+
+
+@rule
+def highest_price(board: Board, state: State, private: int) -> int:
+    """The most that the rules and the buyer's cash allow."""
+    if state.round == STOCK_ROUND:
+        return state.players[state.seat].cash
+    return min(_price_cap(board, state, private), state.corporations[operating(state)].cash)
+
+
+@rule
+def _price_cap(board: Board, state: State, private: int) -> int:
+    return board.privates[private].price * (1 if state.layout.phase == PHASE_1 else 2)
+
+
+@rule
+def private_refusal(board: Board, state: State, private: int, price: int) -> int:
+    owner = state.private_owner[private]
+    if not is_player(owner):
+        return why.NOT_A_PLAYERS
+    if state.round == STOCK_ROUND:
+        if state.layout.phase == PHASE_1:
+            return why.PRIVATES_PHASE
+        if owner == state.seat:
+            return why.OWN_PRIVATE
+        if state.turn.deeds & PURCHASES:
+            return why.ONE_PURCHASE
+        if price < 1:
+            return why.FROM_ONE_DOLLAR
+        return why.PLAYER_CASH if price > state.players[state.seat].cash else why.LEGAL
+    corporation = operating(state)
+    if state.layout.phase == PHASE_1 and not (
+        private == BRIDGE and is_river_corporation(corporation)
+    ):
+        return why.PRIVATES_PHASE
+    if not lowest_price(board, state, private) <= price <= _price_cap(board, state, private):
+        return why.PRIVATE_PRICE
+    return why.CORPORATION_CASH if price > state.corporations[corporation].cash else why.LEGAL
+
+
+@rule
+def can_buy_private(board: Board, state: State, private: int) -> bool:
+    return private_refusal(board, state, private, lowest_price(board, state, private)) == why.LEGAL
+
+
+@rule
+def can_buy_any_private(board: Board, state: State) -> bool:
+    for private in range(PRIVATE_COUNT):
+        if is_player(state.private_owner[private]) and can_buy_private(board, state, private):
+            return True
+    return False
+
+
+@rule
+def buy_private(state: State, private: int, price: int) -> None:
+    state.players[state.private_owner[private]].cash += price
+    if state.round == STOCK_ROUND:
+        state.players[state.seat].cash -= price
+        state.private_owner[private] = state.seat
+        note_deed(state, BOUGHT_PRIVATE)
+    else:
+        state.corporations[operating(state)].cash -= price
+        state.private_owner[private] = COMPANY + operating(state)
+
+
+@rule
+def operator_owns(state: State, private: int) -> bool:
+    return state.private_owner[private] == COMPANY + operating(state)
+
+
+@rule
+def cattle_refusal(board: Board, state: State, place: int) -> int:
+    if not operator_owns(state, CATTLE):
+        return why.NOT_THE_OWNER
+    if state.layout.cattle_hex != NONE:
+        return why.POWER_USED
+    return why.LEGAL if board.hexes[place].cattle else why.NOT_A_CATTLE_HEX
+
+
+@rule
+def place_cattle(state: State, place: int) -> None:
+    state.layout.cattle_hex, state.layout.cattle_owner = place, operating(state)
+
+
+@rule
+def port_refusal(board: Board, state: State, place: int) -> int:
+    if not operator_owns(state, PORT):
+        return why.NOT_THE_OWNER
+    if state.layout.port_hex != NONE:
+        return why.POWER_USED
+    return why.LEGAL if board.hexes[place].port else why.NOT_A_PORT_HEX
+
+
+@rule
+def place_port(state: State, place: int) -> None:
+    """A port is placed open; closing it is a move of its own, which may follow at once."""
+    layout = state.layout
+    layout.port_hex, layout.port_owner, layout.port_open = place, operating(state), 1
+
+
+@rule
+def close_port_refusal(state: State) -> int:
+    if not operator_owns(state, PORT):
+        return why.NOT_THE_OWNER
+    return why.LEGAL if state.layout.port_open else why.PORT_NOT_OPEN
+
+
+@rule
+def close_port(state: State) -> None:
+    state.layout.port_open = 0
+    state.private_owner[PORT] = CLOSED
+
+
+@rule
+def privates_step_is_open(board: Board, state: State) -> bool:
+    corporation = operating(state)
+    if operator_owns(state, PORT):
+        return True
+    if operator_owns(state, CATTLE) and state.layout.cattle_hex == NONE:
+        return True
+    if board.rules.waits_as_the_site and state.layout.phase == PHASE_1:
+        cash = state.corporations[corporation].cash
+        return is_river_corporation(corporation) and cash >= lowest_price(board, state, BRIDGE)
+    return can_buy_any_private(board, state)

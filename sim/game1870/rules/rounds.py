@@ -1,0 +1,229 @@
+"""The flow of play: from each move on to the next decision that somebody has to take."""
+
+from routes.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.layout import clear_layout, train_count
+from sim.game1870.moves import POOL, WITHHOLD
+from sim.game1870.names import (
+    CORPORATION_COUNT,
+    NONE,
+    PRIVATE_COUNT,
+    TILE_COUNT,
+    TRAIN_KINDS,
+)
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.auction import cheapest
+from sim.game1870.rules.dividends import pay_dividend
+from sim.game1870.rules.markers import move_marker
+from sim.game1870.rules.market import cell_above, sort_by_price
+from sim.game1870.rules.privates import can_buy_any_private, pay_income, privates_step_is_open
+from sim.game1870.rules.protection import can_protect, let_fall
+from sim.game1870.rules.reach import has_route
+from sim.game1870.rules.scratch import Scratch
+from sim.game1870.rules.stations import place_station, station_step_is_open
+from sim.game1870.rules.stock import can_buy_any, can_sell_any
+from sim.game1870.rules.track import track_step_is_open
+from sim.game1870.rules.trains import trains_step_is_open
+from sim.game1870.rules.treasury import redeem_refusal, reissue_refusal
+from sim.game1870.state import (
+    AUCTION_ROUND,
+    BANK_ENDING,
+    BID_STEP,
+    CLOSED,
+    DIVIDEND_STEP,
+    FOR_CORPORATION,
+    GAME_OVER,
+    OPENING_CHECK,
+    OPERATING_ROUND,
+    PRIVATES_STEP,
+    PROTECTION_STEP,
+    RUN_STEP,
+    SHARES_STEP,
+    STATION_STEP,
+    STOCK_ROUND,
+    TRACK_STEP,
+    TRAINS_STEP,
+    TURN_OVER,
+    UNSOLD,
+    State,
+    begin_turn,
+    end_game,
+    operating,
+)
+
+
+def new_state(board: Board) -> State:
+    """The game as it is set up. `advance` leads from here to its first decision."""
+    state = State()
+    clear_layout(state.layout)
+    state.bank = board.bank - board.players * board.starting_cash
+    for seat in range(board.players):
+        state.players[seat].cash = board.starting_cash
+    for company in state.corporations:
+        company.president = company.cell = NONE
+        company.ipo = 10
+    for private in range(PRIVATE_COUNT):
+        state.private_owner[private] = CLOSED if board.privates[private].removed else UNSOLD
+    for kind in range(TRAIN_KINDS):
+        state.bank_trains[kind] = board.trains[kind].count
+    for tile in range(TILE_COUNT):
+        state.supply[tile] = board.tiles[tile].count
+    return state
+
+
+@rule
+def _begin_stock_round(state: State) -> None:
+    state.round = STOCK_ROUND
+    state.stock_rounds += 1
+    state.seat, state.passes = state.priority, 0
+    state.operating_round = state.set_length = state.order_length = state.order_index = 0
+    for corporation in range(CORPORATION_COUNT):
+        state.corporations[corporation].round_cash = state.corporations[corporation].cash
+    begin_turn(state, SHARES_STEP)
+
+
+@rule
+def _stock_turn_is_open(board: Board, state: State) -> bool:
+    if state.turn.deeds & FOR_CORPORATION:
+        return False
+    if can_sell_any(board, state) or can_buy_any(board, state) or can_buy_any_private(board, state):
+        return True
+    for corporation in range(0 if board.rules.waits_as_the_site else CORPORATION_COUNT):
+        if state.corporations[corporation].president == state.seat:
+            if reissue_refusal(board, state, corporation) == why.LEGAL:
+                return True
+            for source in range(-1, board.players):
+                if not redeem_refusal(board, state, corporation, POOL if source < 0 else source):
+                    return True
+    return False
+
+
+@rule
+def _end_stock_turn(board: Board, state: State) -> None:
+    turn = state.turn
+    state.seat = (turn.protector if turn.protector else state.seat + 1) % board.players
+    state.passes = 0 if turn.deeds else state.passes + 1
+    if turn.deeds:
+        state.priority = state.seat
+    begin_turn(state, SHARES_STEP)
+    if state.passes < board.players:
+        return
+    state.passes = 0
+    for seat in range(board.players):
+        state.players[seat].sold = 0
+    _find_order(board, state)
+    for index in range(state.order_length):
+        company = state.corporations[state.order[index]]
+        company.round_cash = company.redeemed = 0
+        if company.ipo == 0 and company.pool == 0:
+            move_marker(board, state, state.order[index], cell_above(company.cell))
+    if state.round != GAME_OVER:
+        state.set_length = board.phases[state.layout.phase].operating_rounds
+        _begin_operating_round(board, state)
+
+
+@rule
+def _find_order(board: Board, state: State) -> None:
+    state.order_length = state.order_index = 0
+    for corporation in range(CORPORATION_COUNT):
+        if state.corporations[corporation].floated:
+            state.order[state.order_length] = corporation
+            state.order_length += 1
+    sort_by_price(board, state, state.order, 0, state.order_length)
+
+
+@rule
+def _begin_operating_round(board: Board, state: State) -> None:
+    state.round = OPERATING_ROUND
+    state.operating_round += 1
+    state.operating_rounds += 1
+    pay_income(board, state)
+    _find_order(board, state)
+    begin_operating_turn(board, state)
+
+
+@rule
+def begin_operating_turn(board: Board, state: State) -> None:
+    if state.order_index >= state.order_length:
+        begin_turn(state, TURN_OVER)
+        return
+    begin_turn(state, OPENING_CHECK)
+    if state.corporations[operating(state)].stations_placed == 0:
+        place_station(board, state, board.charters[operating(state)].home)
+
+
+@rule
+def _end_operating_turn(board: Board, state: State) -> None:
+    if state.order_index + 1 < state.order_length:
+        state.order_index += 1
+        begin_operating_turn(board, state)
+    elif state.operating_round < state.set_length:
+        _begin_operating_round(board, state)
+    elif state.broken:
+        end_game(state, BANK_ENDING)
+    else:
+        _begin_stock_round(state)
+
+
+@rule
+def _settle_sales(board: Board, state: State) -> bool:
+    """Let prices fall until a president has a choice. Returns whether one has."""
+    while state.sales_count:
+        if can_protect(board, state):
+            return True
+        let_fall(board, state)
+    return False
+
+
+@rule
+def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
+    """Do what happens unasked in this step of an operating turn; say if a decision is left."""
+    step, corporation = state.turn.step, operating(state)
+    company = state.corporations[corporation]
+    if step == PROTECTION_STEP:
+        return _settle_sales(board, state)
+    if company.closed:
+        return False
+    if step == TRACK_STEP:
+        return track_step_is_open(board, state)
+    if step == STATION_STEP:
+        return station_step_is_open(board, state, scratch)
+    if step == RUN_STEP:
+        if train_count(state.layout, corporation):
+            if has_route(board, state.layout, scratch.spare, corporation):
+                return True
+        company.revenue = 0
+        return False
+    if step == DIVIDEND_STEP:
+        if company.revenue:
+            return True
+        pay_dividend(board, state, WITHHOLD)
+        return False
+    if step == TRAINS_STEP:
+        return trains_step_is_open(board, state, scratch)
+    return step != PRIVATES_STEP or privates_step_is_open(board, state)
+
+
+@rule
+def advance(board: Board, state: State, scratch: Scratch) -> None:
+    turn = state.turn
+    while not (state.round == GAME_OVER or state.offer.to or state.crowded):
+        if state.round == AUCTION_ROUND:
+            if turn.step != BID_STEP or cheapest(board, state, True) != NONE:
+                return
+            _begin_stock_round(state)
+        elif state.round == STOCK_ROUND:
+            if turn.step == SHARES_STEP and _stock_turn_is_open(board, state):
+                return
+            turn.step = PROTECTION_STEP
+            if _settle_sales(board, state):
+                return
+            _end_stock_turn(board, state)
+        elif state.connecting_count:
+            return
+        elif turn.step == TURN_OVER:
+            _end_operating_turn(board, state)
+        elif _step_waits(board, state, scratch):
+            return
+        else:
+            turn.step += 1

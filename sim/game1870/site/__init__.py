@@ -1,0 +1,1 @@
+"""Games in the format of 18xx.games."""

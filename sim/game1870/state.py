@@ -1,0 +1,211 @@
+"""All that changes during a game, as one flat record. Shares are counted in tenths."""
+
+from routes.compiling import rule
+from routes.flat import Ints, Record, ints, records
+from sim.game1870.layout import Layout
+from sim.game1870.names import (
+    CORPORATION_COUNT,
+    MAX_PLAYERS,
+    PRIVATE_COUNT,
+    TILE_COUNT,
+    TRAIN_KINDS,
+)
+
+ROUNDS = ["auction", "stock", "operating", "end"]
+AUCTION_ROUND, STOCK_ROUND, OPERATING_ROUND, GAME_OVER = range(4)
+
+STEPS = [
+    "bid",
+    "first_par",
+    "shares",
+    "opening_check",
+    "track",
+    "station",
+    "run",
+    "dividend",
+    "trains",
+    "privates",
+    "protection",
+    "closing_check",
+    "destination",
+    "connection_run",
+    "connection_dividend",
+    "discard",
+    "offer",
+]
+(
+    BID_STEP,
+    FIRST_PAR_STEP,
+    SHARES_STEP,
+    OPENING_CHECK,
+    TRACK_STEP,
+    STATION_STEP,
+    RUN_STEP,
+    DIVIDEND_STEP,
+    TRAINS_STEP,
+    PRIVATES_STEP,
+    PROTECTION_STEP,
+    CLOSING_CHECK,
+    # These interrupt the turn, and so never stand in `Turn.step`.
+    DESTINATION_STEP,
+    CONNECTION_RUN_STEP,
+    CONNECTION_DIVIDEND_STEP,
+    DISCARD_STEP,
+    OFFER_STEP,
+) = range(len(STEPS))
+TURN_OVER = CLOSING_CHECK + 1  # in `Turn.step`, only while the engine moves on
+
+ENDINGS = ["", "bank", "bankrupt", "price", "agreed"]
+_, BANK_ENDING, BANKRUPT_ENDING, PRICE_ENDING, AGREED_ENDING = range(5)
+
+# A private's owner is a seat, COMPANY + a corporation, or one of these.
+UNSOLD, CLOSED, COMPANY = -1, -2, 10
+
+# What a player has done in this stock turn, as bits.
+SOLD, BOUGHT_POOL, BOUGHT_IPO, STARTED, BOUGHT_PRIVATE, FOR_CORPORATION = (1 << n for n in range(6))
+PURCHASES = BOUGHT_POOL | BOUGHT_IPO | STARTED | BOUGHT_PRIVATE
+
+SALES_LIMIT = 2 * CORPORATION_COUNT
+
+
+class Player(Record):
+    cash: int
+    shares: Ints = ints(CORPORATION_COUNT)
+    sold: int  # a bit for each stock sold in this stock round
+    bought_over_60: int  # a bit for each stock taken past 60% while green or brown
+    bids: Ints = ints(PRIVATE_COUNT)
+
+
+class Corporation(Record):
+    president: int  # NONE without a par
+    cash: int
+    par: int
+    cell: int  # NONE without a par
+    arrived: int  # of two markers in a cell, the one with the lower number is on top
+    ipo: int
+    treasury: int
+    pool: int
+    floated: int
+    operated: int
+    closed: int
+    reissued: int
+    connected: int
+    stations_placed: int
+    spare_station: int  # the destination token, kept and not yet placed
+    revenue: int  # of its last ordinary run
+    round_cash: int  # when this stock round began
+    redeemed: int  # in this stock round
+
+
+class Sale(Record):
+    """A block whose price has not yet been protected or has not yet fallen."""
+
+    corporation: int
+    shares: int
+    seller: int
+    president: int
+
+
+class Offer(Record):
+    """A move that waits for another player's consent."""
+
+    to: int  # a seat + 1; 0 while there is no offer
+    kind: int
+    what: int
+    which: int
+    price: int
+
+
+class Turn(Record):
+    """What is forgotten when a turn ends."""
+
+    step: int
+    deeds: int
+    bought_last: int  # the last deed was a purchase
+    bought: int  # a bit for each stock
+    sold: int
+    lays: int
+    bridged_home: int  # the bridge's extra lay was made
+    refusals: int  # offers refused
+    refused_by: int  # a bit for each seat
+    protector: int  # the last one's seat + 1
+
+
+class State(Record):
+    round: int
+    stock_rounds: int  # begun so far
+    operating_round: int  # within its set, from 1
+    set_length: int
+    operating_rounds: int  # begun so far
+    ending: int
+    bank: int
+    broken: int
+    seat: int  # whose turn it is in the auction or a stock round
+    priority: int
+    passes: int  # in a row
+    discount: int  # on the cheapest private
+    order: Ints = ints(CORPORATION_COUNT)  # of this operating round
+    order_length: int
+    order_index: int
+    connecting: Ints = ints(CORPORATION_COUNT)  # connection runs that are due, the next first
+    connecting_count: int
+    connection_step: int
+    connection_revenue: int
+    sales: list[Sale] = records(Sale, SALES_LIMIT)
+    sales_count: int
+    arrivals: int  # marker moves so far
+    crowded: int  # a bit for each corporation over the train limit
+    turn: Turn
+    offer: Offer
+    players: list[Player] = records(Player, MAX_PLAYERS)
+    corporations: list[Corporation] = records(Corporation, CORPORATION_COUNT)
+    private_owner: Ints = ints(PRIVATE_COUNT)
+    auction_prices: Ints = ints(PRIVATE_COUNT)
+    bridge_used: int
+    bank_trains: Ints = ints(TRAIN_KINDS)
+    pool_trains: Ints = ints(TRAIN_KINDS)
+    supply: Ints = ints(TILE_COUNT)
+    layout: Layout
+
+
+@rule
+def from_bank(state: State, amount: int) -> int:
+    """Take money out of the bank, which goes on paying when it has none."""
+    state.bank -= amount
+    if state.bank < 0:
+        state.broken = 1
+    return amount
+
+
+@rule
+def operating(state: State) -> int:
+    """The corporation whose turn it is, in an operating round."""
+    return state.order[state.order_index]
+
+
+@rule
+def current_step(state: State) -> int:
+    if state.offer.to:
+        return OFFER_STEP
+    if state.crowded:
+        return DISCARD_STEP
+    return state.connection_step if state.connecting_count else state.turn.step
+
+
+@rule
+def is_player(owner: int) -> bool:
+    return 0 <= owner < COMPANY
+
+
+@rule
+def begin_turn(state: State, step: int) -> None:
+    turn = state.turn
+    turn.step = step
+    turn.deeds = turn.bought_last = turn.bought = turn.sold = turn.lays = turn.bridged_home = 0
+    turn.refusals = turn.refused_by = turn.protector = 0
+
+
+@rule
+def end_game(state: State, ending: int) -> None:
+    state.round = GAME_OVER
+    state.ending = ending
