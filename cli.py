@@ -30,13 +30,16 @@ class Trunkline(click.Group):
         except BrokenPipeError:
             # The reader has all it wants; keep Python from complaining when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt as stop:
+            click.echo(f"\n{str(stop) or 'Stopped.'}", err=True)
+            context.exit(1)
         except (ValueError, RuntimeError, OSError) as error:
-            from sim.errors import InputError
+            from sim.errors import InputError, printable
             from sim.trials import GameFailed
 
             if not isinstance(error, InputError | GameFailed | OSError):
                 raise
-            for line in str(error).splitlines():
+            for line in printable(error).splitlines():
                 click.echo(f"error: {line}", err=True)
             context.exit(2 if isinstance(error, InputError) else 1)
 
@@ -50,11 +53,40 @@ def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Co
     return decorate
 
 
+def complete_game(_context: click.Context, _parameter: click.Parameter, begun: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    from sim.title import TITLES
+
+    return [name for name in TITLES if name.startswith(begun)] or [CompletionItem(begun, "file")]
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 file_argument = click.argument("file", type=PATH)
 moment_options = options(
     click.option("--at", metavar="N|ROUND", help='After action N, or as "OR 5.2" begins.'),
     click.option("--before", type=click.IntRange(0), metavar="N", help="Before action N."),
+)
+
+game_argument = click.argument("game", shell_complete=complete_game)
+bot_options = options(
+    click.option("--bots", metavar="A,B,C,D", help="One for all seats or one a seat; or FILE.py."),
+    click.option("--seed", type=int, default=1, metavar="N", help="The same seed, the same games."),
+    click.option("--jobs", type=int, metavar="N", help="Processes to use; one a core by default."),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
+)
+simulation_options = options(
+    click.option("--games", type=int, metavar="N", help="How many to play in all."),
+    click.option("--players", metavar="N", help="How many players; 4 by default."),
+    bot_options,
+    click.option("--rules", metavar="NAME", help="The rule set."),
+    click.option("--option", "options", multiple=True, metavar="NAME", help="An optional rule."),
+    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a value."),
+    click.option("--variant", type=PATH, metavar="FILE", help="A file of such changes."),
+    click.option("--out", type=PATH, metavar="DIR", help="Keep the rows here, and resume from it."),
+    click.option("--export", type=PATH, metavar="DIR", help="Write each game as a record."),
+    click.option("--only", type=int, metavar="N", help="Replay just game N."),
+    json_option,
 )
 
 
@@ -108,7 +140,7 @@ def run(as_json: bool, **question: Any) -> None:
 
 
 @main.command()
-@click.argument("game")
+@game_argument
 @click.argument("out", type=PATH, required=False)
 @click.option(
     "--players", metavar="NAMES", help="A whole game at its start, for `play`: Ann,Bo,Cy."
@@ -193,3 +225,136 @@ def play(as_json: bool, **question: Any) -> None:
     from analysis.table import play_actions
 
     say([play_actions(**question)], as_json)
+
+
+@main.command()
+@click.argument("game", metavar="GAME|FILE", shell_complete=complete_game)
+@moment_options
+@simulation_options
+def simulate(as_json: bool, **study: Any) -> None:
+    """Let bots play whole games, or play on from a file.
+
+    \b
+    Example:
+      trunkline simulate 1870 --games 200 --bots standard,greedy,greedy,greedy --out results/bots
+    """
+    import analysis
+
+    say([analysis.simulate(analysis.Study(**study))], as_json)
+
+
+@main.command()
+@game_argument
+@click.option("--precision", type=float, metavar="P", help="Play until edges are within P points.")
+@click.option("--compare", is_flag=True, help="Show the variant beside the standard game.")
+@click.option("--styles", is_flag=True, help="Repeat with each style of bot.")
+@simulation_options
+def balance(
+    as_json: bool, precision: float | None, compare: bool, styles: bool, **study: Any
+) -> None:
+    """Measure the edge and fair price of all that the opening auction sells.
+
+    --players may list several counts: 3,4,5.
+
+    \b
+    Example:
+      trunkline balance 1870 --set privates.GRSC.revenue=50 --compare --games 2000
+    """
+    import analysis
+
+    say([analysis.measure_balance(analysis.Study(**study), precision, compare, styles)], as_json)
+
+
+@main.command()
+@game_argument
+@click.argument("plans", type=PATH, required=False)
+@click.option(
+    "--seat", type=int, default=1, metavar="N", help="Who follows the lines; 1 by default."
+)
+@simulation_options
+def openings(as_json: bool, plans: Path | None, seat: int, **study: Any) -> None:
+    """Rank the usual openings, or your own lines from a plan file.
+
+    \b
+    Example:
+      trunkline openings 1870 --seat 2 --games 2000 --out results/openings
+    """
+    import analysis
+
+    say([analysis.compare_openings(analysis.Study(**study), plans, seat)], as_json)
+
+
+@main.command()
+@file_argument
+@moment_options
+@click.option("--timeline", type=PATH, metavar="OUT", help="Draw the chances through the game.")
+@simulation_options
+def odds(as_json: bool, file: Path, timeline: Path | None, **study: Any) -> None:
+    """Give each player's chance to win, and spread of final worth.
+
+    \b
+    Example:
+      trunkline odds examples/game.json --at "OR 3.1"
+    """
+    import analysis
+
+    say([analysis.estimate_odds(analysis.Study(file, **study), timeline)], as_json)
+
+
+@main.command()
+@file_argument
+@moment_options
+@click.option("--seconds", type=float, metavar="S", help="How long to think; 20 by default.")
+@click.option("--playouts", type=int, metavar="N", help="Or so many in all, to repeat exactly.")
+@click.option("--try", "tries", multiple=True, metavar="ACTION", help="Add an idea of your own.")
+@bot_options
+@json_option
+def advise(
+    as_json: bool,
+    file: Path,
+    seconds: float | None,
+    playouts: int | None,
+    tries: tuple[str, ...],
+    **study: Any,
+) -> None:
+    """Rank the choices of whoever must act, by playing each one out.
+
+    \b
+    Example:
+      trunkline advise examples/game.json --at "SR 3" --seconds 5 --try pass
+    """
+    import analysis
+
+    say([analysis.advise(analysis.Study(file, **study), seconds, playouts, tries)], as_json)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@json_option
+def report(as_json: bool, folder: Path) -> None:
+    """Turn a result folder into DIR/report.html and CSV tables.
+
+    \b
+    Example:
+      trunkline simulate 1870 --games 200 --out results/first
+      trunkline report results/first
+    """
+    import analysis
+
+    say([analysis.write_report(folder)], as_json)
+
+
+@main.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that makes Tab complete commands, flags and games.
+
+    \b
+    Example:
+      eval "$(trunkline completion bash)"
+    """
+    from click.shell_completion import get_completion_class
+
+    script = get_completion_class(shell)
+    assert script
+    click.echo(script(main, {}, "trunkline", "_TRUNKLINE_COMPLETE").source())

@@ -11,3 +11,12 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the reference games in ../shared, which are not part of the project")
     return SHARED
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    """The title in tests/toy.py, known for this test only."""
+    from sim.title import TITLES, find_title
+
+    monkeypatch.setitem(TITLES, "toy", "tests.toy")
+    return find_title("toy")
