@@ -89,7 +89,10 @@ def parse(text: str, one_line: bool = False) -> dict[str, Any]:
 
 def repaired(text: str) -> str:
     """Without code fences, curly quotes, odd spaces or JSON comments; lines keep their numbers."""
-    return (_JSON_TOKEN if is_json(text) else _TOML_TOKEN).sub(_repair, _FENCE.sub("", text))
+    if not is_json(text):
+        return _TOML_TOKEN.sub(_repair, _FENCE.sub("", text))
+    # The second pass finds the last commas that had a comment after them.
+    return _JSON_TOKEN.sub(_repair, _JSON_TOKEN.sub(_repair, _FENCE.sub("", text)))
 
 
 def _repair(token: re.Match[str]) -> str:

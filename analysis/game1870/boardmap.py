@@ -38,13 +38,14 @@ CORPORATION_COLORS = {
     "FW": "#7a48a8",
     "TP": "#2b2c2e",
 }
-GRAY_TEXT = "#66625a"
+GRAY_TEXT, _SMALL_PRINT = "#66625a", "#403d36"
+CATTLE_SIGN, PORT_SIGN = "C", "\N{ANCHOR}"
 _TILE_COLORS = ("#fbe65a", "#86c56a", "#cf9462", "#c3c6c9")
 _LAND, _WATER, _OFFBOARD = "#f1ecda", "#79b8e0", "#e8776d"
 _TERRAIN_COLORS = {"mountain": "#e6dcc0", "coast": "#dcebe9"}
 _GROUND, _RIVER, _BORDERS, _TRACK, _CASING, _ROUTES, _STOPS, _TOKENS = range(8)
 _SLOT = 0.28
-_SLOT_CENTERS = {1: [0j], 2: [-_SLOT, _SLOT], 3: [-_SLOT - 0.19j, _SLOT - 0.19j, 0.295j]}
+_SLOT_CENTERS = {1: [0j], 2: [-_SLOT, _SLOT], 3: [-_SLOT + 0.17j, _SLOT + 0.17j, -0.315j]}
 _TOP_LEFT, _BOTTOM_RIGHT = complex(-0.7, -1.7), complex(24 * APOTHEM - 0.2, 22.7)
 
 
@@ -160,7 +161,7 @@ class _HexDrawing:
             if barred and any(abs(across - center) < 0.1 for center in CENTERS):
                 side = self._at([CORNERS[edge - 1], CORNERS[edge]])
                 self.sketch.add(_BORDERS, Line(side, "#2a6f9e", 0.11, True))
-        self._label(-0.74j, HEXES[self.place], 0.15, GRAY_TEXT if self.tile == NONE else "#403d36")
+        self._label(-0.74j, HEXES[self.place], 0.15, GRAY_TEXT if fill == _LAND else _SMALL_PRINT)
 
     def _offboard(self) -> None:
         for edge in range(6):
@@ -173,7 +174,7 @@ class _HexDrawing:
             middle, now = row + 0.33 * (step - 1), step == current
             box = self._at(rectangle(middle - (0.165 + 0.135j), 0.33 + 0.27j))
             self.sketch.add(_STOPS + now, Area(box, fill, INK if now else "none", 0.035))
-            self._label(middle, self.ground.values[step], 0.18, INK if now else GRAY_TEXT)
+            self._label(middle, self.ground.values[step], 0.18, INK if now else _SMALL_PRINT)
 
     def _printed(self) -> None:
         kind = self.ground.kind
@@ -190,7 +191,7 @@ class _HexDrawing:
         elif self.terrain != "mississippi":
             wave = [spot + complex(n / 30, 0.05 * math.sin(n * math.pi / 3)) for n in range(-6, 7)]
             self.sketch.add(_BORDERS, Line(self._at(wave), "#3d8fc6", 0.045, True))
-        self._label(spot + 0.24j, f"${self.ground.cost}", 0.19, "#4a463e")
+        self._label(spot + 0.24j, f"${self.ground.cost}", 0.19, _SMALL_PRINT)
 
     def _tile(self) -> None:
         shape, rotation = self.board.tiles[self.tile], self.layout.rotation[self.place]
@@ -209,12 +210,12 @@ class _HexDrawing:
             corner = 0.74 * geometry.UPPER_RIGHT
             self.sketch.add(_STOPS, Disc(self.center + corner, 0.18, "white", GRAY_TEXT, 0.012))
             self._label(corner, shape.value, 0.19)
-        self._label(0.8j, TILES[self.tile] + " P" * shape.p_label, 0.12, "#403d36")
+        self._label(0.8j, TILES[self.tile] + " P" * shape.p_label, 0.12, _SMALL_PRINT)
 
     def _city(self) -> None:
         place, slots = self.place, slot_count(self.board, self.layout, self.place)
         if place in CITY_NAMES:
-            spot = self.center + (0.5j if slots else 0.3j) + 0.18j * (slots == 3)
+            spot = self.center + (0.5j if slots else 0.3j) + 0.12j * (slots == 3)
             self.sketch.add(_TOKENS, Label(spot, CITY_NAMES[place], 0.19, bold=True, backed=True))
         if not slots:
             return
@@ -239,15 +240,11 @@ class _HexDrawing:
         for corporation, spot in zip(bound, spots, strict=False):
             placed = bool(layout.destination_tokens[place] >> corporation & 1)
             draw_tag(self.sketch, self.center + spot, CORPORATIONS[corporation], placed)
-        spot = self.center + 0.7 + 0.27j
+        free = self._at([-0.6 - 0.39j] * (not bound) + [0.7 + 0.3j])
         if place == layout.cattle_hex:
-            draw_bonus(self.sketch, spot, CATTLE_SIGN, layout.cattle_owner)
-            spot -= 1.4
+            draw_bonus(self.sketch, free.pop(0), CATTLE_SIGN, layout.cattle_owner)
         if place == layout.port_hex:
-            draw_bonus(self.sketch, spot, PORT_SIGN, layout.port_owner)
-
-
-CATTLE_SIGN, PORT_SIGN = "C", "\N{ANCHOR}"
+            draw_bonus(self.sketch, free.pop(0), PORT_SIGN, layout.port_owner)
 
 
 def draw_bonus(sketch: Sketch, center: Point, sign: str, owner: int) -> None:

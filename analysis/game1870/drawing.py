@@ -14,8 +14,8 @@ from sim.game1870.names import BEYOND_LEDGE, COLUMNS, CORPORATIONS, NONE, PHASES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from sim.game1870.game import Game1870
 
+    from sim.game1870.game import Game1870
     from sim.game1870.positions import Position
 
 _ZONE_COLORS = {
@@ -71,7 +71,8 @@ def _run_sketch(answer: RunAnswer) -> Sketch:
         boardmap.draw_train(sketch, spot + 0.55, route.train, index)
         heading = f"{route.train}-train  ${route.revenue}"
         sketch.add(0, Label(spot + 1.5, heading, 0.32, bold=True, align="left"))
-        lines = textwrap.wrap(route_text(route, values=True), 98)
+        stops = route_text(route, values=True).split(" - ")
+        lines = textwrap.wrap(" - ".join(stop.replace(" ", "\xa0") for stop in stops), 96)
         for row, line in enumerate(lines):
             sketch.add(0, Label(spot + 4.7 + 0.42j * row, line, 0.29, align="left"))
         sketch.bottom_right += (0.42 * len(lines) + 0.2) * 1j

@@ -60,6 +60,8 @@ class ReviewedRun:
             f"{place} ran ${self.played.revenue}, and ${self.best.revenue} was there", "bold"
         )
         for name, run in (("played", self.played), ("best  ", self.best)):
+            if not run.routes:
+                yield f"  {name} no routes recorded"
             for route in run.routes:
                 yield f"  {name} {route.train:>2}-train ${route.revenue}: {route_text(route)}"
         yield ""

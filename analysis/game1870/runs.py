@@ -68,7 +68,7 @@ def _chosen(question: RunQuestion, position: Position, faults: Faults, in_game: 
     elif position.operating is not None:
         chosen = [position.operating]
     elif in_game:
-        faults.add("run", "no corporation is about to operate; use --at, --corporation or --all")
+        faults.add("run", "no corporation has floated yet, so none can run")
     else:
         faults.add("operating", 'missing; add operating = "MKT", or use --corporation or --all')
     faults.check()

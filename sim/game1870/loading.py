@@ -36,5 +36,9 @@ def open_position(
 
 def position_of(game: "Game1870") -> Position:
     """A copy of the game's layout, with the corporation that runs next as the operating one."""
-    corporation, connection = game.about_to_run()
+    corporation: int | None
+    try:
+        corporation, connection = game.settled().about_to_run()
+    except InputError:  # none has floated
+        corporation, connection = None, False
     return Position(game.setup, game.board, game.state.layout.copy(), corporation, connection)
