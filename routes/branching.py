@@ -8,7 +8,7 @@ from routes.arcs import MAX_WORDS, Arcs
 from routes.bits import count_bits, lowest_bit
 from routes.compiling import rule
 from routes.flat import Ints, Record, ints, records
-from routes.network import MAX_STOPS, MAX_STRETCHES, MAX_TRAINS, Network
+from routes.network import MAX_STOPS, MAX_STRETCHES, MAX_TRAINS, Best, Network
 
 UNREACHABLE = 1 << 60
 MAX_DEPTH = MAX_STRETCHES + MAX_TRAINS + 1
@@ -22,6 +22,7 @@ class Frame(Record):
     room: int  # for this many more stops
     value: int  # with the end bonus of a finished first arm
     second_arm: int
+    has_station: int
     next_arc: int  # the arcs still to try
     end_arc: int
     may_turn: int  # whether a second arm is still to be tried
@@ -40,49 +41,46 @@ class Level(Record):
 
 
 class Tree(Record):
-    work: int
-    best: int
+    to_beat: int
     depth: int
     level: int
     alone: int  # stop at one route
     recording: int
-    kept: int  # the stretches of the run that are settled
-    run_size: int
+    kept: int  # how many of the best run's stretches are settled
     run_trains: int  # those that the run leaves free
     stamp: int
-    solo: Ints = ints(MAX_TRAINS)  # no route of this train pays more
     levels: list[Level] = records(Level, MAX_TRAINS)
     reached: Ints = ints(MAX_STOPS)  # by rank: the stamp of the last flood to reach it
     queue: Ints = ints(MAX_STOPS + 2)
     unflooded: Ints = ints(MAX_WORDS)
     free: Ints = ints(MAX_TRAINS * MAX_WORDS)  # by level: the arcs that the levels above leave
-    run_stretch: Ints = ints(MAX_DEPTH)
-    run_train: Ints = ints(MAX_DEPTH)
     frames: list[Frame] = records(Frame, MAX_DEPTH)
     usable: Ints = ints(MAX_DEPTH * MAX_WORDS)  # by frame: the arcs that it may add
 
 
 @rule
-def plant(network: Network, arcs: Arcs, tree: Tree, trains: int, connection: int) -> None:
-    """Start a search for a total above `tree.best`, beside the run's first `tree.kept` stretches."""
+def plant(
+    network: Network, arcs: Arcs, tree: Tree, best: Best, trains: int, connection: int
+) -> None:
+    """Start a search for a total above `tree.to_beat`, beside the stretches in `tree.kept`."""
     words = arcs.words
     for word in range(words):
         free = -1
         for index in range(tree.kept):
-            free &= ~arcs.conflicts[tree.run_stretch[index] * words + word]
+            free &= ~arcs.conflicts[best.stretch[index] * words + word]
         tree.free[word] = free
     top = tree.levels[0]
-    top.banked = tree.best if tree.kept else 0
+    top.banked = tree.to_beat if tree.kept else 0
     top.connection, top.trains, top.ceiling = connection, trains, UNREACHABLE
     tree.level = tree.depth = 0
-    _open_level(network, tree, top)
+    _open_level(network, tree, best, top)
 
 
 @rule
-def explore(network: Network, arcs: Arcs, tree: Tree, until: int) -> bool:
-    """Search until `tree.work` reaches `until`. True when nothing is left to try."""
+def explore(network: Network, arcs: Arcs, tree: Tree, best: Best, until: int) -> bool:
+    """Search until `best.work` reaches `until`. True when nothing is left to try."""
     words = arcs.words
-    while tree.work < until:
+    while best.work < until:
         depth = tree.depth
         level, frame = tree.levels[tree.level], tree.frames[depth]
         root = tree.frames[level.depth].tip
@@ -96,40 +94,45 @@ def explore(network: Network, arcs: Arcs, tree: Tree, until: int) -> bool:
                 frame.end_arc = arcs.first[root + 1]
             elif depth > level.depth:
                 tree.depth -= 1
-            elif not _next_root(network, arcs, tree):
+            elif not _next_root(network, arcs, tree, best):
                 if tree.level == 0:
                     return True
                 tree.level -= 1
                 tree.depth -= 1
             continue
 
-        tree.work += 1
+        best.work += 1
         frame.next_arc = arc + 1
         stop = arcs.head[arc]
         tree.depth = depth + 1
         child = tree.frames[depth + 1]
         child.arc, child.tip, child.second_arm = arc, stop, frame.second_arm
         child.room, child.value = frame.room - 1, frame.value + network.value[stop]
+        child.has_station = frame.has_station | network.station[stop]
         child.next_arc = child.end_arc = child.may_turn = 0
         arrived = level.connection and stop == network.destination
         goes_on = network.passable[stop] and not arrived
         turns = network.passable[root] and not (child.second_arm or level.connection)
         if child.room and (goes_on or turns) and child.value <= level.ceiling:
-            here, crossed, visited = depth * words, arcs.stretch[arc] * words, stop * words
+            here, crossed, visited = (
+                depth * words,
+                arcs.stretch[arc] * words,
+                stop * words,
+            )
             for word in range(words):
                 barred = arcs.conflicts[crossed + word] | arcs.into[visited + word]
                 tree.usable[here + words + word] = tree.usable[here + word] & ~barred
             child.next_arc = arcs.first[stop]
             child.end_arc = arcs.first[stop + 1] if goes_on else child.next_arc
             child.may_turn = 1 if turns else 0
-            if not _promising(network, arcs, tree):
+            if not _promising(network, arcs, tree, best):
                 child.end_arc = child.may_turn = 0
 
         paid = child.value + network.end_bonus[stop]
         if not child.second_arm:
             paid += network.end_bonus[root]
-        if paid >= level.needed and (arrived or not level.connection):
-            _take_route(network, arcs, tree, paid)
+        if paid >= level.needed and (arrived or not level.connection) and child.has_station:
+            _take_route(network, arcs, tree, best, paid)
     return False
 
 
@@ -145,17 +148,17 @@ def _next_arc(tree: Tree, row: int, arc: int, end: int) -> int:
 
 
 @rule
-def _open_level(network: Network, tree: Tree, level: Level) -> None:
+def _open_level(network: Network, tree: Tree, best: Best, level: Level) -> None:
     level.depth, level.roots = tree.depth, 0
     level.length = min(network.length[lowest_bit(level.trains)], network.stops)
-    level.needed = _needed(network, tree, level)
+    level.needed = _needed(network, tree, best, level)
     frame = tree.frames[tree.depth]
     frame.arc = -1
     frame.next_arc = frame.end_arc = frame.may_turn = frame.second_arm = 0
 
 
 @rule
-def _next_root(network: Network, arcs: Arcs, tree: Tree) -> bool:
+def _next_root(network: Network, arcs: Arcs, tree: Tree, best: Best) -> bool:
     level, frame = tree.levels[tree.level], tree.frames[tree.depth]
     if level.roots == (1 if level.connection else arcs.stations) or level.needed == UNREACHABLE:
         return False
@@ -168,27 +171,28 @@ def _next_root(network: Network, arcs: Arcs, tree: Tree) -> bool:
         tree.usable[at] = before & ~arcs.into[root * words + word]
     level.roots += 1
     frame.tip, frame.room, frame.value = root, level.length - 1, network.value[root]
+    frame.has_station = network.station[root]
     frame.next_arc, frame.end_arc = arcs.first[root], arcs.first[root + 1]
-    if not _promising(network, arcs, tree):
+    if not _promising(network, arcs, tree, best):
         frame.end_arc = 0
     return True
 
 
 @rule
-def _needed(network: Network, tree: Tree, level: Level) -> int:
+def _needed(network: Network, tree: Tree, best: Best, level: Level) -> int:
     """The least that this level's route must pay, given what the later ones can add."""
-    missing = tree.best + 1 - level.banked
+    missing = tree.to_beat + 1 - level.banked
     if tree.alone:
         return missing
     sharing = count_bits(level.trains)
     if level.connection:
         for train in range(network.trains - 1):
-            missing -= tree.solo[train]
+            missing -= best.solo[train]
         return missing
     # No later route pays more than this one, nor more than its train could earn alone.
     for train in range(network.trains - 1, -1, -1):
         if level.trains >> train & 1:
-            most = min(tree.solo[train], level.ceiling)
+            most = min(best.solo[train], level.ceiling)
             if missing <= most * sharing:
                 return (missing + sharing - 1) // sharing
             missing -= most
@@ -197,19 +201,19 @@ def _needed(network: Network, tree: Tree, level: Level) -> int:
 
 
 @rule
-def _take_route(network: Network, arcs: Arcs, tree: Tree, paid: int) -> None:
+def _take_route(network: Network, arcs: Arcs, tree: Tree, best: Best, paid: int) -> None:
     """Count the route in the top frame, and open a level for the other trains beside it."""
     level = tree.levels[tree.level]
     train = network.trains - 1
     while not level.trains >> train & 1 or network.length[train] <= tree.depth - level.depth:
         train -= 1
     left = level.trains & ~(1 << train)
-    if level.banked + paid > tree.best:
-        tree.best = level.banked + paid
+    if level.banked + paid > tree.to_beat:
+        tree.to_beat = level.banked + paid
         for index in range(tree.level + 1):
-            tree.levels[index].needed = _needed(network, tree, tree.levels[index])
+            tree.levels[index].needed = _needed(network, tree, best, tree.levels[index])
         if tree.recording:
-            _record(arcs, tree, left)
+            _record(arcs, tree, best, left)
     first_arc = tree.frames[level.depth + 1].arc
     in_order = paid < level.ceiling or (paid == level.ceiling and first_arc > level.tie_arc)
     if tree.alone or not left or not in_order:
@@ -220,30 +224,30 @@ def _take_route(network: Network, arcs: Arcs, tree: Tree, paid: int) -> None:
         for depth in range(level.depth + 1, tree.depth + 1):
             free &= ~arcs.conflicts[arcs.stretch[tree.frames[depth].arc] * words + word]
         tree.free[(tree.level + 1) * words + word] = free
-    tree.work += tree.depth - level.depth
+    best.work += tree.depth - level.depth
     tree.level += 1
     tree.depth += 1
     below = tree.levels[tree.level]
     below.connection, below.trains, below.banked = 0, left, level.banked + paid
     below.ceiling, below.tie_arc = UNREACHABLE if level.connection else paid, first_arc
-    _open_level(network, tree, below)
+    _open_level(network, tree, best, below)
 
 
 @rule
-def _record(arcs: Arcs, tree: Tree, left: int) -> None:
-    tree.run_size, tree.run_trains = tree.kept, left
+def _record(arcs: Arcs, tree: Tree, best: Best, left: int) -> None:
+    best.revenue, best.size, tree.run_trains = tree.to_beat, tree.kept, left
     for index in range(tree.level + 1):
         last = index == tree.level
         after = left if last else tree.levels[index + 1].trains
         end = tree.depth + 1 if last else tree.levels[index + 1].depth
         for depth in range(tree.levels[index].depth + 1, end):
-            tree.run_stretch[tree.run_size] = arcs.stretch[tree.frames[depth].arc]
-            tree.run_train[tree.run_size] = lowest_bit(tree.levels[index].trains & ~after)
-            tree.run_size += 1
+            best.stretch[best.size] = arcs.stretch[tree.frames[depth].arc]
+            best.train[best.size] = lowest_bit(tree.levels[index].trains & ~after)
+            best.size += 1
 
 
 @rule
-def _promising(network: Network, arcs: Arcs, tree: Tree) -> bool:
+def _promising(network: Network, arcs: Arcs, tree: Tree, best: Best) -> bool:
     """Whether the richest stops that the top frame can still reach could pay what is needed."""
     level, frame = tree.levels[tree.level], tree.frames[tree.depth]
     missing = level.needed - frame.value
@@ -291,7 +295,7 @@ def _promising(network: Network, arcs: Arcs, tree: Tree) -> bool:
                 size += network.passable[stop]
         if done == size:
             break
-    tree.work += count
+    best.work += count
     if level.connection and tree.reached[arcs.rank[network.destination]] != tree.stamp:
         return False
     missing -= min(bonuses, arcs.end_bonuses)

@@ -17,6 +17,8 @@ from filelock import FileLock
 from numba.core import event
 from numba.extending import overload
 
+from routes.flat import Record
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Compiled code allocates nothing, so it can do without reference counts: it then compiles and
@@ -41,13 +43,21 @@ def kernel(label: str) -> Callable[[Function], Function]:
     """
 
     def decorate(function: Function) -> Function:
-        compiled: list[Callable[..., Any]] = []
+        compiled: list[Any] = []
+        entries: dict[tuple[type, ...], Callable[..., Any]] = {}
 
         @functools.wraps(function)
         def call(*arguments: Any) -> Any:
+            kinds = tuple(map(type, arguments))
+            if entry := entries.get(kinds):
+                # numba wants only a record's address, and numpy takes some 10 microseconds to
+                # describe a nested one; the classes have settled the types already.
+                return entry(*[getattr(argument, "octets", argument) for argument in arguments])
             flat = [getattr(argument, "raw", argument) for argument in arguments]
             if not compiled:
                 compiled.append(_compile(function, label, flat))
+            if all(kind in (int, bool, float) or issubclass(kind, Record) for kind in kinds):
+                entries[kinds] = compiled[0].compile(tuple(map(numba.typeof, flat)))
             return compiled[0](*flat)
 
         _register(call, function)

@@ -11,6 +11,8 @@ ints, far faster than numpy's field access and free of its narrow-integer overfl
 Code that runs both ways indexes arrays one element at a time (`a[i]`, `a[i, j]`): no slices.
 """
 
+import functools
+import mmap
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -105,7 +107,7 @@ class Record:
 
     def __init__(self, buffer: memoryview | None = None) -> None:
         if buffer is None:
-            buffer = np.zeros(self.dtype.itemsize, np.uint8).data
+            buffer = _zeros(self.dtype.itemsize)
         self.buffer = buffer
         self._ints = buffer.cast("q")
         self._floats = buffer.cast("d")
@@ -117,6 +119,11 @@ class Record:
             self._raw: np.void = np.frombuffer(self.buffer, self.dtype)[0]
         return self._raw
 
+    @functools.cached_property
+    def octets(self) -> np.ndarray:
+        """The same bytes as a plain array."""
+        return np.frombuffer(self.buffer, np.uint8)
+
     def copy(self) -> Self:
         twin = type(self)()
         twin.buffer[:] = self.buffer
@@ -127,6 +134,13 @@ class Record:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (type(self), bytes(self.buffer))
+
+
+def _zeros(size: int) -> memoryview:
+    if size < 1 << 22:
+        return np.zeros(size, np.uint8).data
+    # A workspace is mostly never touched. numpy's huge pages would make much of it count.
+    return memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
 
 
 def _restore(kind: type[Record], content: bytes) -> Record:

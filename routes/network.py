@@ -30,3 +30,15 @@ class Network(Record):
     taken: Ints = ints(MAX_STRETCHES)  # whether a fixed route uses one of its hexsides
     first_crossing: Ints = ints(MAX_STRETCHES + 1)
     hexside: Ints = ints(MAX_CROSSINGS)  # those of each stretch, from its `first_crossing`
+
+
+class Best(Record):
+    """What is known so far of the best run."""
+
+    revenue: int  # -1 while a required connection is not found
+    bound: int  # no run pays more
+    work: int  # spent so far, in units of some 10 ns
+    solo: Ints = ints(MAX_TRAINS)  # no route of that train pays more
+    size: int  # how many stretches the run has
+    stretch: Ints = ints(MAX_STRETCHES)
+    train: Ints = ints(MAX_STRETCHES)  # the one that runs on each of them

@@ -46,14 +46,20 @@ def solve(search: Search, time_limit: float | None = None) -> Outcome:
             raise
     seconds = time.perf_counter() - started
     bound = upper_bound(search)
-    return Outcome(search.revenue, search.revenue == bound, bound, seconds, _paths(search))
+    return Outcome(
+        search.best.revenue,
+        search.best.revenue == bound,
+        bound,
+        seconds,
+        _paths(search),
+    )
 
 
 def _paths(search: Search) -> list[Path]:
-    tree, ends = search.tree, search.network.ends
+    best, ends = search.best, search.network.ends
     by_train = defaultdict(list)
-    for index in range(tree.run_size):
-        by_train[tree.run_train[index]].append(tree.run_stretch[index])
+    for index in range(best.size):
+        by_train[best.train[index]].append(best.stretch[index])
     paths = []
     for train, stretches in sorted(by_train.items()):
         stops, order = line_up([(ends[each, 0], ends[each, 1]) for each in stretches])
@@ -62,7 +68,7 @@ def _paths(search: Search) -> list[Path]:
 
 
 def line_up(pairs: Iterable[tuple[int, int]]) -> tuple[list[int], list[int]]:
-    """Follow pairs of stops from one loose end, as far as they go: the stops, and the pairs used."""
+    """Follow pairs of stops from one loose end, as far as they go: the stops and pairs met."""
     touching = defaultdict(list)
     for index, (one, other) in enumerate(pairs):
         touching[one].append((index, other))

@@ -5,7 +5,7 @@ from routes.flat import Record, records
 from routes.network import Network
 from routes.search import NEW, Search, advance
 from sim.game1870.board import Board
-from sim.game1870.layout import Layout, has_station, stop_exits
+from sim.game1870.layout import Layout, stop_exits
 from sim.game1870.names import NONE
 from sim.game1870.tracer import FROM_HOME, FROM_STATIONS, Tracer, list_trains, trace
 
@@ -40,7 +40,7 @@ def best_revenue(
 ) -> int:
     """The best total for the corporation's trains; -1 for a connection run that none can make."""
     work.searches += 1
-    if not prepare(board, layout, work, corporation, connection, FROM_STATIONS):
+    if not _prepare(board, layout, work, corporation, connection, FROM_STATIONS):
         work.cut_short += work.tracer.overflowed
         return -1 if connection else 0
     memory = _recall(work, work.budget or _NO_LIMIT)
@@ -51,14 +51,14 @@ def best_revenue(
 @kernel("the route search")
 def can_connect(board: Board, layout: Layout, work: Workspace, corporation: int) -> bool:
     """Whether one of the corporation's trains can run from its home to its destination."""
-    if not prepare(board, layout, work, corporation, 1, FROM_HOME):
+    if not _prepare(board, layout, work, corporation, 1, FROM_HOME):
         return False
     work.search.network.trains = 1
     return _recall(work, 1).revenue >= 0
 
 
 @rule
-def prepare(
+def _prepare(
     board: Board, layout: Layout, work: Workspace, corporation: int, connection: int, scope: int
 ) -> bool:
     """Fill the workspace's network. False where it is plain that no such run exists."""
@@ -68,10 +68,7 @@ def prepare(
     network.connection = 1 if connection else 0
     if network.trains == 0:
         return False
-    if connection and not (
-        has_station(layout, corporation, charter.home)
-        and stop_exits(board, layout, charter.destination, 0)
-    ):
+    if connection and not stop_exits(board, layout, charter.destination, 0):
         return False
     trace(board, layout, work.tracer, network, corporation, scope)
     return not connection or (network.home != NONE and network.destination != NONE)
@@ -86,10 +83,10 @@ def _recall(work: Workspace, budget: int) -> Memory:
         search.stage = NEW
         proven = False
         # No budget may hide a connection that exists.
-        while search.stage == NEW or (search.revenue < 0 and not proven):
+        while search.stage == NEW or (search.best.revenue < 0 and not proven):
             proven = advance(search, budget)
         memory.low, memory.high = digest.low, digest.high
-        memory.revenue, memory.proven = search.revenue, 1 if proven else 0
+        memory.revenue, memory.proven = search.best.revenue, 1 if proven else 0
     return memory
 
 

@@ -21,7 +21,7 @@ from sim.game1870.courses import (
     price_route,
     traced_stretch,
 )
-from sim.game1870.layout import Layout, has_station
+from sim.game1870.layout import Layout
 from sim.game1870.names import CORPORATIONS, HEXES, NONE, TRAIN_KINDS, TRAINS
 from sim.game1870.network import require_whole
 from sim.game1870.played import Legs, PlayedRoute, choose_courses, connects, plan_routes
@@ -95,8 +95,7 @@ class _Finder:
             network.length[index] = board.trains[TRAINS.index(train)].stops
         trace(board, layout, self.tracer, network, corporation, FROM_STATIONS)
         require_whole(self.tracer)
-        at_home = has_station(layout, corporation, board.charters[corporation].home)
-        if connection and (NONE in (network.home, network.destination) or not at_home):
+        if connection and NONE in (network.home, network.destination):
             network.trains = 0
 
     def best(self) -> Run:
