@@ -18,7 +18,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 FEWEST_BLOCKS = 10
-_BLOCKS_FOR_A_CURVE = 60
+# At each of these counts the curve gains a degree, so that its misfit stays below its interval.
+_BLOCKS_FOR_A_BEND = (60, 1_500, 8_000, 25_000)
 _BLOCKS_AT_ONCE = 1_000
 
 
@@ -109,7 +110,7 @@ def fit_curves(games: DealtGames, faces: Sequence[int]) -> list[Curve] | None:
     blocks = np.unique(games.blocks)
     if len(blocks) < FEWEST_BLOCKS:
         return None
-    most = 3 if len(blocks) >= _BLOCKS_FOR_A_CURVE else 2
+    most = 2 + sum(len(blocks) >= enough for enough in _BLOCKS_FOR_A_BEND)
     sizes = [min(most, len(np.unique(prices))) for prices in games.prices.T]
     tried = [(int(prices.min()), int(prices.max())) for prices in games.prices.T]
     model = _Model(games, faces, tried, sizes)

@@ -1,6 +1,8 @@
 """The same tasks on a Dask cluster."""
 
+import contextlib
 import functools
+import queue
 import time
 import warnings
 from collections.abc import Sequence
@@ -37,28 +39,29 @@ class Cluster(Workers):
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"--scheduler: cannot reach {address}: {error}") from error
         self.running: dict[Any, tuple[int, Task]] = {}
+        self.done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.threads, self.counted = 0, 0.0
 
     @property
     def capacity(self) -> int:
         if time.monotonic() - self.counted > 2:
-            self.threads, self.counted = sum(self.client.nthreads().values()), time.monotonic()
+            self.threads, self.counted = sum(self._threads().values()), time.monotonic()
         return 2 * max(self.threads, 1)  # one task to work on and one on its way
 
     def prepare(self, sources: Sequence[Source]) -> None:
         self.check = functools.partial(_checked, _versions(sources), sources[:1])
         call = functools.partial(warm_up, sources)
-        for address in self.client.nthreads() or [None]:
+        for address in list(self._threads()) or [""]:
             place = {"workers": [address], "allow_other_workers": True} if address else {}
-            future = self.client.submit(self.check, call, pure=False, **place)
-            self.running[future] = 0, Task([1], call)
+            self.submit(0, Task([1], call), **place)
         while self.running:
             if isinstance(result := self.finished()[1], Exception):
                 raise result
 
-    def submit(self, ticket: int, task: Task) -> None:
-        future = self.client.submit(self.check, task.call, pure=False, priority=-ticket)
+    def submit(self, ticket: int, task: Task, **place: Any) -> None:
+        future = self.client.submit(self.check, task.call, pure=False, priority=-ticket, **place)
         self.running[future] = ticket, task
+        future.add_done_callback(self.done.put)
 
     def finished(self) -> tuple[int, Any]:
         future = self._any_done()
@@ -74,18 +77,19 @@ class Cluster(Workers):
     def _any_done(self) -> Any:
         idle = 0
         while True:
-            if done := [future for future in self.running if future.done()]:
-                return done[0]
-            try:
-                self.dask.wait(list(self.running), timeout=1, return_when="FIRST_COMPLETED")
-            except TimeoutError:
-                idle = 0 if self.client.nthreads() else idle + 1
-            except Exception as error:
-                raise ConnectionError(f"lost the scheduler at {self.address}") from error
+            with contextlib.suppress(queue.Empty):
+                return self.done.get(timeout=1)
+            idle = 0 if self._threads() else idle + 1
             if idle == 3:
                 warnings.warn(f"{self.address} has no workers; waiting for one", stacklevel=1)
             if idle > IDLE_SECONDS:
                 raise ConnectionError(f"{self.address} had no workers for {IDLE_SECONDS} s")
+
+    def _threads(self) -> dict[str, int]:
+        try:
+            return dict(self.client.nthreads())
+        except Exception as error:
+            raise ConnectionError(f"lost the scheduler at {self.address}") from error
 
     def close(self) -> None:
         self.client.close()
