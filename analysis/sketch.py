@@ -163,6 +163,13 @@ def _pair(point: Point) -> str:
     return f"{round(point.real * _SVG_SCALE)},{round(point.imag * _SVG_SCALE)}"
 
 
+def _path(points: Sequence[Point]) -> str:
+    """In steps from point to point, which take fewer digits."""
+    whole = [(round(p.real * _SVG_SCALE), round(p.imag * _SVG_SCALE)) for p in points]
+    steps = [f"{x - a},{y - b}" for (a, b), (x, y) in itertools.pairwise(whole)]
+    return f"M{whole[0][0]},{whole[0][1]}l{' '.join(steps)}".replace(",-", "-").replace(" -", "-")
+
+
 def _element(shape: Shape) -> tuple[str, str]:
     """A shape's style, which its neighbours may share, and its geometry."""
     if isinstance(shape, Label):
@@ -176,9 +183,9 @@ def _element(shape: Shape) -> tuple[str, str]:
     if isinstance(shape, Line):
         style = f'fill="none" stroke="{shape.color}" {width}'
         style += ' stroke-linecap="round"' * shape.round_ends
-        return style, f'<path d="M{" ".join(map(_pair, shape.points))}"/>'
+        return style, f'<path d="{_path(shape.points)}"/>'
     style = f'fill="{shape.fill}" stroke="{shape.outline}" {width}'
     if isinstance(shape, Area):
-        return style, f'<path d="M{" ".join(map(_pair, shape.points))}z"/>'
+        return style, f'<path d="{_path(shape.points)}z"/>'
     x, y = _pair(shape.center).split(",")
     return style, f'<circle cx="{x}" cy="{y}" r="{shape.radius * _SVG_SCALE:.1f}"/>'

@@ -58,6 +58,8 @@ def read_batch(path: str | Path) -> Iterator[tuple[int, Document | InputError]]:
             if len(line) == MAX_LINE_CHARACTERS:
                 limit = f"{MAX_LINE_CHARACTERS:,} characters"
                 raise InputError(f"{name}: over {limit}, which is the limit; read no further")
+            if number == 1 and (line.strip() == "{" or line.lstrip().startswith("[")):
+                raise InputError(f"{name}: a batch has one whole object a line, with no [ ] around")
             if _NOTHING.fullmatch(line):
                 continue
             try:

@@ -38,7 +38,8 @@ def tile_track(tile: int, rotation: int) -> dict[tuple[int, int], list[Point]]:
     data = DATA["tiles"][TILES[tile]]
     pieces = [sorted((e + rotation) % 6 for e in p) for p in data.get("stops") or data["tracks"]]
     if "stops" not in data:
-        return {(start, end): _curve(start, end) for start, end in pieces}
+        # Straight track needs only its ends.
+        return {(a, b): _curve(a, b)[:: _STEPS if b - a == 3 else 1] for a, b in pieces}
     track = {}
     for index, edges in enumerate(pieces):
         stop = STOP_END + index

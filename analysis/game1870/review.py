@@ -56,9 +56,7 @@ class ReviewedRun:
         from analysis.terminal import line
 
         place = f"Action {self.action}, {self.round}: {self.runner}"
-        yield line(
-            f"{place} ran ${self.played.revenue}, and ${self.best.revenue} was there", "bold"
-        )
+        yield line(f"{place} ran ${self.played.revenue}; the best was ${self.best.revenue}", "bold")
         for name, run in (("played", self.played), ("best  ", self.best)):
             if not run.routes:
                 yield f"  {name} no routes recorded"
@@ -88,12 +86,11 @@ class Review:
         )
 
     def every_run(self) -> Table:
-        columns = ("Action", "Round", "Corporation", "President", "Played", "Best", "Missed")
+        columns = ("Action", "Round", "Corporation", "Missed", "Played", "Best", "President")
         rows = [
             (
-                *(run.action, run.round, run.runner, run.president),
-                *(f"${run.played.revenue}", f"${run.best.revenue}"),
-                f"${run.missed}" if run.missed else "",
+                *(run.action, run.round, run.runner, f"${run.missed}" if run.missed else ""),
+                *(f"${run.played.revenue}", f"${run.best.revenue}", run.president),
             )
             for run in self.runs
         ]
@@ -111,14 +108,15 @@ class Review:
             groups.setdefault(name_of(run), []).append(run)
         rows = [
             (
-                *(name, len(runs), sum(run.missed > 0 for run in runs)),
-                f"${sum(run.played.revenue for run in runs):,}",
+                name,
                 f"${sum(run.missed for run in runs):,}",
+                f"${sum(run.played.revenue for run in runs):,}",
+                f"{sum(run.missed > 0 for run in runs)} of {len(runs)}",
             )
             for name, runs in sorted(groups.items(), key=lambda g: -sum(r.missed for r in g[1]))
         ]
         title = f"Missed by {holder.lower()}" + ", as president" * (holder == "Player")
-        return Table(title, (holder, "Runs", "Short", "Played", "Missed"), rows)
+        return Table(title, (holder, "Missed", "Played", "Short runs"), rows)
 
     def to_json(self) -> dict[str, Any]:
         return {"runs": [run.to_json() for run in self.runs]}

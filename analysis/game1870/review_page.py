@@ -11,7 +11,7 @@ from analysis.sketch import to_svg
 from sim.errors import printable
 from sim.game1870.courses import Run
 
-MOST_MAPS = 40  # the largest misses get maps; each pair adds about 100 kB
+MOST_MAPS = 40  # the largest misses get maps; each pair adds up to 160 kB
 
 
 def review_page(review: Review, name: str) -> str:

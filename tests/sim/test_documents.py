@@ -133,9 +133,17 @@ def test_a_batch_goes_on_past_a_bad_line(tmp_path, saved):
     assert "batch.jsonl: line 3: column 6" in str(second[1])
 
 
-def test_a_batch_stops_at_an_endless_line(tmp_path):
-    (tmp_path / "batch.jsonl").write_text("x" * (documents.MAX_LINE_CHARACTERS + 1))
-    with pytest.raises(InputError, match="line 1: over 1,000,000"):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x" * 1_000_001, "over 1,000,000"),
+        ('[\n{"a": 1}\n]', "a batch has one whole object a line"),
+    ],
+    ids=["endless line", "array"],
+)
+def test_what_is_no_batch_gives_one_fault(tmp_path, text, message):
+    (tmp_path / "batch.jsonl").write_text(text)
+    with pytest.raises(InputError, match=f"line 1: {message}"):
         list(read_batch(tmp_path / "batch.jsonl"))
 
 
