@@ -10,6 +10,7 @@ from sim.chicago_express.bots.roster import (
     GREEDY_POLICY,
     RANDOM_POLICY,
     SEARCH_POLICY,
+    STANDARD_BOT,
     Bot,
     Roster,
 )
@@ -142,8 +143,8 @@ def _next_move(board: Board, roster: Roster, batch: Batch, order: Order, result:
         if seat == order.plan_seat and order.plan_limits[on_sale] != NONE:
             return bid_up_to(board, state, order.plan_limits[on_sale])
     elif seat == order.plan_seat and on_sale == NONE and order.plan_moves[result.plan_step] != NONE:
-        # A user's bot cannot be asked to fill in a move, so the last bot listed does.
-        bot = roster.bots[order.bots[seat] if order.bots[seat] != USER else len(roster.bots) - 1]
+        # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
+        bot = roster.bots[max(order.bots[seat], STANDARD_BOT)]
         move = _planned_move(board, state, bot, batch.mind, order.plan_moves[result.plan_step])
         result.plan_step += 1
         if move != NONE:

@@ -9,7 +9,7 @@ import numpy as np
 from routes.bits import copy_into
 from sim.chicago_express.bots.candidates import Candidates, find_candidates, same_move
 from sim.chicago_express.bots.mind import Mind, clear_mind
-from sim.chicago_express.bots.roster import BOTS, make_roster
+from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
 from sim.chicago_express.game import ChicagoExpress, heading
 from sim.chicago_express.moves import MAX_VALUE
 from sim.chicago_express.names import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
@@ -41,7 +41,7 @@ class ExpressSimulator(Simulator):
         for company in self.start.state.companies:
             company.dividends = company.chicago_dividend = 0
         self.seed = seed
-        self.roster = make_roster(setting(setup, "search.playouts"))
+        self.roster = make_roster(setup.players, setting(setup, "search.playouts"))
         self._lineups: dict[tuple[str, ...], list[int]] = {}
         self._first_moves: dict[str | None, int] = {None: NONE}
 
@@ -77,7 +77,7 @@ class ExpressSimulator(Simulator):
         own = self._own_choice(bot, start.acting)
         mind, found = Mind(), Candidates()
         clear_mind(mind, stream_key(self.seed, 0))
-        weights = self.roster.bots[BOTS.index(bot if bot in BOTS else "standard")].weights
+        weights = self.roster.bots[max(BOTS.index(bot) if bot in BOTS else 0, STANDARD_BOT)].weights
         find_candidates(start.board, start.state, weights, mind, found)
         others = [move for move in found.moves.tolist()[: found.count] if not same_move(move, own)]
         return [spell_move(move, start.players) for move in (own, *others)]

@@ -3,11 +3,13 @@
 import functools
 import json
 from importlib import resources
+from typing import Any
 
 from routes.flat import Record, records
 
 RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY, SEARCH_POLICY = range(4)
 BOTS = ["random", "greedy", "standard", "builder", "investor", "search"]
+STANDARD_BOT = BOTS.index("standard")  # it and those after it have a full set of weights
 STYLES = ["standard", "builder", "investor"]
 
 
@@ -66,18 +68,25 @@ class Roster(Record):
 
 
 @functools.cache
-def named_weights() -> dict[str, dict[str, float]]:
-    """A style lists only the weights in which it differs from `standard`."""
+def _data() -> dict[str, Any]:
     file = resources.files("sim.chicago_express.bots").joinpath("weights.json")
-    data = json.loads(file.read_text(encoding="utf-8"))
-    return {name: data["standard"] | data.get(name, {}) for name in BOTS}
+    return dict(json.loads(file.read_text(encoding="utf-8")))
 
 
-def make_roster(playouts: int) -> Roster:
+def named_weights(bot: str, players: int) -> dict[str, float]:
+    """`standard` has a column for each player count, and a style multiplies some of its weights."""
+    data = _data()
+    if bot == "greedy":
+        return dict(data["greedy"])
+    column, factors = data["players"].index(players), data["styles"].get(bot, {})
+    return {name: row[column] * factors.get(name, 1) for name, row in data["standard"].items()}
+
+
+def make_roster(players: int, playouts: int) -> Roster:
     policies = {"random": RANDOM_POLICY, "greedy": GREEDY_POLICY, "search": SEARCH_POLICY}
     roster = Roster()
     for name, bot in zip(BOTS, roster.bots, strict=True):
         bot.policy, bot.playouts = policies.get(name, STANDARD_POLICY), playouts
-        for weight, value in named_weights()[name].items():
+        for weight, value in named_weights(name, players).items():
             setattr(bot.weights, weight, value)
     return roster
