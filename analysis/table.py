@@ -58,11 +58,11 @@ def play_actions(file: Path, actions: Sequence[str] = (), undo: bool = False) ->
     if str(file) == "-":
         raise InputError("play saves the game, so it needs a file and not standard input")
     title, notes = title_of(document), []
-    known = len(open_recording(document).numbers)
     if undo:
-        document = Document(document.name, title.without_last_action(document))
-        known = len(open_recording(document).numbers)
-        notes.append("Took back the last action.")
+        shorter = Document(document.name, title.without_last_action(document))
+        notes.append(f"Took back {_last_action(document)}")
+        document = shorter
+    known = len(open_recording(document).numbers)
     if actions:
         document = Document(document.name, _with_actions(document, actions))
     # Replayed before it is written, so that a file that would not load is never saved.
@@ -71,6 +71,14 @@ def play_actions(file: Path, actions: Sequence[str] = (), undo: bool = False) ->
     notes += [f"Played {number}: {words}" for number, words in played[known:]]
     rewrite_document(file, document.content)
     return StateAnswer(recording.game, played[-1][0] if played else 0, notes)
+
+
+def _last_action(document: Document) -> str:
+    try:
+        *_, (number, words) = steps(open_recording(document))
+    except ValueError:  # an illegal action can be taken back too
+        return "the last action"
+    return f"{number}: {words}"
 
 
 def _with_actions(document: Document, actions: Sequence[str]) -> dict[str, Any]:

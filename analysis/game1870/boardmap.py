@@ -45,7 +45,7 @@ _LAND, _WATER, _OFFBOARD = "#f1ecda", "#79b8e0", "#e8776d"
 _TERRAIN_COLORS = {"mountain": "#e6dcc0", "coast": "#dcebe9"}
 _GROUND, _RIVER, _BORDERS, _TRACK, _CASING, _ROUTES, _STOPS, _TOKENS = range(8)
 _SLOT = 0.28
-_SLOT_CENTERS = {1: [0j], 2: [-_SLOT, _SLOT], 3: [-_SLOT + 0.17j, _SLOT + 0.17j, -0.315j]}
+_SLOT_CENTERS = {1: [0j], 2: [0j - _SLOT, 0j + _SLOT], 3: [-_SLOT + 0.17j, _SLOT + 0.17j, -0.315j]}
 _TOP_LEFT, _BOTTOM_RIGHT = complex(-0.7, -1.7), complex(24 * APOTHEM - 0.2, 22.7)
 
 

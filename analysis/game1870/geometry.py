@@ -40,7 +40,7 @@ def tile_track(tile: int, rotation: int) -> dict[tuple[int, int], list[Point]]:
     if "stops" not in data:
         # Straight track needs only its ends.
         return {(a, b): _curve(a, b)[:: _STEPS if b - a == 3 else 1] for a, b in pieces}
-    track = {}
+    track: dict[tuple[int, int], list[Point]] = {}
     for index, edges in enumerate(pieces):
         stop = STOP_END + index
         if data["kind"] == KINDS[CITY] or len(edges) > 2:

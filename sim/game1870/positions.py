@@ -108,7 +108,8 @@ class Position:
         }
         content |= {key: value for key, value in optional.items() if value}
         content |= layout_content(self.board, self.layout)
-        tables, empty = content["corporations"], {"trains": [], "stations": []}
+        tables = content["corporations"]
+        empty: dict[str, Any] = {"trains": [], "stations": []}
         for corporation, cash in self.cash.items():
             tables.setdefault(CORPORATIONS[corporation], dict(empty))["cash"] = cash
         for private, corporation in self.privates.items():
