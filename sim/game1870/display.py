@@ -8,7 +8,6 @@ from sim.game import Table
 from sim.game1870 import state as states
 from sim.game1870.board import Board
 from sim.game1870.layout import has_station
-from sim.game1870.moves import Move
 from sim.game1870.names import (
     COLUMNS,
     CORPORATIONS,
@@ -25,7 +24,7 @@ from sim.game1870.rules.engine import acting_seat, deciding_corporation
 from sim.game1870.rules.market import price, sort_by_price
 from sim.game1870.rules.shares import certificate_limit, certificates, worth
 from sim.game1870.state import COMPANY, ENDINGS, STEPS, UNSOLD, State, current_step
-from sim.game1870.words import spell
+from sim.game1870.words import offered_move, spell
 
 _ENDINGS = {
     states.BANK_ENDING: "the bank broke",
@@ -126,11 +125,11 @@ def figures(board: Board, state: State, players: Sequence[str]) -> dict[str, dic
 def prompt(board: Board, state: State, players: Sequence[str]) -> str:
     if state.round == states.GAME_OVER:
         return f"The game is over: {_ENDINGS[state.ending]}."
-    name, step, offer = players[acting_seat(board, state)], current_step(state), state.offer
+    name, step = players[acting_seat(board, state)], current_step(state)
     if step == states.OFFER_STEP:
         stock = state.round == states.STOCK_ROUND
         asker = players[state.seat] if stock else CORPORATIONS[states.operating(state)]
-        words = spell(Move(offer.kind, offer.what, offer.which, offer.price), players)
+        words = spell(offered_move(state), players)
         task = f'{name} accepts or refuses "{words}" from {asker}'
     elif step == states.PROTECTION_STEP:
         sale = state.sales[0]

@@ -153,20 +153,23 @@ class Game1870(Game):
         while TRACK_STEP <= current_step(self.state) <= last:
             self.play(Move(move.PASS))
 
-    def play(self, chosen: Move, routes: Sequence[PlayedRoute] | None = None) -> str:
-        """Check and play one move, and return its words. Connection checks are left to come."""
-        board, state, scratch = self.board, self.state, MEMORY.scratch
-        if reason := engine.refusal(board, state, scratch, *chosen):
+    def check(self, chosen: Move) -> None:
+        """Raise IllegalAction with the rule that the move breaks, if any."""
+        if reason := engine.refusal(self.board, self.state, MEMORY.scratch, *chosen):
             sentence = reasons.SENTENCES[reason]
             if reason == reasons.NOT_NOW and not self.awaits_check:
                 sentence += f". {self.prompt().removesuffix('.')}"
             raise IllegalAction(sentence)
+
+    def play(self, chosen: Move, routes: Sequence[PlayedRoute] | None = None) -> str:
+        """Check and play one move, and return its words. Connection checks are left to come."""
+        self.check(chosen)
         words, entry = spell(chosen, self.players), Logged(chosen, routes)
         if chosen.kind == move.RUN:
             run = self._run(chosen.price, routes)
             chosen = chosen._replace(price=run.revenue)
             words = spell_run(run) if run.routes else spell(chosen, self.players)
-        engine.play(board, state, scratch, *chosen)
+        engine.play(self.board, self.state, MEMORY.scratch, *chosen)
         self.log.append(entry)
         return words
 

@@ -61,6 +61,10 @@ def has_free_price(chosen: Move) -> bool:
     return chosen.kind in (move.BID, move.BUY_PRIVATE)
 
 
+def offered_move(state: State) -> Move:
+    return Move(state.offer.kind, state.offer.what, state.offer.which, state.offer.price)
+
+
 def spell(chosen: Move, players: Sequence[str]) -> str:
     kind, what, which, price = chosen
     if chosen in _WORDS:

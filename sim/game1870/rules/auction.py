@@ -162,7 +162,7 @@ def pass_bid(board: Board, state: State) -> None:
     state.discount += RAISE
     if listed_price(board, state, private) == 0:
         award(board, state, state.seat, private, 0)
-        state.seat = (state.seat + 1) % board.players
+        state.priority = state.seat = (state.seat + 1) % board.players
         _award_unopposed(board, state)
 
 

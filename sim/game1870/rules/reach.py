@@ -17,9 +17,7 @@ _ROOT = 6 * HEX_COUNT  # stands for the stations; every other point is hex * 6 +
 
 class Reach(Record):
     count: int
-    hexes: Ints = ints(
-        HEX_COUNT
-    )  # the first `count`: each station, and each hex that is arrived at
+    hexes: Ints = ints(HEX_COUNT)  # the first `count`: the stations, and the hexes arrived at
     listed: Ints = ints(HEX_COUNT)
     arrivals: Ints = ints(HEX_COUNT)  # the edges by which a train can come into the hex
     seen: Ints = ints(HEX_COUNT)  # those, and the edges by which one can leave

@@ -26,6 +26,7 @@ from sim.game1870.rules.track import track_step_is_open
 from sim.game1870.rules.trains import trains_step_is_open
 from sim.game1870.rules.treasury import redeem_refusal, reissue_refusal
 from sim.game1870.state import (
+    AGREED_ENDING,
     AUCTION_ROUND,
     BANK_ENDING,
     BID_STEP,
@@ -50,6 +51,10 @@ from sim.game1870.state import (
     end_game,
     operating,
 )
+
+# With no corporation running and none that anyone can start, nobody ever has a decision again.
+# A private that pays $1 buys a president's share in fewer rounds than this.
+IDLE_ROUNDS = 200
 
 
 def new_state(board: Board) -> State:
@@ -206,9 +211,11 @@ def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
 
 @rule
 def advance(board: Board, state: State, scratch: Scratch) -> None:
-    turn = state.turn
+    turn, last_round = state.turn, state.stock_rounds + IDLE_ROUNDS
     while not (state.round == GAME_OVER or state.offer.to or state.crowded):
-        if state.round == AUCTION_ROUND:
+        if state.stock_rounds > last_round:
+            end_game(state, AGREED_ENDING)
+        elif state.round == AUCTION_ROUND:
             if turn.step != BID_STEP or cheapest(board, state, True) != NONE:
                 return
             _begin_stock_round(state)

@@ -11,6 +11,7 @@ from sim.game1870.state import FOR_CORPORATION, State
 
 IN_PUBLIC_HANDS = 6
 REISSUE_CAP = 200
+TIES_FALL_FROM = 200  # of two pars as near, the printed table takes the lower from this price on
 
 
 @rule
@@ -72,9 +73,10 @@ def reissue_refusal(board: Board, state: State, corporation: int) -> int:
 
 @rule
 def reissue_par(board: Board, state: State, corporation: int) -> int:
-    """The top-row price nearest three quarters of market; of two as near, the lower."""
+    """The top-row price nearest three quarters of market."""
     company = state.corporations[corporation]
-    quarters = 3 * board.price[company.cell] + 4 * board.rules.reissue_rounds_up
+    market = board.price[company.cell]
+    quarters = 3 * market + (4 if board.rules.reissue_rounds_up or market < TIES_FALL_FROM else 0)
     nearest = board.price[0]
     for cell in range(1, COLUMNS):
         if abs(4 * board.price[cell] - quarters) < abs(4 * nearest - quarters):

@@ -11,6 +11,7 @@ from sim.game1870.names import MAX_PLAYERS
 from sim.game1870.spelling import option_name
 
 MAX_ACTIONS = 50_000
+_NAME_LENGTH = 40  # leaves room to tell equal names apart, within what a state file takes
 # Until then the site kept the operating order after a connection run, and had more 5s and 6s.
 _RULES_CHANGED = datetime.date(2023, 11, 1)
 
@@ -22,11 +23,17 @@ class Download(NamedTuple):
     players: list[str]
     seats: dict[str, int]  # by id and by name
     actions: list[SiteAction]
+    last_id: int  # of all the actions, undone ones too
     is_old: bool | None  # None without a date
 
 
 def is_download(document: Document) -> bool:
-    return "title" in document.content and "game" not in document.content
+    """A file of ours may say `title` for `game`, but its players are names or hold cash."""
+    content, players = document.content, document.content.get("players")
+    first = players[0] if isinstance(players, list) and players else None
+    ours = isinstance(players, dict) or isinstance(first, str)
+    ours = ours or (isinstance(first, dict) and "cash" in first)
+    return "title" in content and "game" not in content and not ours
 
 
 def read_download(document: Document) -> Download:
@@ -37,16 +44,16 @@ def read_download(document: Document) -> Download:
     players: list[str] = []
     for seat, player in enumerate(listed, 1):
         name = player.get("name") if isinstance(player, dict) else None
-        if not isinstance(name, str | int) or name == "":
+        if not isinstance(name, str | int) or not str(name).strip():
             raise InputError(document.fault(f"player {seat}", "has no name"))
-        name = str(name)
+        name = str(name).strip()[:_NAME_LENGTH].encode(errors="replace").decode()
         while name in players:
             name += f" (seat {seat})"
         players.append(name)
-    seats = {name: seat for seat, name in enumerate(players)}
+    seats = {str(player["name"]): seat for seat, player in enumerate(listed)}
     seats |= {str(player["id"]): seat for seat, player in enumerate(listed) if "id" in player}
     setup = Setup("1870", len(players), "18xx.games", _options(document))
-    return Download(setup, players, seats, _standing(document), _is_old(content.get("created_at")))
+    return Download(setup, players, seats, *_standing(document), _is_old(content.get("created_at")))
 
 
 def _options(document: Document) -> tuple[str, ...]:
@@ -69,7 +76,7 @@ def _is_old(created: object) -> bool | None:
     return None
 
 
-def _standing(document: Document) -> list[SiteAction]:
+def _standing(document: Document) -> tuple[list[SiteAction], int]:
     actions = document.content.get("actions")
     if not isinstance(actions, list):
         raise InputError(document.fault("actions", "expected a list of actions"))
@@ -83,7 +90,7 @@ def _standing(document: Document) -> list[SiteAction]:
         if not isinstance(action, dict) or not isinstance(action.get("type"), str):
             raise InputError(document.fault(f"the action after {last}", "has no type"))
         number = action.get("id", last + 1)
-        if type(number) is not int or number <= last:
+        if type(number) is not int or not last < number < 10**15:
             cause = f"has the id {quoted(number)}; ids are whole numbers that rise"
             raise InputError(document.fault(f"the action after {last}", cause))
         action, last = action | {"id": number}, number
@@ -98,7 +105,7 @@ def _standing(document: Document) -> list[SiteAction]:
         else:
             standing.append(action)
             undone.clear()
-    return sorted(standing + messages, key=lambda action: action["id"])
+    return sorted(standing + messages, key=lambda action: action["id"]), last
 
 
 def _take_back(

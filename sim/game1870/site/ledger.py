@@ -15,11 +15,11 @@ class Ledger:
 
     def __init__(self, board: Board) -> None:
         holders = [TREASURY, POOL, *range(board.players)]
-        self.certificates = [
+        self.certificates: list[dict[int, list[int]]] = [
             {IPO: list(range(9))} | {holder: [] for holder in holders}
             for _ in range(CORPORATION_COUNT)
         ]
-        self.trains = [
+        self.trains: list[dict[int, list[int]]] = [
             {BANK: list(range(40 if train.count == UNLIMITED else train.count))}
             | {holder: [] for holder in (POOL, *range(CORPORATION_COUNT))}
             for train in board.trains

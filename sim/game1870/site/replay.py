@@ -64,11 +64,15 @@ class SiteRecording(Recording):
         self._check_entity(action)
         seat, buyer = engine.acting_seat(game.board, state), engine.deciding_corporation(state)
         chosen, ids, routes = translate(action, state, self.ledger, seat)
+        lent = 0
         if self.download.is_old is not False:
+            lent = self._lend_tile(chosen)
             self._allow_for_age(chosen, index)
         sale = state.sales[0]
         entry = Move(move.PROTECT, sale.corporation, sale.shares)
         words = game.play(chosen, routes)
+        if lent:
+            state.supply[chosen.which // 6] -= lent
         if state.offer.to:
             game.play(Move(move.ACCEPT))
         self.ledger.record(
@@ -102,14 +106,19 @@ class SiteRecording(Recording):
                 f"{quoted(name)} acts out of turn. {game.prompt().removesuffix('.')}"
             )
 
+    def _lend_tile(self, chosen: Move) -> int:
+        """How many copies the supply is lent for this lay. It is left below 0 afterwards."""
+        supply, tile = self.game.state.supply, chosen.which // 6
+        if chosen.kind not in (move.LAY, move.BRIDGE_LAY) or tile not in _ONCE_MORE_PLENTIFUL:
+            return 0
+        if lent := max(0, 1 - supply[tile]):
+            supply[tile] += lent
+            self._warn(f"more copies of tile {TILES[tile]} are laid than today's supply holds")
+        return lent
+
     def _allow_for_age(self, chosen: Move, index: int) -> None:
         state = self.game.state
-        if chosen.kind in (move.LAY, move.BRIDGE_LAY):
-            tile = chosen.which // 6
-            if tile in _ONCE_MORE_PLENTIFUL and state.supply[tile] <= 0:
-                state.supply[tile] += 1
-                self._warn(f"more copies of tile {TILES[tile]} are laid than today's supply holds")
-        elif chosen.kind == move.CHECK and self.download.is_old:
+        if chosen.kind == move.CHECK and self.download.is_old:
             board = self.game.board
             if engine.refusal(board, state, MEMORY.scratch, *chosen) == reasons.NOT_CONNECTED:
                 board.rules.connection_ignores_length = 1

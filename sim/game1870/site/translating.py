@@ -36,7 +36,7 @@ def _field(action: SiteAction, key: str, kind: type) -> Any:
     value = action.get(key)
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
-    if type(value) is not kind or (kind is int and not 0 <= value <= _MAX_PRICE):
+    if type(value) is not kind or (isinstance(value, int) and not 0 <= value <= _MAX_PRICE):
         raise IllegalAction(f"{key} is {'missing' if value is None else f'wrong: {quoted(value)}'}")
     return value
 
