@@ -9,9 +9,12 @@ from routes.bits import count_bits, lowest_bit
 from routes.compiling import rule
 from routes.flat import Ints, Record, ints, records
 from routes.network import MAX_STOPS, MAX_STRETCHES, MAX_TRAINS, Best, Network
+from routes.walks import Walks, measure_walks
 
 UNREACHABLE = 1 << 60
 MAX_DEPTH = MAX_STRETCHES + MAX_TRAINS + 1
+_WALKS_AFTER = 2  # work for each arc, before it is worth measuring walks
+_FLOOD_FROM = 12  # with less room than this, a flood costs more than it saves
 
 
 class Frame(Record):
@@ -54,6 +57,7 @@ class Tree(Record):
     queue: Ints = ints(MAX_STOPS + 2)
     unflooded: Ints = ints(MAX_WORDS)
     free: Ints = ints(MAX_TRAINS * MAX_WORDS)  # by level: the arcs that the levels above leave
+    walks: Walks
     frames: list[Frame] = records(Frame, MAX_DEPTH)
     usable: Ints = ints(MAX_DEPTH * MAX_WORDS)  # by frame: the arcs that it may add
 
@@ -103,7 +107,12 @@ def explore(network: Network, arcs: Arcs, tree: Tree, best: Best, until: int) ->
 
         best.work += 1
         frame.next_arc = arc + 1
+        if not tree.walks.reach and best.work > _WALKS_AFTER * arcs.first[network.stops]:
+            measure_walks(network, arcs, tree.walks)
         stop = arcs.head[arc]
+        missing = level.needed - frame.value - network.value[stop]
+        if frame.room <= tree.walks.reach and _walk_bound(network, tree, arc) < missing:
+            continue
         tree.depth = depth + 1
         child = tree.frames[depth + 1]
         child.arc, child.tip, child.second_arm = arc, stop, frame.second_arm
@@ -134,6 +143,21 @@ def explore(network: Network, arcs: Arcs, tree: Tree, best: Best, until: int) ->
         if paid >= level.needed and (arrived or not level.connection) and child.has_station:
             _take_route(network, arcs, tree, best, paid)
     return False
+
+
+@rule
+def _walk_bound(network: Network, tree: Tree, arc: int) -> int:
+    """The most that the top frame's route can gain after this arc and its head."""
+    walks, frame, base = tree.walks, tree.frames[tree.depth], tree.levels[tree.level].depth
+    room, root = frame.room - 1, tree.frames[base].tip
+    most = walks.beyond[arc, room]
+    if frame.second_arm:
+        return most
+    most += network.end_bonus[root]
+    first_arc = arc if tree.depth == base else tree.frames[base + 1].arc
+    for second in range(1, (room + 1) * network.passable[root]):
+        most = max(most, walks.beyond[arc, room - second] + walks.later[first_arc, second])
+    return most
 
 
 @rule
@@ -253,6 +277,8 @@ def _promising(network: Network, arcs: Arcs, tree: Tree, best: Best) -> bool:
     missing = level.needed - frame.value
     if missing > arcs.richest[frame.room] + arcs.end_bonuses:
         return False
+    if frame.room < _FLOOD_FROM and not level.connection:
+        return True
     words = arcs.words
     for word in range(words):
         tree.unflooded[word] = tree.usable[tree.depth * words + word]

@@ -27,7 +27,7 @@ class Search(Record):
     patience: int  # the work at which the greedy pass settles for the route that it has
     turn: int  # the tree has the even ones, the sweep the odd
     turn_ends: int
-    first_turn: int  # its work, where that is not to be the usual
+    first_turn: int  # set it to give the tree this much work before the sweep starts
     best: Best
     network: Network
     arcs: Arcs
@@ -85,6 +85,7 @@ def _begin(search: Search) -> None:
     for train in range(network.trains):
         best.solo[train] = arcs.richest[min(network.length[train], network.stops)]
         best.solo[train] += arcs.end_bonuses
+    search.tree.walks.reach = 0
     search.tree.run_trains = (1 << network.trains) - 1
     search.turn_ends = search.first_turn or _turn_work(search) * 2 * _FAVORED
     search.stage = GREEDY if network.trains > 1 else FULL

@@ -1,6 +1,7 @@
 """Drive the compiled search from Python: a time limit, Ctrl-C, and the routes read back."""
 
 import math
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from routes.search import DONE, NEW, Search, advance, upper_bound
 
-_SLICE = 500_000  # work between two looks at the clock: some milliseconds
+_SLICE = 100_000  # work between two looks at the clock: a millisecond or two
+_reused = threading.local()
 
 
 class Path(NamedTuple):
@@ -27,10 +29,14 @@ class Outcome(NamedTuple):
     paths: list[Path]
 
 
-def load(search: Search) -> None:
-    """Load or compile the kernel, so that no clock counts that."""
-    search.stage = DONE
-    advance(search, 0)
+def ready_search() -> Search:
+    """This thread's workspace, with the kernel loaded or compiled, so that no clock counts that."""
+    if not hasattr(_reused, "search"):
+        search = Search()
+        search.stage = DONE
+        advance(search, 0)
+        _reused.search = search
+    return _reused.search
 
 
 def solve(search: Search, time_limit: float | None = None) -> Outcome:
@@ -42,8 +48,8 @@ def solve(search: Search, time_limit: float | None = None) -> Outcome:
         while not advance(search, _SLICE) and time.perf_counter() - started < limit:
             pass
     except KeyboardInterrupt:
-        if search.stage == NEW:
-            raise
+        if search.stage in (NEW, DONE):
+            raise  # no result would show the interruption, so the caller must hear of it
     seconds = time.perf_counter() - started
     bound = upper_bound(search)
     return Outcome(

@@ -3,13 +3,12 @@
 import contextlib
 import itertools
 import math
-import threading
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from routes.network import MAX_TRAINS
-from routes.solving import load, solve
+from routes.solving import ready_search, solve
 from sim.errors import IllegalAction, InputError
 from sim.game1870.board import Board
 from sim.game1870.courses import (
@@ -26,11 +25,9 @@ from sim.game1870.names import CORPORATIONS, HEXES, NONE, TRAIN_KINDS, TRAINS
 from sim.game1870.network import require_whole
 from sim.game1870.played import Legs, PlayedRoute, choose_courses, connects, plan_routes
 from sim.game1870.revenue import Workspace, best_revenue, can_connect
-from sim.game1870.tracer import FROM_STATIONS, trace
+from sim.game1870.tracer import FROM_STATIONS, Tracer, trace
 
 __all__ = ["Route", "Run", "Stop", "Workspace", "best_revenue", "can_connect", "find_run"]
-
-_reused = threading.local()
 
 
 def find_run(
@@ -81,14 +78,11 @@ class _Finder:
     ) -> None:
         if len(trains) > MAX_TRAINS:
             raise InputError(f"at most {MAX_TRAINS} trains can be run at once, not {len(trains)}")
-        if not hasattr(_reused, "work"):
-            _reused.work = Workspace()
         self.board, self.layout, self.corporation, self.trains = board, layout, corporation, trains
-        self.tracer, self.search = _reused.work.tracer, _reused.work.search
+        self.tracer, self.search = Tracer(), ready_search()
         self.network = network = self.search.network
         self.deadline, self.seconds = math.inf, 0.0
         self.crossed: set[int] = set()  # the hexsides of the last run found
-        load(self.search)
         network.trains, network.connection = len(trains), int(connection)
         network.length[0] = 0
         for index, train in enumerate(trains):
