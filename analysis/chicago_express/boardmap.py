@@ -57,7 +57,7 @@ def draw_terrain(axes: Axes, board: Board, state: State) -> None:
         x, y = center(place)
         fill = TERRAIN_COLORS[site.kind]
         if place in PLACE_NAMES:
-            _label(axes, x, y + 0.66, f"{HEXES[place]} {PLACE_NAMES[place]}", fill, 8, bold=True)
+            _label(axes, x, y + 0.66, f"{HEXES[place]} {PLACE_NAMES[place]}", "white", 7.5, bold=True)
         else:
             _label(axes, x, y + 0.63, HEXES[place], fill, 6.5, bold=False)
         if site.kind == names.START:
@@ -77,7 +77,7 @@ def draw_terrain(axes: Axes, board: Board, state: State) -> None:
 
 def _label(axes: Axes, x: float, y: float, words: str, fill: str, size: float, bold: bool) -> None:
     """On a patch of the hex's colour, so that track passes behind it."""
-    patch = {"boxstyle": "round,pad=0.08", "facecolor": fill, "edgecolor": "none", "alpha": 0.85}
+    patch = {"boxstyle": "round,pad=0.15", "facecolor": fill, "edgecolor": "none", "alpha": 0.85}
     text = axes.text(x, y, words, ha="center", va="center", size=size, bbox=patch, zorder=4.5)
     text.set(color=INK if bold else FAINT_INK, weight="bold" if bold else "normal")
 

@@ -13,7 +13,8 @@ class Hex(Record):
     bit: int
     sides: int  # how many neighbors it has
     neighbor: Ints = ints(6)
-    best_around: int  # the most income that any of them can ever give
+    best_one: int  # the most income that one further hex can ever add
+    best_two: int  # likewise for a line of two
     around: Ints = ints(WORDS)  # the set of its neighbors
     income: Ints = ints(MAX_ROUNDS)  # by the number of developments
 

@@ -10,10 +10,12 @@ from sim.chicago_express.names import (
     COMPANIES,
     DATA,
     DIALS,
+    FOREST,
     HEX_COUNT,
     HEXES,
     KINDS,
     MAX_DIAL,
+    MOUNTAIN,
     OPENING_SHARES,
     START,
     WORD_BITS,
@@ -112,10 +114,10 @@ def _board(players: int, changes: tuple[tuple[str, Any], ...]) -> Board:
         ]
         given = {key: values[f"hexes.{name}.{key}"] for key in keys}
         _set_hex(board.hexes[place], place, DATA["hexes"][name] | given)
-    for place, site in enumerate(board.hexes):
-        site.best_around = max(max(board.hexes[n].income.tolist()) for n in neighbors(place))
+    for site in board.hexes:
         board.developable[site.word] |= site.bit if site.steps else 0
     _set_distances(board)
+    _set_prospects(board)
     return board
 
 
@@ -132,6 +134,22 @@ def _set_hex(site: Hex, place: int, data: Mapping[str, Any]) -> None:
     site.steps = len(incomes) - 1
     for step, income in enumerate(incomes):
         site.income[step] = income
+
+
+def _set_prospects(board: Board) -> None:
+    """Bounds that let a bot skip most lines. A forest or mountain with a house is already full."""
+    most = [
+        site.income[0 if site.kind in (FOREST, MOUNTAIN) else site.steps] for site in board.hexes
+    ]
+    for place, site in enumerate(board.hexes):
+        site.best_one = max(most[other] for other in neighbors(place))
+    for place, site in enumerate(board.hexes):
+        site.best_two = max(
+            most[second] + most[third]
+            for second in neighbors(place)
+            for third in neighbors(second)
+            if third != place
+        )
 
 
 def _set_distances(board: Board) -> None:

@@ -3,23 +3,32 @@
 from routes.bits import lowest_bit
 from routes.compiling import rule
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.mind import ROUTE_NOISE, Mind
+from sim.chicago_express.bots.mind import Mind
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.moves import EXPAND, company_of, hex_count, make_move, value_of, with_hex
-from sim.chicago_express.names import MAX_BUILD, NONE, WORD_BITS, WORDS
+from sim.chicago_express.names import (
+    DETROIT,
+    MAX_BUILD,
+    NONE,
+    PITTSBURGH,
+    WHEELING,
+    WORD_BITS,
+    WORDS,
+)
 from sim.chicago_express.reasons import LEGAL
 from sim.chicago_express.state import State, hex_income
 from sim.chicago_express.track import building_cost, check_room
 
 DASH = 6.0  # a worth of progress that puts Chicago before any income on the way
 _HOPELESS = -1e9
+_AMPLE_CASH = 14  # more in the treasury seldom changes a plan
 
 
 @rule
 def expansion_cost(board: Board, state: State, move: int) -> int:
     cost = 0
-    for index in range(hex_count(move)):
-        cost += building_cost(board, state, value_of(move, index))
+    for index in range(0 if move == NONE else hex_count(move)):
+        cost += _price(board, state, company_of(move), value_of(move, index))
     return cost
 
 
@@ -56,7 +65,7 @@ def _appeal(board: Board, state: State, w: Weights, salt: int, place: int, cost:
 @rule
 def route_salt(mind: Mind, company: int) -> int:
     """Stands for one game's liking for each hex, which makes its routes differ from another's."""
-    return (mind.key >> 5 * company + ROUTE_NOISE & 0xFFFFFF) | 1
+    return (mind.key >> 5 * company & 0xFFFFFF) | 1
 
 
 @rule
@@ -71,7 +80,7 @@ def plan_expansion(
     most = min(MAX_BUILD, railway.locomotives)
     if most == 0:
         return NONE
-    head = railway.distance
+    head, leeway = railway.distance, w.route_noise / 2 - w.locomotive - w.dollar
     single = double = triple = NONE
     single_score = double_score = triple_score = _HOPELESS
     for word in range(WORDS):
@@ -87,7 +96,12 @@ def plan_expansion(
             if one + progress * (head - nearest) > single_score:
                 single_score = one + progress * (head - nearest)
                 single = make_move(EXPAND, company, first, NONE, NONE)
-            for side in range(board.hexes[first].sides if most > 1 else 0):
+            # Most lines cannot catch up with the best, whatever their further hexes.
+            hope = one + board.hexes[first].best_two + 2 * leeway
+            hope += progress * max(0, head - board.hexes[first].distance + 2)
+            if most == 1 or hope <= triple_score:
+                continue
+            for side in range(board.hexes[first].sides):
                 second = board.hexes[first].neighbor[side]
                 site = board.hexes[second]
                 if railway.reach[site.word] & site.bit:
@@ -100,9 +114,8 @@ def plan_expansion(
                 if two + progress * (head - nearer) > double_score:
                     double_score = two + progress * (head - nearer)
                     double = make_move(EXPAND, company, first, second, NONE)
-                # Most lines cannot catch up, whatever their last hex.
-                hope = two + site.best_around + progress * (head - min(head, site.distance - 1))
-                if most == 2 or hope + w.route_noise / 2 - w.locomotive <= triple_score:
+                hope = two + site.best_one + leeway + progress * max(0, head - site.distance + 1)
+                if most == 2 or hope <= triple_score:
                     continue
                 for turn in range(site.sides):
                     third = site.neighbor[turn]
@@ -126,6 +139,31 @@ def plan_expansion(
         if score > best_score:
             best, best_score = move, score
     return best
+
+
+@rule
+def remembered_expansion(
+    board: Board, state: State, w: Weights, mind: Mind, company: int, progress: float
+) -> int:
+    """As `plan_expansion`, which is most of a bot's work, but only when something has changed.
+
+    Rivals' track only makes hexes dearer, so a plan stays the best unless they touch its own.
+    """
+    railway, plan = state.companies[company], mind.plans[company]
+    position = (state.houses * 64 + railway.locomotives) * 64 + min(railway.cash, _AMPLE_CASH)
+    for place in (DETROIT, WHEELING, PITTSBURGH):
+        position = position * 8 + state.developed[place]
+    if (
+        position != plan.position
+        or progress != plan.progress
+        or plan.cost != expansion_cost(board, state, plan.move)
+    ):
+        plan.move = plan_expansion(board, state, w, company, progress, route_salt(mind, company))
+        plan.position, plan.progress = position, progress
+        plan.cost = expansion_cost(board, state, plan.move)
+        if plan.cost > _AMPLE_CASH:
+            plan.position = NONE
+    return plan.move
 
 
 @rule

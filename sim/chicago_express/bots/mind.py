@@ -1,14 +1,14 @@
 """The bots' working memory during one game, and their random numbers."""
 
 from routes.compiling import rule
-from routes.flat import Floats, Ints, Record, floats, ints
+from routes.flat import Floats, Ints, Record, floats, ints, records
 from sim.chicago_express.names import COMPANY_COUNT, HEX_COUNT, MAX_PLAYERS, NONE
 from sim.chicago_express.state import State, round_number
 from sim.randomness import uniform
 
 MAX_OPTIONS = HEX_COUNT + 32
-# What a random number is for. Each has room for 256 subjects: a seat, a company or a hex.
-BID_NOISE, WHIM, ROUTE_NOISE, RANDOM_CHOICE, PLAYOUTS = range(5)
+# What a random number is for. Each has room for 256 subjects, and the last for any number.
+BID_NOISE, WHIM, PLAYOUTS, RANDOM_CHOICE = range(4)
 
 
 class Outlook(Record):
@@ -22,9 +22,19 @@ class Outlook(Record):
     threat: Floats = floats(MAX_PLAYERS)
 
 
+class Intention(Record):
+    """The expansion last planned for a company, and what it was planned from."""
+
+    move: int
+    cost: int
+    position: int
+    progress: float
+
+
 class Mind(Record):
     key: int
     outlook: Outlook
+    plans: list[Intention] = records(Intention, COMPANY_COUNT)
     limit: Ints = ints(MAX_PLAYERS)  # each seat's, in the running auction
     limit_moment: Ints = ints(MAX_PLAYERS)
     count: int  # the moves being weighed
@@ -37,6 +47,8 @@ def clear_mind(mind: Mind, key: int) -> None:
     mind.key = key
     for seat in range(MAX_PLAYERS):
         mind.limit_moment[seat] = NONE
+    for company in range(COMPANY_COUNT):
+        mind.plans[company].position = NONE
 
 
 @rule

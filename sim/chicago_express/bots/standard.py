@@ -12,6 +12,7 @@ from sim.chicago_express.bots.building import (
     expansion_income,
     plan_expansion,
     plan_waste,
+    remembered_expansion,
     route_salt,
 )
 from sim.chicago_express.bots.mind import WHIM, Mind, add_option, best_option, chance
@@ -164,7 +165,7 @@ def _weigh_expansions(board: Board, state: State, w: Weights, mind: Mind, tempo:
         spare = railway.locomotives - railway.distance
         in_range = spare >= 0 and 0 < railway.distance <= MAX_BUILD * 2 * mind.outlook.rounds
         progress = w.progress + w.urgency / railway.distance if in_range else 0.0
-        move = plan_expansion(board, state, w, company, progress, salt)
+        move = remembered_expansion(board, state, w, mind, company, progress)
         _weigh_expansion(board, state, w, mind, move, tempo, w.building)
         if in_range and move != NONE:
             detour = hex_count(move) - railway.distance + distance_after(board, state, move)
