@@ -1,0 +1,42 @@
+"""Maps of an 1870 turn's best builds, each with its changed hexes outlined and its run."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from analysis.game1870.answers import RunAnswer
+from analysis.game1870.build_answers import BuildAnswer
+from analysis.game1870.drawing import draw_runs
+from analysis.sketch import INK
+from sim.game1870.runs import find_run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_CAPTION_WIDTH = 64  # in letters: the half of a title's row that the title leaves
+
+
+def draw_builds(answers: Sequence[BuildAnswer]) -> "Figure":
+    """Every listed build of one corporation, or the best build of each of several."""
+    count = len(answers[0].builds) if len(answers) == 1 else 1
+    panels = [(answer, index) for answer in answers for index in range(count)]
+    figure = draw_runs([_run_after(answer, index) for answer, index in panels])
+    for axes, (answer, index) in zip(figure.axes, panels, strict=True):
+        weighed = answer.builds[index]
+        caption = f"{weighed.text}: {answer.figures(weighed)}; rivals: {weighed.rivals_text}"
+        lines = textwrap.fill(caption, _CAPTION_WIDTH, max_lines=3)
+        points = axes.get_position().width * figure.get_figwidth() * 72
+        axes.text(
+            0.98, 0.992, lines, transform=axes.transAxes, ha="right", va="top",
+            color=INK, fontsize=points / _CAPTION_WIDTH,
+        )  # fmt: skip
+    return figure
+
+
+def _run_after(answer: BuildAnswer, index: int) -> RunAnswer:
+    weighed, best = answer.builds[index], answer.run
+    position = replace(best.position, layout=weighed.state.layout)
+    run = find_run(position.board, position.layout, best.corporation) if index else best.run
+    changed = [move.what for move in weighed.build.moves]
+    return replace(best, position=position, run=run, changed=changed, moment=f"Build {index + 1}")

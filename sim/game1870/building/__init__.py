@@ -1,0 +1,1 @@
+"""Searches over what a corporation could build: this turn's tiles, and its way to a connection."""
