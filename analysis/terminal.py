@@ -6,13 +6,14 @@ import sys
 from collections.abc import Iterable
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, JustifyMethod, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from sim.errors import printable
 from sim.game import Table
 
+_LONGEST_WORD = 12
 _NUMBER = re.compile(r"[-+\u2212]?\$?[-+]?[\d,.]+%?( .*)?|-?")
 
 
@@ -26,10 +27,19 @@ def line(text: object, style: str = "") -> Text:
 
 def grid(table: Table) -> RichTable:
     """A table with its columns of numbers set right."""
-    shown = RichTable(title=line(table.title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    shown = RichTable(
+        title=line(table.title, "bold"),
+        title_justify="left",
+        box=box.SIMPLE_HEAD,
+        collapse_padding=True,
+    )
     for index, column in enumerate(table.columns):
         numbers = all(_NUMBER.fullmatch(str(row[index])) for row in table.rows)
-        shown.add_column(line(column), justify="right" if numbers else "left", overflow="fold")
+        # On a narrow screen only the columns with several words to a cell give way.
+        cells = [str(cell) for cell in (column, *(row[index] for row in table.rows))]
+        single = all(" " not in cell and len(cell) <= _LONGEST_WORD for cell in cells)
+        side: JustifyMethod = "right" if numbers else "left"
+        shown.add_column(line(column), justify=side, overflow="fold", no_wrap=single)
     for row in table.rows:
         shown.add_row(*map(line, row))
     return shown

@@ -115,7 +115,7 @@ class RunAnswer:
         if not self.unchanged:
             return []
         gain = self.run.revenue - self.unchanged.revenue
-        change = f"a {'loss' if gain < 0 else 'gain'} of ${abs(gain)}"
+        change = f"a {'loss' if gain < 0 else 'gain'} of ${abs(gain)}" if gain else "no gain"
         doubt = "" if self.unchanged.optimal else ", which is not proven best"
         return [f"{change} from ${self.unchanged.revenue} without the change{doubt}"]
 

@@ -38,7 +38,7 @@ CORPORATION_COLORS = {
     "FW": "#7a48a8",
     "TP": "#2b2c2e",
 }
-GRAY_TEXT, _SMALL_PRINT = "#66625a", "#403d36"
+GRAY_TEXT, CHANGE_COLOR, _SMALL_PRINT = "#66625a", "#b5179e", "#403d36"
 CATTLE_SIGN, PORT_SIGN = "C", "\N{ANCHOR}"
 _TILE_COLORS = ("#fbe65a", "#86c56a", "#cf9462", "#c3c6c9")
 _LAND, _WATER, _OFFBOARD = "#f1ecda", "#79b8e0", "#e8776d"
@@ -104,7 +104,7 @@ def draw_train(sketch: Sketch, center: Point, train: str, index: int) -> None:
 def draw_outline(sketch: Sketch, place: int) -> None:
     """Marks a hex that has changed."""
     corners = [CENTERS[place] + 0.96 * corner for corner in CORNERS]
-    sketch.add(_BORDERS, Area(corners, "none", "#b5179e", 0.11))
+    sketch.add(_BORDERS, Area(corners, "none", CHANGE_COLOR, 0.11))
 
 
 def draw_station(sketch: Sketch, center: Point, name: str, radius: float = _SLOT) -> None:

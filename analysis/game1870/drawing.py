@@ -10,7 +10,7 @@ from analysis.game1870.boardmap import GRAY_TEXT, ROUTE_COLORS
 from analysis.sketch import Area, Label, Line, Point, Sketch, rectangle, to_figure
 from sim.game1870.board import Board
 from sim.game1870.layout import Layout
-from sim.game1870.names import BEYOND_LEDGE, COLUMNS, CORPORATIONS, NONE, PHASES, ROWS, ZONES
+from sim.game1870.names import BEYOND_LEDGE, COLUMNS, CORPORATIONS, HEXES, NONE, PHASES, ROWS, ZONES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,6 +65,10 @@ def _run_sketch(answer: RunAnswer) -> Sketch:
     boardmap.draw_routes(sketch, layout, answer.run.routes)
     for place in answer.changed:
         boardmap.draw_outline(sketch, place)
+    if answer.changed:
+        note = f"with changes on {', '.join(dict.fromkeys(HEXES[n] for n in answer.changed))}"
+        corner = complex(sketch.bottom_right.real - 0.4, sketch.top_left.imag + 0.7)
+        sketch.add(0, Label(corner, note[:40], 0.28, boardmap.CHANGE_COLOR, align="right"))
     for index, route in enumerate(answer.run.routes):
         spot = complex(0, sketch.bottom_right.imag + 0.2)
         sketch.add(0, Line([spot, spot + 1.1], ROUTE_COLORS[index], 0.2, True))

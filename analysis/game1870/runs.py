@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from analysis.answers import Answer
 from analysis.game1870.answers import RunAnswer
 from analysis.game1870.whatif import fixed_routes, with_changes, with_trains
 from analysis.pictures import save_figure
@@ -19,11 +20,12 @@ from sim.game1870.spelling import corporation_number
 Fixed = Sequence[tuple[str, Sequence[str]]]
 
 
-def best_runs(question: RunQuestion, document: Document) -> Iterator[RunAnswer]:
+def best_runs(question: RunQuestion, document: Document) -> Iterator[Answer]:
     position, game = open_position(document, question.at, question.before)
     faults = Faults(document)
     corporations = _chosen(question, position, faults, in_game=game is not None)
-    if question.trains is not None:
+    on_sale = (question.trains or "").strip().casefold() == "sale"
+    if question.trains is not None and not on_sale:
         position = with_trains(position, corporations, question.trains, faults)
     unchanged, changed = position, list[int]()
     if question.lays or question.station is not None:
@@ -31,8 +33,11 @@ def best_runs(question: RunQuestion, document: Document) -> Iterator[RunAnswer]:
         position, changed = with_changes(position, builder, question, faults)
     fixed = fixed_routes(question, faults)
     faults.check()
-    if question.build:
-        raise InputError("--build is not available yet")
+    if question.build or on_sale:
+        from analysis.game1870.builds import build_answers
+
+        yield from build_answers(question, document, position, game, corporations)
+        return
     answers, moment = [], game.round if game else ""
     for corporation in corporations:
         try:
