@@ -49,6 +49,7 @@ def measure_balance(
             "variant": dict(arm.source.setup.settings),
             "options": arm.source.setup.options,
             "role": ("variant", "standard")[index % 2] if compare else None,
+            "cash": arm.cash,
             "items": [item._asdict() for item in arm.items],
         }
         for index, arm in enumerate(arms)

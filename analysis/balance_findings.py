@@ -31,10 +31,11 @@ _FAR = 0.25  # bots that pay this much more or less than people do are suspect
 
 _METHOD = [
     "In place of the auction, every item is dealt to a random seat at a random price that the "
-    "seat can pay. A block of games shares one deal and its random numbers, and moves the hands "
-    "one seat on each game. An item's edge is its owner's result, less the same seat's result "
-    "when a rival has it. It is fitted as a curve in the price, for all items at once, with a "
-    "block as the unit. The fair price is where the win edge is zero.",
+    "seat can pay. A block of games shares its prices and its random numbers, and takes each "
+    "item round the seats. An item's edge is its owner's result, less the same seat's result "
+    "when a rival has it. Only rivals who could have paid for it count. The edge is fitted as a "
+    "curve in the price, with a block as the unit. "
+    "The fair price is where the win edge is zero.",
     "Each interval holds 95% of the time on its own. Verdicts use wider ones, which hold for all "
     f"items together. Fair means known to lie within {100 * MARGIN:g} points of zero.",
     f"One block in {AUCTION_EVERY} plays the real auction, and gives what bots pay and the edge "
@@ -80,8 +81,8 @@ def balance_findings(results: Results) -> Findings:
     _add_disagreements(findings, groups, names)
     findings.charts += _charts(groups, names)
     if narrowing := described[0]["pairing"]:
-        findings.method.append(
-            f"With pairing, the intervals are {narrowing['win']:.0%} (wins) and "
+        findings.basis += (
+            f" With pairing, the intervals are {narrowing['win']:.0%} (wins) and "
             f"{narrowing['worth']:.0%} (worth) as wide as unpaired games would give."
         )
     return findings
@@ -326,7 +327,9 @@ def _gap_json(gap: _Gap) -> dict[str, Any]:
 
 
 def _charts(groups: Sequence[Group], names: Sequence[str]) -> Iterator[Chart]:
-    fitted = {name: g for name, g in zip(names, groups, strict=True) if g.items[0].wins}
+    fitted = {
+        name: g for name, g in zip(names, groups, strict=True) if any(m.wins for m in g.items)
+    }
     if not fitted:
         return
     wins = {name: {m.item.id: m.win_edge() for m in g.items} for name, g in fitted.items()}

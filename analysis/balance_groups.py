@@ -1,13 +1,12 @@
 """A balance experiment's rows, measured for each group: one setup and one table of bots."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from analysis.edges import Curve, DealtGames, FairPrice, fit_curves
+from analysis.edges import Curve, DealtGames, FairPrice, fit_curve
 from analysis.statistics import UNKNOWN, Estimate, mean, share
 from sim.results import Results
 from sim.trials import Item
@@ -79,7 +78,9 @@ def measure_groups(results: Results, last: int | None = None) -> list[Group]:
                 arm["role"],
                 int(dealt.sum()),
                 int((~dealt).sum()),
-                _measure_items(listed, rows, own["block"][dealt], wins[dealt], worths[dealt]),
+                _measure_items(
+                    listed, arm["cash"], rows, own["block"][dealt], wins[dealt], worths[dealt]
+                ),
                 _measure_seats(wins[~dealt], worths[~dealt]),
             )
         )
@@ -87,21 +88,19 @@ def measure_groups(results: Results, last: int | None = None) -> list[Group]:
 
 
 def _measure_items(
-    items: list[Item], rows: pd.DataFrame, blocks: pd.Series, wins: Any, worths: Any
+    items: list[Item], cash: int, rows: pd.DataFrame, blocks: pd.Series, wins: Any, worths: Any
 ) -> list[Measured]:
     dealt = [rows[(rows["item"] == item.id) & (rows["dealt"] == 1)] for item in items]
     owners = np.column_stack([part["seat"].to_numpy(dtype=int) - 1 for part in dealt])
     prices = np.column_stack([part["price"].to_numpy(dtype=int) for part in dealt])
-    faces = [item.face for item in items]
-    unfitted: Sequence[Curve | None] = [None] * len(items)
-    by_wins, by_worths = (
-        fit_curves(DealtGames(blocks.to_numpy(), owners, prices, results), faces) or unfitted
-        for results in (wins, worths)
-    )
     sold = rows[(rows["dealt"] == 0) & (rows["seat"] > 0)]
     sources = [column for column in rows.columns if column.startswith("from_")]
     measured = []
-    for item, part, win_curve, worth_curve in zip(items, dealt, by_wins, by_worths, strict=True):
+    for index, (item, part) in enumerate(zip(items, dealt, strict=True)):
+        win_curve, worth_curve = (
+            fit_curve(DealtGames(blocks.to_numpy(), owners, prices, results), items, cash, index)
+            for results in (wins, worths)
+        )
         by_block = part.groupby("block")[sources].mean()
         value = {source.removeprefix("from_"): mean(by_block[source]) for source in sources}
         paid = mean(sold["price"][sold["item"] == item.id])

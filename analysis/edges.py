@@ -1,11 +1,11 @@
 """Each item's edge as a curve in its price, fitted to dealt games. Pure functions.
 
-A seat's result, less the average of its game, is fitted by least squares to the items that it
-owns, their prices and the seat itself. Fitting all items together keeps one from being credited
-with another, even where a shortage of cash keeps dear items in different hands.
+Given the rest of a deal, an item is as likely to lie with one seat that can pay for it as with
+another. So its owner's result, less the average of the rivals who could have paid, has the edge
+as its mean, however the items interact. That gap is fitted to the price by least squares.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.statistics import Estimate, around, critical
+from sim.trials import Item
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -20,7 +21,9 @@ Integers = NDArray[np.int64]
 FEWEST_BLOCKS = 10
 # At each of these counts the curve gains a degree, so that its misfit stays below its interval.
 _BLOCKS_FOR_A_BEND = (60, 1_500, 8_000, 25_000)
-_BLOCKS_AT_ONCE = 1_000
+_BLOCKS_FOR_MORE_BENDS = 500
+_MOST_TERMS = 9
+_BLOCKS_TO_ADJUST = 100
 
 
 class DealtGames(NamedTuple):
@@ -74,7 +77,7 @@ class Curve:
     def band(self) -> tuple[Floats, Floats, Floats]:
         """Prices across the tried range, the edge at each, and its interval's half width."""
         prices = np.linspace(self.tried[0], self.tried[1], 401)
-        terms = _powers(prices, self.face, self.tried, len(self.coefficients))
+        terms = _terms(prices, self.face, self.tried, len(self.coefficients))
         variances = ((terms @ (self.pulls.T @ self.pulls)) * terms).sum(axis=1)
         reach = critical(len(self.blocks)) * np.sqrt(np.maximum(variances, 0))
         return prices, terms @ self.coefficients, reach
@@ -100,75 +103,77 @@ class Curve:
         return FairPrice(Estimate(None, low, high), side, False)
 
 
-def _powers(prices: NDArray[np.number], face: int, tried: tuple[int, int], count: int) -> Floats:
-    distance = (prices.astype(float) - face) / max(tried[1] - tried[0], 1)
-    return np.asarray(distance[:, None] ** np.arange(count))
+def _terms(prices: NDArray[np.number], face: int, tried: tuple[int, int], count: int) -> Floats:
+    """Chebyshev terms, shifted so that at the face value only the first is left."""
+    scaled = 2 * (np.append(prices, face) - tried[0]) / max(tried[1] - tried[0], 1) - 1
+    terms = np.polynomial.chebyshev.chebvander(scaled, count - 1)
+    terms[:, 1:] -= terms[-1, 1:]
+    return np.asarray(terms[:-1], dtype=float)
 
 
-def fit_curves(games: DealtGames, faces: Sequence[int]) -> list[Curve] | None:
-    """A curve for each item, or None if the games are too few."""
-    blocks = np.unique(games.blocks)
-    if len(blocks) < FEWEST_BLOCKS:
+def fit_curve(games: DealtGames, items: Sequence[Item], cash: int, index: int) -> Curve | None:
+    """The curve of `items[index]`, or None if too few deals could have gone another way."""
+    weights = _weights(games, items, cash, index)
+    usable = weights.any(axis=1)
+    weights, owners, prices = weights[usable], games.owners[usable], games.prices[usable]
+    blocks, starts, sizes = np.unique(games.blocks[usable], return_index=True, return_counts=True)
+    own, face = prices[:, index], items[index].face
+    if len(blocks) < FEWEST_BLOCKS or not own.min() <= face <= own.max():
         return None
-    most = 2 + sum(len(blocks) >= enough for enough in _BLOCKS_FOR_A_BEND)
-    sizes = [min(most, len(np.unique(prices))) for prices in games.prices.T]
-    tried = [(int(prices.min()), int(prices.max())) for prices in games.prices.T]
-    model = _Model(games, faces, tried, sizes)
+    tried = int(own.min()), int(own.max())
+    gaps = (weights * games.results[usable]).sum(axis=1)
+    count = _term_count(own[starts], np.add.reduceat(gaps, starts) / sizes)
+    terms = [_terms(own, face, tried, count)]
+    if len(blocks) >= _BLOCKS_TO_ADJUST:
+        # The luck of who holds the other items averages zero, so allowing for it only cuts noise.
+        held = np.take_along_axis(weights, owners, axis=1)
+        dearness = (prices - prices.mean(axis=0)) / (prices.std(axis=0) + 1)
+        terms += [np.delete(term, index, axis=1) for term in (held, held * dearness)]
+    x = np.concatenate(terms, axis=1)
 
-    gram = sum(np.tensordot(x, x, axes=([0, 1, 2], [0, 1, 2])) for x, _ in model.pieces())
-    moments = sum(np.tensordot(y, x, axes=3) for x, y in model.pieces())
-    if np.linalg.matrix_rank(gram) < len(np.atleast_2d(gram)):
-        return None
-    inverse = np.linalg.inv(gram)
-    coefficients = inverse @ moments
+    # Least squares on the blocks' means, weighted by their games. It is written with einsum
+    # because large products start BLAS's threads, which crawl on busy cores.
+    means = np.add.reduceat(x, starts) / sizes[:, None]
+    inverse = np.linalg.pinv(np.einsum("bk,bj,b->kj", means, means, sizes), 1e-11)
+    influence = np.einsum("bk,kj->bj", means, inverse)
+    coefficients = np.einsum("bk,b->k", influence, np.add.reduceat(gaps, starts))
+    misses = gaps - np.einsum("gk,k->g", x, coefficients)
+    # What leaving out each block would change (the jackknife) keeps short runs' intervals honest.
+    freedom = np.maximum(1 - sizes * (influence * means).sum(axis=1), 1e-6)
+    pulls = influence[:, :count] * (np.add.reduceat(misses, starts) / freedom)[:, None]
 
-    pulls, paired, unpaired = [], np.zeros(len(inverse)), np.zeros(len(inverse))
-    for x, y in model.pieces():
-        scores = np.einsum("bgsk,bgs->bgk", x, y - x @ coefficients)
-        by_game = scores @ inverse
-        unpaired += (by_game**2).sum(axis=(0, 1))
-        paired += (by_game.sum(axis=1) ** 2).sum(axis=0)
-        # Leaving out each block in turn (the jackknife) keeps short runs' intervals wide enough.
-        flat = x.reshape(len(x), -1, len(inverse))
-        without = gram - flat.transpose(0, 2, 1) @ flat + 1e-9 * np.eye(len(inverse))
-        pulls.append(np.linalg.solve(without, scores.sum(axis=1)[..., None])[..., 0])
-    pull = np.concatenate(pulls)
-
-    narrowing = np.sqrt(np.divide(paired, unpaired, out=np.ones_like(paired), where=unpaired > 0))
-    curves, start = [], 0
-    for face, span, size in zip(faces, tried, sizes, strict=True):
-        own = slice(start, start + size)
-        curves.append(Curve(face, span, coefficients[own], blocks, pull[:, own], narrowing[start]))
-        start += size
-    return curves
+    by_game = misses * influence[:, 0].repeat(sizes)
+    paired, unpaired = (np.add.reduceat(by_game, starts) ** 2).sum(), (by_game**2).sum()
+    narrowing = float(np.sqrt(paired / unpaired)) if unpaired else 1.0
+    return Curve(face, tried, coefficients[:count], blocks, pulls, narrowing)
 
 
-class _Model(NamedTuple):
-    games: DealtGames
-    faces: Sequence[int]
-    tried: Sequence[tuple[int, int]]
-    sizes: Sequence[int]
+def _term_count(prices: Integers, gaps: Floats) -> int:
+    """More terms for more blocks, and more still while each is worth two standard errors."""
+    levels, level, counts = np.unique(prices, return_inverse=True, return_counts=True)
+    least = min(2 + sum(len(prices) >= enough for enough in _BLOCKS_FOR_A_BEND), len(levels))
+    if len(prices) < _BLOCKS_FOR_MORE_BENDS:
+        return least
+    means = np.bincount(level, gaps) / counts
+    noise = np.mean((gaps - means[level]) ** 2)
 
-    def pieces(self) -> Iterator[tuple[Floats, Floats]]:
-        """Terms and results by block, game and seat. A block cut short is filled with zeros."""
-        _, starts, block = np.unique(self.games.blocks, return_index=True, return_inverse=True)
-        turn = np.arange(len(block)) - starts[block]
-        for first in range(0, len(starts), _BLOCKS_AT_ONCE):
-            rows = slice(*np.searchsorted(block, [first, first + _BLOCKS_AT_ONCE]))
-            terms, results = self._terms(rows), self.games.results[rows]
-            shape = (block[rows][-1] - first + 1, turn.max() + 1)
-            x, y = np.zeros(shape + terms.shape[1:]), np.zeros(shape + results.shape[1:])
-            x[block[rows] - first, turn[rows]] = terms
-            y[block[rows] - first, turn[rows]] = results - results.mean(axis=1, keepdims=True)
-            yield x, y
+    def cost(count: int) -> float:
+        curve = np.polynomial.Chebyshev.fit(levels, means, count - 1, w=np.sqrt(counts))
+        return float((counts * (means - curve(levels)) ** 2).sum() + 4 * noise * count)
 
-    def _terms(self, rows: slice) -> Floats:
-        seats = self.games.results.shape[1]
-        centred = np.eye(seats) - 1 / seats
-        owners, prices = self.games.owners[rows], self.games.prices[rows]
-        terms = [
-            centred[owners[:, item], :, None] * _powers(prices[:, item], *shape)[:, None, :]
-            for item, shape in enumerate(zip(self.faces, self.tried, self.sizes, strict=True))
-        ]
-        by_seat = np.broadcast_to(centred[:, 1:], (len(owners), seats, seats - 1))
-        return np.concatenate([*terms, by_seat], axis=2)
+    counts_tried = range(least, min(_MOST_TERMS, len(levels)) + 1)
+    return min(counts_tried, key=cost) if len(counts_tried) > 1 else least
+
+
+def _weights(games: DealtGames, items: Sequence[Item], cash: int, index: int) -> Floats:
+    """By game and seat: 1 for the owner, and -1 shared among the rivals who could have paid."""
+    rows = np.arange(len(games.blocks))
+    costs = games.prices + np.array([item.reserve for item in items], dtype=int)
+    owed = np.zeros(games.results.shape)
+    for owners, cost in zip(games.owners.T, costs.T, strict=True):
+        owed[rows, owners] += cost
+    rivals = owed + costs[:, [index]] <= cash
+    rivals[rows, games.owners[:, index]] = False
+    weights = rivals / -np.maximum(rivals.sum(axis=1, keepdims=True), 1)
+    weights[rows, games.owners[:, index]] = rivals.any(axis=1)
+    return np.asarray(weights)

@@ -26,7 +26,7 @@ def points(value: float) -> str:
 
 
 def money(value: float) -> str:
-    digits = 1 if abs(value) < 100 and value != round(value) else 0
+    digits = 1 if abs(value) < 100 and not isinstance(value, int) else 0
     return f"{'-' * (round(value, digits) < 0)}${abs(value):,.{digits}f}"
 
 
@@ -110,7 +110,8 @@ class Findings:
         yield ""
         for sheet in self.sheets:
             if sheet.rows:
-                yield grid(sheet.table())
+                yield line(sheet.title, "bold")  # not the table's own, which wraps at its width
+                yield grid(sheet.table()._replace(title=""))
                 if sheet.note:
                     yield line(f"{sheet.note}\n", "dim")
         yield self.basis

@@ -102,7 +102,11 @@ def _chances(
             win, worth, spread = exactly(won), exactly(result[seat]), [result[seat]] * 3
         else:
             win, worth = share(wins[:, seat].sum(), len(wins)), mean(worths[:, seat])
-            spread = np.quantile(worths[:, seat], [0.5, 0.05, 0.95], method="nearest").tolist()
+            spread = (
+                np.quantile(worths[:, seat], [0.5, 0.05, 0.95], method="nearest")
+                .astype(int)
+                .tolist()
+            )
         players.append(
             {"name": name, "win": win, "worth": worth, "worth_spread": Estimate(*spread)}
         )

@@ -39,6 +39,7 @@ MAX_LINES = 500
 FINALISTS = 4
 _FEWEST_EACH = 2
 _FEWEST_TO_DROP = 20
+_FEWEST_FOR_TWINS = 50
 
 
 def compare_openings(study: Study, plans: str | Path | None = None, seat: int = 1) -> Findings:
@@ -100,9 +101,13 @@ def _survivors(games: pd.DataFrame, running: Sequence[int]) -> list[int]:
     scored = games.assign(score=soft_wins(lead, float(np.sqrt(np.mean(lead**2)))))
     scores = scored[scored["line"].isin(running)].pivot(index="stream", columns="line")["score"]
     ranked = sorted(running, key=lambda line: -scores[line].mean())
-    ranked = ranked[: max(FINALISTS, math.ceil(len(ranked) / 2))]
+    keep = max(FINALISTS, math.ceil(len(ranked) / 2))
     if len(scores) < _FEWEST_TO_DROP:
-        return ranked
+        return ranked[:keep]
+    if len(ranked) > FINALISTS and len(scores) >= _FEWEST_FOR_TWINS:
+        # Lines that always come to the same thing would crowd different ones out of the final.
+        ranked = list(scores[ranked].T.drop_duplicates().index)
+    ranked = ranked[:keep]
     behind = {line: mean(scores[ranked[0]] - scores[line], len(running)).sign for line in ranked}
     return ranked[:2] + [line for line in ranked[2:] if behind[line] <= 0]
 
@@ -122,6 +127,17 @@ class _Line:
     def counted(self) -> pd.DataFrame:
         """The heats picked the finalists for their luck too, so for them only the final counts."""
         return self.final if self.is_finalist else self.heats
+
+    def twin(self, others: Sequence["_Line"]) -> str | None:
+        """A line that ran longer, and ended just as this one did in every game of its heats."""
+        own = self.heats["lead"].to_numpy()
+        if self.is_finalist or len(own) < _FEWEST_FOR_TWINS:
+            return None
+        for other in others:
+            longer = other.is_finalist or len(other.heats) > len(own)
+            if longer and np.array_equal(other.heats["lead"].to_numpy()[: len(own)], own):
+                return other.name
+        return None
 
     def rate(self, column: str = "win") -> Estimate:
         return share(self.counted[column].sum(), len(self.counted))
@@ -158,6 +174,7 @@ def openings_findings(results: Results) -> Findings:
             "games": len(line.counted),
             "games_played": len(line.heats) + len(line.final),
             "finalist": line.is_finalist,
+            "same_as": line.twin([*finalists, *ranked]),
         }
         for line in ranked
     ]
@@ -173,9 +190,9 @@ def openings_findings(results: Results) -> Findings:
             "which the line could not be carried out count all the same. All lines play on the "
             "same random numbers, and differences are taken game by game.",
             "Each heat keeps the better half of the lines, judged by the seat's worth against its "
-            f"best rival's. At most {FINALISTS} finalists then play new games, and only those "
-            "count for them. The others keep their figures from the heats, which tend to be low, "
-            "since bad luck helped to drop them.",
+            f"best rival's, and one of any that always play alike. At most {FINALISTS} finalists "
+            "then play new games, and only those count for them. The others keep their figures "
+            "from the heats, which tend to be low, since bad luck helped to drop them.",
         ],
     )
     findings.data |= {"best": best.name if finalists else None, "openings": described}
@@ -185,7 +202,7 @@ def openings_findings(results: Results) -> Findings:
     ):
         rows = [
             [
-                line["name"],
+                line["name"] + f" (played as {line['same_as']})" * bool(line["same_as"]),
                 Shown(line["win_rate"], percent),
                 Shown(line["worth"], money),
                 Shown(line["win_difference"], points, "best" * (line["name"] == best.name)),
@@ -222,7 +239,8 @@ def _headlines(finalists: Sequence[_Line], even: float) -> list[str]:
     rate = f"it wins {Shown(best.rate(), percent)} of games, where {percent(even)} is even"
     if level:
         said = [f"“{best.name}” leads: {rate}."]
-        said.append(f"These games cannot tell it from {listed(f'“{name}”' for name in level)}.")
+        rivals = listed(f"“{name}”" for name in level)
+        said.append(f"Allowing for the luck of leading, these games cannot tell it from {rivals}.")
     else:
         said = [f"“{best.name}”{' beats the other finalists' * bool(others)}: {rate}."]
     if (best.rate("carried_out").value or 0) < 0.8:

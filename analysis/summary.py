@@ -177,8 +177,8 @@ def _add_players(findings: Findings, results: Results) -> None:
         names = {key: f"Seat {key}" if kind == "seat" else key for key in table}
         top = max(table, key=lambda key: table[key][0].value or 0)
         if rate(top, len(table)).scaled(1, -even).sign > 0:
-            won = f"wins most: {Shown(table[top][0], percent)}, where {percent(even)} is even"
-            findings.headlines.append(f"{names[top]} {won}.")
+            won = f"wins more than an even share: {Shown(table[top][0], percent)}"
+            findings.headlines.append(f"{names[top]} {won}, against {percent(even)}.")
         else:
             findings.headlines.append(f"No {kind} is shown to win more than an even share.")
         wins = {"": {names[key]: table[key][0] for key in table}}
@@ -255,26 +255,38 @@ def _add_table(findings: Findings, name: str, key: str, chunks: Iterable[pd.Data
         by_game = values.groupby([chunk["game"], chunk[key]], sort=False).mean()
         tally.add(by_game, by_game.index.get_level_values(key))
         columns = list(values.columns)
-    if not tally.groups:
+    if not tally.groups or not columns:
         return
 
     def cells(group: str) -> Iterator[Shown]:
         for column in columns:
-            if tally.is_yes_or_no(column) and not column.startswith("from_"):
+            if name == "items":
+                yield Shown(tally.mean(group, column), money)
+            elif tally.is_yes_or_no(column):
                 yield Shown(tally.share(group, column), percent)
             else:
                 yield Shown(tally.mean(group, column), number)
 
     table = {group: list(cells(group)) for group in tally.groups}
+    games = {group: max(tally.count(group, column) for column in columns) for group in table}
     findings.data[name] = [
-        {key: group, **{c: cell.estimate for c, cell in zip(columns, row, strict=True)}}
+        {
+            key: group,
+            "games": games[group],
+            **{c: cell.estimate for c, cell in zip(columns, row, strict=True)},
+        }
         for group, row in table.items()
     ]
     note = "Averages are over the games in which it started." * ("started" in columns)
     # A few columns at a time, so that each figure keeps its interval on one line.
     for part, first in enumerate(range(0, len(columns), 3)):
         headings = [_heading(column) for column in (key, *columns[first : first + 3])]
-        rows = [[group, *row[first : first + 3]] for group, row in table.items()]
+        rows: list[list[object]] = [
+            [group, *row[first : first + 3]] for group, row in table.items()
+        ]
+        if not part:
+            headings.append("Games")
+            rows = [[*row, games[group]] for row, group in zip(rows, table, strict=True)]
         title, file = (
             _heading(name) + ", continued" * bool(part),
             name + f"-{part + 1}" * bool(part),

@@ -2,24 +2,24 @@
 
 import bisect
 import functools
-import zlib
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sim.batches import Assignment, Source
 from sim.errors import InputError
-from sim.randomness import MAX_SEED, below, stream_key
 from sim.trials import Deal, Item, Plan, Trial
 
 AUCTION_EVERY = 6  # one block in so many plays the real auction
-_AT_FACE = 3  # one price in so many is the face value, to pin the curve where it is read
-_DRAWS = 3_000
-_DRAWS_PER_PRICE = 30
+_AT_FACE = 1 / 3  # so many prices are the face value, to pin the curve where it is read
+_PRICE_DRAWS = 500
+_OWNER_DRAWS = 30
 
 
 def rotated(bots: tuple[str, ...], turn: int) -> tuple[str, ...]:
     """The bots, each moved on by `turn` seats."""
-    return tuple(bots[(seat - turn) % len(bots)] for seat in range(len(bots)))
+    cut = -turn % len(bots)
+    return bots[cut:] + bots[:cut]
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,9 @@ class Arm:
 class Deals:
     """Blocks of as many games as seats, which share their random numbers and their prices.
 
-    Each game of a block moves every hand one seat on, so each seat has each item once. The arms
-    take turns, and share the deal too as far as their items agree.
+    Each item visits the seats in an order of its own, so each seat has each item once, except
+    where a deal that cannot be paid is drawn again. The arms take turns, and share the deals too
+    as far as their items agree.
     """
 
     arms: Sequence[Arm]
@@ -81,7 +82,7 @@ class Deals:
     def sources(self) -> Sequence[Source]:
         return [arm.source for arm in self.arms]
 
-    @property
+    @functools.cached_property
     def games_per_block(self) -> int:
         return sum(len(arm.bots) for arm in self.arms)
 
@@ -92,47 +93,50 @@ class Deals:
             turn -= len(self.arms[index].bots)
             index += 1
         arm, dealt = self.arms[index], block % AUCTION_EVERY != AUCTION_EVERY - 1
-        seats = len(arm.bots)
         # A block keeps a range of streams, so that its auctioned games can each have their own.
         stream = block << 8
         if dealt:
-            owners, prices = draw_deal(arm.items, seats, arm.cash, arm.source.seed, block)
-            deal = Deal(tuple((owner + turn) % seats for owner in owners), prices)
-            turn = block - block // AUCTION_EVERY
-            trial = Trial(number, stream, rotated(arm.bots, turn), deal)
+            deal = draw_deals(arm.items, len(arm.bots), arm.cash, arm.source.seed, block)[turn]
+            trial = Trial(number, stream, rotated(arm.bots, block - block // AUCTION_EVERY), deal)
         else:
             trial = Trial(number, stream + turn, rotated(arm.bots, turn))
         return Assignment(arm.source, trial, {"arm": index, "block": block, "dealt": int(dealt)})
 
 
 @functools.lru_cache(maxsize=64)
-def draw_deal(items: tuple[Item, ...], seats: int, cash: int, seed: int, block: int) -> Deal:
-    """Random owners and prices that every seat can pay."""
-    key = stream_key(seed ^ MAX_SEED, block)  # not the key that the bots draw from
-    purposes = [zlib.crc32(item.id.encode()) >> 4 << 2 for item in items]
-    for draw in range(_DRAWS):
-        if draw % _DRAWS_PER_PRICE == 0:
-            prices = tuple(
-                _price(item, cash, key, purpose, draw)
-                for item, purpose in zip(items, purposes, strict=True)
-            )
-        owners = tuple(below(key, purpose, draw, seats) for purpose in purposes)
+def draw_deals(items: tuple[Item, ...], seats: int, cash: int, seed: int, block: int) -> list[Deal]:
+    """A block's deals. Given the prices, each is any of the affordable ones with equal chance."""
+    # Each item has its own numbers, so a variant that drops one leaves the others' deals alone.
+    # Of Random's methods, only `random` is promised to repeat in later Pythons.
+    chances = [random.Random(f"{seed} {block} {item.id}").random for item in items]
+    tours = [sorted(range(seats), key=lambda _: chance()) for chance in chances]
+
+    def affordable(owners: tuple[int, ...]) -> bool:
         owed = [0] * seats
         for item, owner, price in zip(items, owners, prices, strict=True):
             owed[owner] += price + item.reserve
-        if max(owed) <= cash:
-            return Deal(owners, prices)
+        return max(owed) <= cash
+
+    def any_owners() -> tuple[int, ...] | None:
+        draws = (tuple(int(chance() * seats) for chance in chances) for _ in range(_OWNER_DRAWS))
+        return next(filter(affordable, draws), None)
+
+    for _ in range(_PRICE_DRAWS):
+        prices = tuple(_price(i, cash, c(), c()) for i, c in zip(items, chances, strict=True))
+        if spare := any_owners():
+            return [
+                Deal(owners if affordable(owners) else any_owners() or spare, prices)
+                for owners in zip(*tours, strict=True)
+            ]
     names = ", ".join(item.id for item in items)
-    raise InputError(
-        f"{seats} players with ${cash} each cannot pay for {names} at about face value"
-    )
+    raise InputError(f"{seats} players with ${cash} each cannot pay for {names} near face value")
 
 
-def _price(item: Item, cash: int, key: int, purpose: int, draw: int) -> int:
-    if below(key, purpose + 1, draw, _AT_FACE) == 0:
+def _price(item: Item, cash: int, whether: float, where: float) -> int:
+    if whether < _AT_FACE:
         return item.face
     high = max(item.low, min(item.high, cash - item.reserve))
-    return item.low + below(key, purpose + 2, draw, high - item.low + 1)
+    return item.low + int(where * (high - item.low + 1))
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def test_a_handful_of_games_gives_no_figures():
 def test_precision_stops_at_the_same_game_after_a_break(tmp_path):
     whole = measure_balance(study(), precision=3).to_json()
     assert whole["precision_reached"]
-    assert 0.025 < max(item["win_edge"][2] - item["win_edge"][0] for item in whole["items"]) <= 0.03
+    assert 0.02 < max(item["win_edge"][2] - item["win_edge"][0] for item in whole["items"]) <= 0.03
     assert not measure_balance(study(games=700, out=tmp_path), 3).to_json()["precision_reached"]
     assert measure_balance(study(out=tmp_path), 3).to_json()["items"] == whole["items"]
 
@@ -154,6 +154,15 @@ def test_openings_spend_on_close_lines_and_measure_finalists_afresh(tmp_path):
     alone = compare_openings(study(games=3_000, out=tmp_path, only=2_999), seat=2).to_json()
     worths = pd.read_csv(tmp_path / "players.csv").query("game == 2999")["worth"]
     assert [seat["worth"][0] for seat in alone["seats"]] == list(worths)
+
+
+def test_lines_that_always_play_alike_take_one_place_in_the_final(tmp_path):
+    moves = ["work"] * 4 + ["toil", "wait"]
+    lines = [{"name": f"{move} {n}", "move": move} for n, move in enumerate(moves)]
+    (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
+    found = by("name", compare_openings(study(games=1_000), plans).to_json()["openings"])
+    assert {name for name, line in found.items() if line["finalist"]} == {"work 0", "toil 4"}
+    assert found["work 3"]["same_as"] == "work 0"
 
 
 def test_equal_lines_are_not_told_apart(tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.balance import FIRST_LOOK_BLOCKS
-from analysis.edges import DealtGames, fit_curves
+from analysis.edges import DealtGames, fit_curve
 from analysis.statistics import (
     Estimate,
     games_for_precision,
@@ -13,6 +13,7 @@ from analysis.statistics import (
     paired_share,
     share,
 )
+from sim.trials import Item
 
 SEATS, FACE = 4, 50
 
@@ -22,17 +23,13 @@ def covers(estimate, truth):
     return (low is None or low <= truth) and (high is None or truth <= high)
 
 
-def dealt(seed, blocks, edges, shared=40, apart=False):
+def dealt(seed, blocks, edges, shared=40):
     """Worths in which each item gives its owner `edge(price)`. Seat 1 has an edge of its own."""
     random = np.random.default_rng(seed)
-    owners = random.integers(SEATS, size=(blocks, len(edges)))
-    if apart:  # as if no seat could pay for both of the first two
-        owners[:, 1] = (owners[:, 0] + random.integers(1, SEATS, size=blocks)) % SEATS
-    prices = np.where(
-        random.random(owners.shape) < 1 / 3, FACE, random.integers(10, 101, owners.shape)
-    )
+    shape = blocks, len(edges)
+    prices = np.where(random.random(shape) < 1 / 3, FACE, random.integers(10, 101, shape))
     block = np.repeat(np.arange(blocks), SEATS)
-    owners = (owners[block] + np.arange(len(block))[:, None]) % SEATS
+    owners = random.random((blocks, SEATS, len(edges))).argsort(axis=1).reshape(len(block), -1)
     worths = random.normal(0, shared, (blocks, SEATS))[block]
     worths += random.normal(0, 40, worths.shape) + np.eye(SEATS)[0] * 15
     for item, edge in enumerate(edges):
@@ -44,8 +41,9 @@ def as_wins(games):
     return games._replace(results=np.eye(SEATS)[games.results.argmax(axis=1)])
 
 
-def fit(games):
-    return fit_curves(games, [FACE] * games.owners.shape[1])
+def fit(games, cash=1_000):
+    items = [Item("", "", FACE, 10, 100)] * games.owners.shape[1]
+    return [fit_curve(games, items, cash, index) for index in range(len(items))]
 
 
 def worth(value):
@@ -98,8 +96,13 @@ def test_win_edges_cover_when_play_stops_at_a_precision(true_win_edge):
 
 
 def test_an_item_is_not_blamed_for_keeping_its_owner_from_another():
-    curve = fit(dealt(1, 4_000, [worth(50), worth(250)], apart=True))[0]
-    assert curve.at_face.estimate() == pytest.approx((0, -1, 1), abs=1.5)
+    games = dealt(1, 4_000, [worth(50), lambda price: 400 * (price > 60)])
+    affordable = (games.owners[:, 0] != games.owners[:, 1]) | (games.prices.sum(axis=1) <= 110)
+    curve = fit(DealtGames(*(column[affordable] for column in games)), cash=110)[0]
+    assert curve.at_face.value == pytest.approx(0, abs=2)
+    assert fit(DealtGames(*(column[affordable] for column in games)))[
+        0
+    ].at_face.value != pytest.approx(0, abs=2)
 
 
 def test_a_bent_curve_is_read_at_face():
@@ -134,7 +137,7 @@ def test_effects_from_shared_blocks_are_compared_in_pairs():
 
 
 def test_too_few_blocks_give_no_estimate():
-    assert fit(dealt(1, 9, [worth(50)])) is None
+    assert fit(dealt(1, 9, [worth(50)])) == [None]
 
 
 def test_games_to_tell_aims_at_the_nearer_verdict():
