@@ -1,6 +1,6 @@
 """Time `run --build` at the start of every operating turn of the 1870 games in a folder.
 
-    python benchmarks/build.py FOLDER [--check N]
+    python -m benchmarks.build FOLDER [--check N]
 
 With --check, every Nth turn is also answered by playing every legal build through the engine.
 """
@@ -21,6 +21,7 @@ from sim.game1870.game import Game1870
 from sim.game1870.loading import position_of
 from sim.game1870.state import OPERATING_ROUND, TRACK_STEP, current_step, operating
 from sim.loading import open_recording, steps
+from tests.sim.game1870.every_build import best_by_engine, summary
 
 
 def turns(path: Path) -> Iterator[tuple[int, Game1870]]:
@@ -44,9 +45,6 @@ def main() -> None:
     if not (paths := sorted(arguments.folder.glob("*.json"))):
         parser.error(f"{arguments.folder} holds no .json game")
     warnings.simplefilter("ignore", InputWarning)
-    sys.path.append(str(Path(__file__).parent.parent))
-    from tests.sim.game1870.every_build import best_by_engine, summary
-
     times, exact, checked, wrong = [], [], 0, 0
     for path in paths:
         for number, game in turns(path):

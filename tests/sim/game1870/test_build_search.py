@@ -5,7 +5,7 @@ from sim.game1870.building.purchases import rank_purchases
 from sim.game1870.building.search import find_builds, revenue_ceiling
 from sim.game1870.building.turn import turn_in_game
 from sim.game1870.loading import position_of
-from sim.game1870.moves import BRIDGE_LAY, LAY, PASS, PLACE_CATTLE, PLACE_PORT, STATION, Move
+from sim.game1870.moves import BRIDGE_LAY, LAY, PASS, PLACE_CATTLE, PLACE_PORT, Move
 from sim.game1870.names import BRIDGE, CATTLE, HEXES, NONE, PORT, RULE_SETS, TILES, TRAINS
 from sim.game1870.runs import find_run
 from sim.game1870.state import COMPANY, STATION_STEP, TRACK_STEP, current_step, operating
