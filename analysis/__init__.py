@@ -6,7 +6,7 @@ from typing import Any
 # Imported on first use, so that a command that needs none of them does not wait for pandas.
 _HOMES = {
     "Study": "study",
-    "simulate": "summary",
+    "simulate": "simulation",
     "measure_balance": "balance",
     "compare_openings": "openings",
     "estimate_odds": "odds",

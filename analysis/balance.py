@@ -7,9 +7,9 @@ from dataclasses import replace
 from analysis.balance_findings import balance_findings
 from analysis.balance_groups import measure_groups
 from analysis.findings import Findings
+from analysis.simulation import replay, with_speed
 from analysis.statistics import games_for_precision
 from analysis.study import Study
-from analysis.summary import replay, with_speed
 from sim.designs import Arm, Deals
 from sim.errors import InputError
 from sim.game import Setup

@@ -21,9 +21,9 @@ from analysis.findings import (
     percent,
 )
 from analysis.pictures import check_picture_path, save_figure
+from analysis.simulation import replay, with_speed
 from analysis.statistics import Estimate, exactly, mean, share
 from analysis.study import Study, digest
-from analysis.summary import replay, with_speed
 from sim.batches import state_text
 from sim.designs import States
 from sim.documents import read_document

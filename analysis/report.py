@@ -16,7 +16,7 @@ from analysis import figures
 from analysis.balance_findings import balance_findings
 from analysis.findings import Chart, Findings, bots_in_words, counted, variant_in_words
 from analysis.odds import odds_findings
-from analysis.openings import openings_findings
+from analysis.openings_findings import openings_findings
 from analysis.pictures import figure_svg
 from analysis.spreadsheets import write_csv
 from analysis.summary import summarise

@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from analysis.variant_files import Variant, read_variant
 from sim.batches import Source, program_version, state_text
-from sim.documents import Document, read_document
 from sim.errors import InputError, quoted, unknown
 from sim.game import Game, Setup
 from sim.loading import load_game
@@ -77,13 +77,10 @@ class Study:
         """The number asked for, or about as many as one core plays in that time."""
         return self.games or min(title.pace * seconds, most)
 
-    def player_counts(self, title: Title) -> list[int]:
+    def player_counts(self, usual: int | None = None) -> list[int]:
         if self.players is None:
             bots = self._bot_names()
-            usual = (
-                USUAL_PLAYERS if USUAL_PLAYERS in title.player_counts else title.player_counts[0]
-            )
-            return [len(bots) if len(bots) > 1 else usual]
+            return [usual or (len(bots) if len(bots) > 1 else USUAL_PLAYERS)]
         words = _LIST.split(str(self.players).strip())
         if not all(re.fullmatch("[0-9]{1,3}", word) for word in words):
             raise InputError(f"--players: expected a number of players, not {quoted(self.players)}")
@@ -95,17 +92,16 @@ class Study:
             raise InputError("--at and --before need a game file, not a title")
         if self.is_file and self.variant:
             raise InputError(f"{self.game}: expected a title, since --variant names the file")
-        path = self.game if self.is_file else self.variant
-        variant = _Variant(read_document(path)) if path else None
-        if variant:
-            title = variant.title(None if self.is_file else find_title(self.game))
+        named = None if self.is_file else find_title(self.game)
+        if named and not self.variant:
+            variant = Variant(named)
         else:
-            title = find_title(self.game)
-        study = variant.under(self, title) if variant else self
-        return title, [
-            make_setup(title, count, study.rules, study.options, study.typed_settings())
-            for count in study.player_counts(title)
-        ]
+            variant = read_variant(self.variant or self.game, named, self.player_counts()[0])
+        title, rules = variant.title, self.rules or variant.rules
+        options = [*variant.options, *self.options]
+        settings = self._settings_over(variant.settings)
+        counts = self.player_counts(variant.players)
+        return title, [make_setup(title, count, rules, options, settings) for count in counts]
 
     def setup(self) -> tuple[Title, Setup]:
         title, setups = self.setups()
@@ -117,9 +113,9 @@ class Study:
         """The game in the file, which fixes its own players and rules."""
         game = load_game(self.game, self.at, self.before)
         setup, title = game.setup, find_title(game.setup.title)
-        count = setup.players if self.players is None else self.player_counts(title)[0]
+        count = self.player_counts(setup.players)[0]
         rules, options = self.rules or setup.rules, [*setup.options, *self.options]
-        settings = {**setup.settings, **self.typed_settings()}
+        settings = self._settings_over(setup.settings)
         changes = self.players or self.rules or self.options or self.settings
         if self.variant or (
             changes and make_setup(title, count, rules, options, settings) != setup
@@ -130,16 +126,18 @@ class Study:
             )
         return title, game
 
-    def typed_settings(self) -> dict[str, Any]:
+    def _settings_over(self, base: Mapping[str, Any]) -> dict[str, Any]:
+        """`base`, with the `--set` values in place of its own."""
+        pairs = list(base.items())
         if isinstance(self.settings, Mapping):
-            return dict(self.settings)
-        settings = {}
-        for text in self.settings:
-            key, equals, value = text.partition("=")
-            if not equals:
-                raise InputError(f"--set: expected KEY=VALUE, not {quoted(text)}")
-            settings[key.strip()] = value
-        return settings
+            pairs += self.settings.items()
+        else:
+            for text in self.settings:
+                key, equals, value = text.partition("=")
+                if not equals:
+                    raise InputError(f"--set: expected KEY=VALUE, not {quoted(text)}")
+                pairs.append((key, value))
+        return dict({key.strip().casefold(): (key, value) for key, value in pairs}.values())
 
     def _bot_names(self) -> list[str]:
         if isinstance(self.bots, str):
@@ -193,63 +191,3 @@ def _bot(title: Title, name: str) -> str:
         if bot.casefold() == name.casefold().replace("_", "-") or bot == name.casefold():
             return bot
     raise InputError(f"--bots: {unknown('bot', name, title.bots)}")
-
-
-@dataclass(frozen=True)
-class _Variant:
-    """A file of `--set` keys, flat or nested, with perhaps a game, rules, options and players."""
-
-    document: Document
-
-    def title(self, named: Title | None) -> Title:
-        name = self.document.get("game")
-        try:
-            title = named if name is None else find_title(name)
-        except InputError as error:
-            raise InputError(self.document.fault("game", str(error))) from None
-        if title is None:
-            raise InputError(self.document.fault("game", "missing; say which game this varies"))
-        if named and title.name != named.name:
-            raise InputError(self.document.fault("game", f"is {title.name}, not {named.name}"))
-        return title
-
-    def under(self, study: Study, title: Title) -> Study:
-        """The study with the file's values, wherever no flag gives another."""
-        get = self.document.get
-        options, players = get("options") or [], get("players")
-        if not isinstance(options, list):
-            options = _LIST.split(str(options).strip())
-        if not isinstance(players, int | str | None):
-            cause = "expected a number; this should be a variant file, not a game under way"
-            raise InputError(self.document.fault("players", cause))
-        values = dict(self._settings())
-        rules = str(get("rules")) if get("rules") else None
-        merged = replace(
-            study,
-            players=players if study.players is None else study.players,
-            rules=study.rules or rules,
-            options=[*options, *study.options],
-            settings={**values, **study.typed_settings()},
-        )
-        count = merged.player_counts(title)[0]
-        try:  # the file's own values first, so that their faults can name it
-            make_setup(title, count, rules, options, values)
-        except InputError as error:
-            raise InputError(*(f"{self.document.name}: {f}" for f in error.faults[:5])) from None
-        return merged
-
-    def _settings(self) -> Iterator[tuple[str, Any]]:
-        for key, value in self.document.content.items():
-            word = key.strip().lower()
-            if word in ("settings", "set", "variant") and isinstance(value, dict):
-                yield from _flattened("", value)
-            elif word not in ("format_version", "game", "name", "rules", "options", "players"):
-                yield from _flattened("", {key: value})
-
-
-def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flattened(f"{prefix}{key.strip()}.", value)
-        else:
-            yield f"{prefix}{key.strip()}", value

@@ -1,8 +1,7 @@
-"""`simulate`: play games, and sum up a result folder in pieces, so that memory stays flat."""
+"""Summing up ordinary games, a piece of the result folder at a time, so that memory stays flat."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,58 +22,12 @@ from analysis.findings import (
     percent,
 )
 from analysis.statistics import Estimate, exactly, mean_of_sums, share
-from analysis.study import Study, digest
-from sim.batches import Design
-from sim.designs import Rotation
-from sim.errors import InputError
 from sim.results import Results
-from sim.runner import Runner
 
 _COMMON_TABLES = ("games", "players", "items", "progress")
 # Columns of the games table that say which game it was, or what it cost, not how it went.
 _NOT_RESULTS = {"game", "seed", "searches", "cut_short"}
 _NOT_RESULTS |= {"arm", "block", "dealt", "line", "stage", "final", "stream", "state"}
-
-
-def simulate(study: Study) -> Findings:
-    """Play whole games from the start, or on from the state in a file."""
-    if study.is_file:
-        title, start = study.state()
-        if start.is_over:
-            raise InputError(f"{study.game}: the game is over; choose an earlier point with --at")
-        setup = start.setup
-    else:
-        (title, setup), start = study.setup(), None
-    bots = study.seated_bots(title, setup.players)
-    source = study.source(title, setup, bots, start)
-    origin = {"round": start.round, "digest": digest(source.start)} if start else None
-    design = Rotation(source, bots)
-    if study.only:
-        return replay(study, design, start=origin)
-    games = study.games_or(title, seconds=20, most=10_000)
-    with study.runner("simulate", source, bots, start=origin) as runner:
-        runner.refuse_more_than(games)
-        runner.play(design, games)
-        return with_speed(summarise(runner.results), runner)
-
-
-def replay(study: Study, design: Design, **origin: Any) -> Findings:
-    """Play game `study.only` of any design alone. A whole run in `--out` is left as it is."""
-    assert study.only
-    source, trial, _ = design.assign(study.only)
-    alone = replace(study, jobs=1, out=None if study.has_whole_run else study.out)
-    with alone.runner(
-        "simulate", source, trial.bots, trial=digest(repr(trial)), **origin
-    ) as runner:
-        runner.play(design, trial.number)
-        return with_speed(summarise(runner.results), runner)
-
-
-def with_speed(findings: Findings, runner: Runner) -> Findings:
-    findings.data["games_per_second"] = speed = runner.games_per_second
-    if speed:
-        findings.basis += f"\nPlayed at {number(speed)} games a second."
-    return findings
 
 
 class _Tally:
@@ -245,53 +198,40 @@ def _described(counts: Counter[Any]) -> dict[str, Any]:
 
 
 def _add_table(findings: Findings, name: str, key: str, chunks: Iterable[pd.DataFrame]) -> None:
-    """Average each numeric column by `key`; with a `started` column, only where it started."""
-    tally = _Tally()
+    """Average each numeric column by `key`, over the games in which that key has a row."""
+    tally, games = _Tally(), Counter[str]()
     columns: Sequence[str] = ()
     for chunk in chunks:
-        values = chunk.select_dtypes("number").drop(columns="game").astype(float)
-        if "started" in values:
-            values.loc[values["started"] == 0, values.columns != "started"] = np.nan
+        values = chunk.select_dtypes("number").drop(columns="game")
         by_game = values.groupby([chunk["game"], chunk[key]], sort=False).mean()
-        tally.add(by_game, by_game.index.get_level_values(key))
+        tally.add(by_game, groups := by_game.index.get_level_values(key))
+        games.update(groups.tolist())
         columns = list(values.columns)
-    if not tally.groups or not columns:
+    if not games or not columns:
         return
 
-    def cells(group: str) -> Iterator[Shown]:
-        for column in columns:
-            if name == "items":
-                yield Shown(tally.mean(group, column), money)
-            elif tally.is_yes_or_no(column):
-                yield Shown(tally.share(group, column), percent)
-            else:
-                yield Shown(tally.mean(group, column), number)
+    def cell(group: str, column: str) -> Shown:
+        if column == "appears":
+            return Shown(share(games[group], findings.data["games"]), percent)
+        if name != "items" and tally.is_yes_or_no(column):
+            return Shown(tally.share(group, column), percent)
+        return Shown(tally.mean(group, column), money if name == "items" else number)
 
-    table = {group: list(cells(group)) for group in tally.groups}
-    games = {group: max(tally.count(group, column) for column in columns) for group in table}
     findings.data[name] = [
-        {
-            key: group,
-            "games": games[group],
-            **{c: cell.estimate for c, cell in zip(columns, row, strict=True)},
-        }
-        for group, row in table.items()
+        {key: group, "games": games[group]}
+        | {column: cell(group, column).estimate for column in ("appears", *columns)}
+        for group in tally.groups
     ]
-    note = "Averages are over the games in which it started." * ("started" in columns)
+    note = ""
+    if min(games.values()) < findings.data["games"]:
+        columns, note = ["appears", *columns], "Each is averaged over the games that it appears in."
     # A few columns at a time, so that each figure keeps its interval on one line.
-    for part, first in enumerate(range(0, len(columns), 3)):
-        headings = [_heading(column) for column in (key, *columns[first : first + 3])]
-        rows: list[list[object]] = [
-            [group, *row[first : first + 3]] for group, row in table.items()
-        ]
-        if not part:
-            headings.append("Games")
-            rows = [[*row, games[group]] for row, group in zip(rows, table, strict=True)]
-        title, file = (
-            _heading(name) + ", continued" * bool(part),
-            name + f"-{part + 1}" * bool(part),
-        )
-        findings.sheets.append(Sheet(file, title, headings, rows, "" if part else note))
+    for part, first in enumerate(range(0, len(columns), 3), 1):
+        some = columns[first : first + 3]
+        rows = [[group, *(cell(group, column) for column in some)] for group in tally.groups]
+        sheet = Sheet(name, _heading(name), [*map(_heading, (key, *some))], rows, note)
+        more = sheet._replace(name=f"{name}-{part}", title=f"{sheet.title}, continued", note="")
+        findings.sheets.append(more if first else sheet)
 
 
 def _heading(column: str) -> str:

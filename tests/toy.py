@@ -146,8 +146,8 @@ class ToySimulator(Simulator):
             yield "players", {"seat": seat, "bot": bot, "worth": worth, "win": win}
             for step in range(1, rounds + 1):
                 yield "progress", {"round": step, "seat": seat, "worth": worth * step // rounds}
-        started = trial.number % 2
-        yield "firms", {"firm": "007", "started": started, "par": 80 * started}
+        if trial.number % 2:
+            yield "firms", {"firm": "007", "par": 80, "paid": trial.number % 4 == 1}
 
     def record(self, trial):
         return self.moves(trial).to_content() | {"seed": self.seed}

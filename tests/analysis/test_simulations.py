@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from analysis import Study, advise, compare_openings, estimate_odds, measure_balance, simulate
+from analysis.statistics import share
 from sim import results
 from sim.errors import InputError
 
@@ -49,7 +50,8 @@ def test_the_summary_agrees_with_the_rows_however_they_are_read(tmp_path, monkey
     assert found["winner_worth"][0] == pytest.approx(players.groupby("game")["worth"].max().mean())
     assert (found["searches"], found["cut_short"]) == (3_000, 1)
     (firm,) = found["firms"]
-    assert (firm["firm"], firm["started"][0], firm["par"]) == ("007", 0.5, [80, 80, 80])
+    assert (firm["firm"], firm["appears"][0], firm["par"]) == ("007", 0.5, [80, 80, 80])
+    assert firm["paid"] == list(share(75, 150))
 
 
 def test_simulate_plays_on_from_a_file(record):

@@ -1,0 +1,24 @@
+"""Is the advice worth taking? One `search` bot against three `standard`, seats rotated."""
+
+import argparse
+from pathlib import Path
+
+from analysis import Study, simulate
+
+
+def main(game: str, games: int, seed: int, out: Path | None) -> None:
+    bots = ["search", "standard", "standard", "standard"]
+    found = simulate(Study(game, games=games, seed=seed, bots=bots, out=out))
+    rate, low, high = found.to_json()["bots"][0]["win_rate"]
+    verdict = "lies above" if low > 0.25 else "lies below" if high < 0.25 else "includes"
+    print(f"search wins {rate:.1%} ({low:.1%} to {high:.1%}); the interval {verdict} an even 25%.")
+    print(found.basis)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game")
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, help="keep the games here, to resume or extend the run")
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,34 @@
+"""`balance`: its time, what pairing gains, whether two seeds agree, and a planted effect."""
+
+import argparse
+import math
+import time
+
+from analysis import Study, measure_balance
+from analysis.statistics import Estimate
+
+
+def main(game: str, games: int | None, plant: list[str]) -> None:
+    measure_balance(Study(game, games=1))  # compile first
+    began = time.perf_counter()
+    first = measure_balance(Study(game, games=games))
+    print(f"{time.perf_counter() - began:.0f} s", *first.headlines, first.basis, sep="\n")
+
+    second = measure_balance(Study(game, games=games, seed=2))
+    print("\nWin edges under two seeds, in points; 1 gap in 20 should pass its margin:")
+    for one, two in zip(first.to_json()["items"], second.to_json()["items"], strict=True):
+        a, b = one["win_edge"], two["win_edge"]
+        margin = math.hypot(Estimate(*a).reach, Estimate(*b).reach)
+        print(f"  {one['id']}: {100 * a[0]:+.1f} and {100 * b[0]:+.1f}, margin {100 * margin:.1f}")
+
+    if plant:
+        planted = measure_balance(Study(game, games=games, settings=plant), compare=True)
+        print("", planted.title, *planted.headlines, sep="\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game")
+    parser.add_argument("--games", type=int, help="for each run; the command's default otherwise")
+    parser.add_argument("--plant", action="append", default=[], metavar="KEY=VALUE")
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Writes the sample reports again. Usage: reports/regenerate.sh [GAMES [FOLDER]]
+set -euo pipefail
+games=${1:-24000}
+folder=${2:-$(dirname "$0")}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir -p "$folder"
+
+for question in balance openings; do
+    trunkline "$question" 1870 --games "$games" --out "$scratch/$question"
+    trunkline report "$scratch/$question" >/dev/null
+    cp "$scratch/$question/report.html" "$folder/$question.html"
+done
+
+trunkline simulate 1870 --games 1 --export "$scratch/records" >/dev/null
+(cd "$scratch/records" && trunkline review game-000001.json --html review.html)
+cp "$scratch/records/review.html" "$folder/review.html"
