@@ -1,4 +1,16 @@
-"""The bots by name."""
+"""The bots by name, and the weights of each."""
 
-STYLES = ("standard", "builder", "investor", "train-rusher")
+import json
+from collections.abc import Mapping
+from importlib import resources
+
+WEIGHTS: dict[str, dict[str, float]] = json.loads(
+    resources.files("sim.game1870.bots").joinpath("weights.json").read_text(encoding="utf-8")
+)
+STYLES = tuple(WEIGHTS)
 BOTS = ("random", "greedy", *STYLES, "search")
+
+
+def weights_of(bot: str) -> Mapping[str, float]:
+    """A style lists only where it differs from `standard`."""
+    return WEIGHTS["standard"] | WEIGHTS.get(bot, {})

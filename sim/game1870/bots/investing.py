@@ -1,0 +1,334 @@
+"""A stock turn: what to sell, to start, to buy, to redeem and to protect."""
+
+from routes.compiling import rule
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.bots.forecast import own_bills, stake, value_shares
+from sim.game1870.bots.founding import founding_gain, is_open, shares_to_float
+from sim.game1870.bots.mind import Mind, Weights, choose
+from sim.game1870.moves import IPO, POOL
+from sim.game1870.names import CORPORATION_COUNT, NONE, PRIVATE_COUNT
+from sim.game1870.rules import stock, treasury
+from sim.game1870.rules.market import (
+    allows_over_60,
+    cell_after_sale,
+    counts_as_certificate,
+    price,
+)
+from sim.game1870.rules.shares import HOLDING_LIMIT, POOL_LIMIT, rival_holding, share_cost
+from sim.game1870.state import PURCHASES, State
+
+
+@rule
+def sale_loss(
+    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, shares: int
+) -> float:
+    """What the seat gives up by this sale, beyond the cash that it gets. Below 0, it gains."""
+    company = state.corporations[corporation]
+    market, held = board.price[company.cell], state.players[mind.seat].shares[corporation]
+    fall = market - board.price[cell_after_sale(board, company.cell, shares)]
+    loss = shares * (mind.value[corporation] - market)
+    loss += fall * (stake(board, state, weights, mind.seat, corporation) - shares)
+    rival, bill = rival_holding(board, state, corporation, mind.seat), mind.bill[corporation]
+    if company.president != mind.seat:
+        if held >= 2 > held - shares and state.priority != mind.seat:
+            loss -= 0.4 * weights.caution * bill  # it can no longer be dumped on us
+    elif rival > held - shares:
+        loss += weights.presidency * (company.cash + 250.0) - weights.caution * 1.6 * bill
+        for private in range(PRIVATE_COUNT):
+            loss += board.privates[private].price * (state.private_owner[private] == mind.seat)
+    elif held - shares < 5 and company.ipo + company.pool + shares + rival > held - shares:
+        loss += (
+            0.06 * weights.presidency * max(0.0, company.cash + 250.0 - bill) * (5 - held + shares)
+        )
+    if not company.floated and company.president == mind.seat:
+        loss += 500.0
+    return loss
+
+
+@rule
+def _cheapest_sale(
+    board: Board, state: State, mind: Mind, weights: Weights, cash: int, slots: int, kept: int
+) -> float:
+    """Choose the first of the sales that free this cash and these certificates at least loss.
+
+    Returns their whole loss, or 1e9 if they cannot. The stocks in `kept` are not sold.
+    """
+    total, first = 0.0, True
+    while cash > 0 or slots > 0:
+        least, chosen, count, chosen_loss = 1e9, NONE, 0, 0.0
+        for corporation in range(CORPORATION_COUNT):
+            held = min(state.players[mind.seat].shares[corporation], POOL_LIMIT)
+            for shares in range(1, 1 if kept >> corporation & 1 else held + 1):
+                if stock.sell_refusal(board, state, corporation, shares):
+                    continue
+                cell = state.corporations[corporation].cell
+                use = max(0, min(cash, shares * board.price[cell])) / 100
+                use += max(0, min(slots, shares)) * counts_as_certificate(board, cell)
+                if use > 0:
+                    loss = sale_loss(board, state, mind, weights, corporation, shares)
+                    # A stock sells in one block, so a larger one is worth a little more.
+                    rate = (max(loss, 0.0) + 8.0) / use + 0.001 * loss
+                    if rate < least:
+                        least, chosen, count, chosen_loss = rate, corporation, shares, loss
+        if chosen == NONE:
+            return 1e9
+        if first:
+            first = not choose(mind, move.SELL, chosen, count, 0)
+        total += chosen_loss
+        kept |= 1 << chosen
+        cash -= count * price(board, state, chosen)
+        slots -= count * counts_as_certificate(board, state.corporations[chosen].cell)
+    return total
+
+
+@rule
+def sell_as_required(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    """Needs `value_shares`."""
+    if not stock.sale_duty(board, state):
+        return False
+    least, over = 1e9, -stock.certificate_room(board, state)
+    for corporation in range(CORPORATION_COUNT):
+        is_due = stock.must_sell_down(board, state, corporation)
+        for shares in range(1, POOL_LIMIT + 1):
+            if not stock.sell_refusal(board, state, corporation, shares):
+                loss = sale_loss(board, state, mind, weights, corporation, shares)
+                counts = counts_as_certificate(board, state.corporations[corporation].cell)
+                if is_due or (counts and over > 0):
+                    loss = loss / max(1, min(shares, over)) - 10_000.0
+                if loss < least:
+                    least = loss
+                    choose(mind, move.SELL, corporation, shares, 0)
+    return True
+
+
+@rule
+def _sell_doomed(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    least, found = -15.0, False
+    for corporation in range(CORPORATION_COUNT):
+        if state.turn.bought >> corporation & 1 or not state.corporations[corporation].floated:
+            continue
+        for shares in range(1, min(state.players[mind.seat].shares[corporation], POOL_LIMIT) + 1):
+            loss = sale_loss(board, state, mind, weights, corporation, shares)
+            if loss < least and not stock.sell_refusal(board, state, corporation, shares):
+                least, found = loss, choose(mind, move.SELL, corporation, shares, 0)
+    return found
+
+
+@rule
+def _finish_floating(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.president != mind.seat or company.floated:
+            continue
+        if not stock.buy_refusal(board, state, corporation, IPO):
+            return choose(mind, move.BUY, corporation, IPO, 0)
+        shares = shares_to_float(board, state, corporation)
+        cash = shares * company.par - state.players[mind.seat].cash
+        slots = shares - stock.certificate_room(board, state)
+        if (cash > 0 or slots > 0) and not state.players[mind.seat].sold >> corporation & 1:
+            if _cheapest_sale(board, state, mind, weights, cash, slots, 1 << corporation) < 1e9:
+                return True
+    return False
+
+
+@rule
+def _will_float(board: Board, state: State, corporation: int, par: int, shares: int) -> bool:
+    """Whether there is money for these shares, once every other corporation has floated."""
+    founder = state.corporations[corporation].president
+    lacking, spare = shares * par, 0.0
+    for seat in range(board.players):
+        cash, presides = state.players[seat].cash, False
+        for other in range(CORPORATION_COUNT):
+            company = state.corporations[other]
+            if company.president == seat and other != corporation:
+                presides = True
+                if not company.floated:
+                    cash -= company.par * shares_to_float(board, state, other)
+        if seat == state.seat or seat == founder:
+            lacking -= max(0, cash) // par * par
+        elif cash < 0:
+            spare += cash
+        elif presides or cash < HOLDING_LIMIT * stock.par_price(board, stock.PAR_COUNT - 1):
+            spare += 0.6 * (cash // par * par)
+    return lacking <= max(0.0, spare)
+
+
+@rule
+def _purchase_gain(
+    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, source: int
+) -> float:
+    company, held = state.corporations[corporation], state.players[mind.seat].shares[corporation]
+    cost = share_cost(board, state, corporation, source)
+    gain, bill = mind.value[corporation] - cost, mind.bill[corporation]
+    rival = rival_holding(board, state, corporation, mind.seat)
+    if not company.floated:
+        needed = shares_to_float(board, state, corporation)
+        if not _will_float(board, state, corporation, company.par, needed):
+            return -1.0
+    if company.president == mind.seat:
+        if source == IPO and company.reissued:
+            gain += min(float(cost), bill)
+        if held <= rival + 1 and held < 5:
+            gain += 0.2 * weights.presidency * max(0.0, company.cash + 250.0 - 2 * bill)
+    elif held >= rival:
+        gain += weights.presidency * (company.cash + 250.0) - weights.caution * 1.6 * bill
+    elif held == 1:
+        gain -= 0.4 * weights.caution * bill + 0.1 * weights.caution * cost
+    return gain
+
+
+@rule
+def _best_purchase(
+    board: Board, state: State, mind: Mind, weights: Weights, cash: int, room: int
+) -> tuple[int, int, float]:
+    """The stock, source and gain of the best share within this cash and certificate room."""
+    player = state.players[mind.seat]
+    # With cash to spare certificates are scarce, so gain counts for more than yield.
+    slack = max(0.0, cash / max(1, room) - 80.0)
+    best, chosen, chosen_source, chosen_gain = 0.0, NONE, IPO, 0.0
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.cell == NONE or player.sold >> corporation & 1:
+            continue
+        if room <= 0 and counts_as_certificate(board, company.cell):
+            continue
+        if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, company.cell):
+            continue
+        for source in range(POOL, IPO + 1):
+            cost = share_cost(board, state, corporation, source)
+            if (company.ipo if source == IPO else company.pool) and cost <= cash:
+                gain = _purchase_gain(board, state, mind, weights, corporation, source)
+                if gain / (cost + slack) > best:
+                    best = gain / (cost + slack)
+                    chosen, chosen_source, chosen_gain = corporation, source, gain
+    return chosen, chosen_source, chosen_gain
+
+
+@rule
+def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield: float) -> bool:
+    """Start a corporation, or make the first sale toward it, if that beats buying shares."""
+    cash, room = state.players[mind.seat].cash, stock.certificate_room(board, state)
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.president == mind.seat and not company.floated:
+            return False
+    best, chosen, chosen_par = 0.0, NONE, 0
+    for index in range(stock.PAR_COUNT):
+        par, gain, pick = stock.par_price(board, index), -1e9, NONE
+        for corporation in range(CORPORATION_COUNT):
+            if is_open(state, corporation):
+                value = founding_gain(board, state, mind, weights, corporation, par)
+                value -= usual_yield * par * shares_to_float(board, state, corporation)
+                if value > gain:
+                    gain, pick = value, corporation
+        if pick == NONE:
+            return False
+        shares = shares_to_float(board, state, pick)
+        lacking, slots = shares * par - cash, shares - 1 - room
+        if gain > best and (lacking > 0 or slots > 0):
+            loss = _cheapest_sale(board, state, mind, weights, lacking, slots, 0)
+            if loss < 1e9:
+                gain -= loss - usual_yield * max(0, lacking)
+            elif slots <= 0 and cash >= 3 * par and _will_float(board, state, pick, par, shares):
+                gain *= 0.5 * cash / (shares * par) - 0.05 * (stock.PAR_COUNT - 1 - index)
+            else:
+                continue
+        if gain > best:
+            best, chosen, chosen_par = gain, pick, par
+    if chosen == NONE:
+        return False
+    shares = shares_to_float(board, state, chosen)
+    lacking, slots = shares * chosen_par - cash, shares - 1 - room
+    if lacking > 0 or slots > 0:
+        if _cheapest_sale(board, state, mind, weights, lacking, slots, 0) < 1e9:
+            return True
+    if stock.par_refusal(board, state, chosen, chosen_par):
+        return False
+    return choose(mind, move.PAR, chosen, 0, chosen_par)
+
+
+@rule
+def _trade_up(
+    board: Board, state: State, mind: Mind, weights: Weights, cash: int, room: int
+) -> bool:
+    """Sell a poor share to make room or money for a clearly better one."""
+    wanted, source, gain = _best_purchase(board, state, mind, weights, cash + 400, max(room, 1))
+    if wanted == NONE:
+        return False
+    cost = share_cost(board, state, wanted, source)
+    if cost <= cash and room > 0:
+        return False
+    loss = _cheapest_sale(board, state, mind, weights, cost - cash, 1 - room, 1 << wanted)
+    return gain - loss > weights.swap * cost
+
+
+@rule
+def _deal_for_corporation(
+    board: Board, state: State, mind: Mind, weights: Weights, usual_yield: float
+) -> bool:
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.president != mind.seat or state.turn.deeds:
+            continue
+        market, bill = price(board, state, corporation), mind.bill[corporation]
+        if bill > 0 and not treasury.reissue_refusal(board, state, corporation):
+            par = treasury.reissue_par(board, state, corporation)
+            if par < mind.value[corporation] and par * company.treasury > 0.3 * bill:
+                return choose(mind, move.REISSUE, corporation, 0, 0)
+        source = POOL if company.pool else mind.seat
+        if treasury.redeem_refusal(board, state, corporation, source):
+            continue
+        # The share earns for the corporation, and can be reissued at three quarters of market.
+        returns = 0.85 * mind.value[corporation] if mind.rounds_left > weights.horizon else 0.0
+        if source != POOL:
+            returns -= mind.value[corporation] - market * (1.0 + usual_yield)
+        if returns > market * weights.redemption * (1.0 + min(1.0, bill / 200)):
+            return choose(mind, move.REDEEM, corporation, source, 0)
+    return False
+
+
+@rule
+def spending_money(state: State, mind: Mind, weights: Weights) -> int:
+    return state.players[mind.seat].cash - int(weights.reserve * own_bills(state, mind))
+
+
+@rule
+def choose_shares(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    value_shares(board, state, mind, weights)
+    if sell_as_required(board, state, mind, weights) or _sell_doomed(board, state, mind, weights):
+        return True
+    cash, room = spending_money(state, mind, weights), stock.certificate_room(board, state)
+    if state.turn.deeds & PURCHASES == 0 and _finish_floating(board, state, mind, weights):
+        return True
+    wanted, source, gain = _best_purchase(board, state, mind, weights, cash, room)
+    can_buy = wanted != NONE and not stock.buy_refusal(board, state, wanted, source)
+    if state.turn.deeds & PURCHASES:
+        return can_buy and choose(mind, move.BUY, wanted, source, 0)
+    usual_yield = gain / share_cost(board, state, wanted, source) if can_buy else 0.0
+    if _start(board, state, mind, weights, weights.alternative * usual_yield):
+        return True
+    if can_buy:
+        return choose(mind, move.BUY, wanted, source, 0)
+    if _trade_up(board, state, mind, weights, cash, room):
+        return True
+    return _deal_for_corporation(board, state, mind, weights, usual_yield)
+
+
+@rule
+def choose_protection(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    sale = state.sales[0]
+    if sale.seller == mind.seat:
+        return False
+    value_shares(board, state, mind, weights)
+    corporation = sale.corporation
+    cell = state.corporations[corporation].cell
+    market, fall = board.price[cell], board.price[cell_after_sale(board, cell, sale.shares)]
+    gain = sale.shares * (mind.value[corporation] - market * 1.15)
+    gain += (market - fall) * stake(board, state, weights, mind.seat, corporation)
+    cash = spending_money(state, mind, weights) - sale.shares * market
+    for other in range(CORPORATION_COUNT):
+        company = state.corporations[other]
+        if company.president == mind.seat and not company.floated:
+            cash -= company.par * shares_to_float(board, state, other)
+    return gain > 0 and cash >= 0 and choose(mind, move.PROTECT, 0, 0, 0)

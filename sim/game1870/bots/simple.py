@@ -1,0 +1,89 @@
+"""The `random` and `greedy` bots."""
+
+from routes.compiling import rule
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.bots.fleet import raise_cash, train_gain
+from sim.game1870.bots.founding import is_open, shares_to_float
+from sim.game1870.bots.mind import ANY_MOVE, ANY_PRICE, HOME_WHIM, Mind, Weights, choose
+from sim.game1870.moves import BANK, IPO, POOL
+from sim.game1870.names import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
+from sim.game1870.rules import auction, emergency, privates, stock, trains
+from sim.game1870.rules.listing import list_moves
+from sim.game1870.rules.shares import share_cost
+from sim.game1870.state import State, operating
+from sim.randomness import below
+
+
+@rule
+def choose_at_random(board: Board, state: State, mind: Mind) -> bool:
+    list_moves(board, state, mind.scratch, mind.moves)
+    mind.draws += 1
+    rows, row = mind.moves.rows, below(mind.key, ANY_MOVE, mind.draws, mind.moves.count)
+    price = rows[row, 3] + below(mind.key, ANY_PRICE, mind.draws, rows[row, 4] - rows[row, 3] + 1)
+    return choose(mind, rows[row, 0], rows[row, 1], rows[row, 2], price)
+
+
+@rule
+def greedy_bid(board: Board, state: State, mind: Mind) -> bool:
+    """Buy the cheapest private; never bid."""
+    private = auction.cheapest(board, state, True)
+    price = auction.listed_price(board, state, private)
+    if auction.bid_refusal(board, state, private, price):
+        return False
+    return choose(mind, move.BID, private, 0, price)
+
+
+@rule
+def greedy_shares(board: Board, state: State, mind: Mind) -> bool:
+    """Float a corporation whenever its cash can; else buy the best last dividend for the dollar."""
+    cash, room = state.players[mind.seat].cash, stock.certificate_room(board, state)
+    best, found, is_busy, anything_started = -1.0, False, False, False
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        is_mine = company.president == mind.seat and not company.floated
+        is_busy = is_busy or is_mine
+        anything_started = anything_started or company.cell != NONE
+        for source in range(POOL, IPO + 1):
+            if not stock.buy_refusal(board, state, corporation, source):
+                value = company.revenue / share_cost(board, state, corporation, source)
+                value += 99.0 * is_mine + 0.01 * (10 - company.ipo)
+                if value > best:
+                    best, found = value, choose(mind, move.BUY, corporation, source, 0)
+    first = below(mind.key, HOME_WHIM, mind.seat, CORPORATION_COUNT)
+    for step in range(0 if is_busy else CORPORATION_COUNT):
+        corporation = (first + step) % CORPORATION_COUNT
+        shares = shares_to_float(board, state, corporation) if anything_started else 2
+        for index in range(stock.PAR_COUNT if is_open(state, corporation) else 0):
+            par = stock.par_price(board, index)
+            if shares * par <= cash and shares - 1 <= room:
+                if not stock.par_refusal(board, state, corporation, par):
+                    return choose(mind, move.PAR, corporation, 0, par)
+    return found
+
+
+@rule
+def greedy_private(board: Board, state: State, mind: Mind) -> bool:
+    for private in range(PRIVATE_COUNT):
+        if state.private_owner[private] == mind.seat:
+            if privates.can_buy_private(board, state, private):
+                price = privates.highest_price(board, state, private)
+                return choose(mind, move.BUY_PRIVATE, private, 0, price)
+    return False
+
+
+@rule
+def greedy_train(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    """Buy any train that adds to the next run."""
+    missing = emergency.shortfall(board, state, mind.scratch)
+    if missing:
+        return raise_cash(board, state, mind, weights, missing)
+    corporation = operating(state)
+    needed = trains.must_buy_train(board, state, mind.scratch)
+    for kind in range(TRAIN_KINDS - 1, -1, -1):
+        price = board.trains[kind].price
+        for source in range(POOL, BANK + 1):
+            if not trains.train_refusal(board, state, mind.scratch, kind, source, price):
+                if needed or train_gain(board, state, mind, corporation, kind, 1) > 0:
+                    return choose(mind, move.BUY_TRAIN, kind, source, price)
+    return False

@@ -1,0 +1,74 @@
+"""The few different moves that are worth playing out, from the many that are legal."""
+
+from collections.abc import Iterator
+
+from sim.game1870 import moves as move
+from sim.game1870.bots.founding import home_value, shares_to_float
+from sim.game1870.bots.mind import Mind, Weights
+from sim.game1870.game import Game1870
+from sim.game1870.moves import IPO, POOL, Move
+from sim.game1870.names import NONE
+from sim.game1870.rules.engine import consenting_seat
+from sim.game1870.rules.shares import share_cost
+from sim.game1870.state import TRACK_STEP, current_step
+
+_HOMES = 4
+# What is cut first where playouts are few comes last.
+_ORDER = [move.PAR, move.PASS, move.BUY_TRAIN, move.BUY, move.REDEEM, move.REISSUE, move.SELL]
+
+
+def candidate_moves(game: Game1870, mind: Mind, weights: Weights, own: Move) -> list[Move]:
+    """`own` comes first. `mind` is as the bot left it when it chose that."""
+    board, state = game.board, game.state
+    legal = [
+        (chosen, high)
+        for chosen, high in game.legal_moves()
+        if consenting_seat(board, state, *chosen[:3]) == NONE
+    ]
+    others = list(_pars(game, mind, weights, [m for m, _ in legal if m.kind == move.PAR]))
+    if current_step(state) == TRACK_STEP and own.kind != move.BUY_PRIVATE:
+        rows = mind.survey.shortlist.tolist()[: mind.survey.count]
+        others += [Move(*row) for row in rows if (Move(*row), 0) in legal]
+    allowed = {chosen for chosen, _ in legal}
+    for chosen, high in legal:
+        others += _variations(game, chosen, high, allowed)
+    others.sort(key=lambda m: _ORDER.index(m.kind) if m.kind in _ORDER else 1)
+    return list(dict.fromkeys([own, *others]))
+
+
+def _pars(game: Game1870, mind: Mind, weights: Weights, pars: list[Move]) -> Iterator[Move]:
+    """The best homes at the highest par that the player can float, then the first at others."""
+    board, state = game.board, game.state
+    corporations = sorted({chosen.what for chosen in pars})
+    if len(corporations) == 1:
+        yield from pars
+        return
+    corporations.sort(key=lambda c: -home_value(board, state, mind, weights, c))
+    cash = state.players[mind.seat].cash
+    for corporation in corporations[:_HOMES]:
+        own = [chosen for chosen in pars if chosen.what == corporation]
+        shares = shares_to_float(board, state, corporation)
+        yield next((chosen for chosen in own if shares * chosen.price <= cash), own[-1])
+    if corporations:
+        own = [chosen for chosen in pars if chosen.what == corporations[0]]
+        yield from (own[0], own[-1])
+
+
+def _variations(game: Game1870, chosen: Move, high: int, allowed: set[Move]) -> list[Move]:
+    board, state = game.board, game.state
+    kind, what, which, _ = chosen
+    if kind in (move.PAR, move.LAY, move.BRIDGE_LAY):
+        return []
+    if kind == move.BUY_PRIVATE:
+        return [chosen._replace(price=high)]
+    if kind == move.BUY_TRAIN and which >= 0:
+        return [chosen, chosen._replace(price=high)]
+    if kind == move.SELL:  # one share, or as many as it can
+        is_most = chosen._replace(which=which + 1) not in allowed
+        return [chosen] if which == 1 or is_most else []
+    if kind == move.BUY:
+        other = chosen._replace(which=IPO + POOL - which)
+        cost = share_cost(board, state, what, which)
+        if other in allowed and share_cost(board, state, what, other.which) < cost:
+            return []
+    return [chosen]

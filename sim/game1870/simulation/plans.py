@@ -1,0 +1,166 @@
+"""Lines of opening play: the default ones, plan files, and their form for the simulator."""
+
+import re
+from typing import Any
+
+from routes.bits import copy_into
+from sim.documents import Document
+from sim.errors import InputError, quoted
+from sim.fields import Faults, listed, text, whole_number
+from sim.game import Setup
+from sim.game1870.board import Board
+from sim.game1870.bots.following import MAX_STEPS, Line
+from sim.game1870.names import (
+    CORPORATIONS,
+    HEXES,
+    NONE,
+    PRIVATE_COUNT,
+    PRIVATES,
+    SLSF,
+    SLSF_PRIVATE,
+    TILES,
+    TRAINS,
+)
+from sim.game1870.placing import check_tile
+from sim.game1870.rules.market import par_cell
+from sim.game1870.rules.reasons import NOT_A_PAR, SENTENCES
+from sim.game1870.rules.stock import PAR_COUNT, par_price
+from sim.game1870.spelling import (
+    corporation_number,
+    hex_number,
+    private_number,
+    tile_and_rotation,
+    train_number,
+)
+from sim.game1870.variants import MAX_MONEY, make_board
+from sim.trials import Plan
+
+MAX_PLANS = 100
+_KEYS = ("name", "bids", "corporation", "par", "tiles", "trains")
+_SYNONYMS = {
+    "lines": "plans",
+    "plan": "plans",
+    "openings": "plans",
+    "title": "game",
+    "privates": "bids",
+    "lays": "tiles",
+}
+_LAY = re.compile(r"(.+?)(?: ?= ?| )(#?[0-9].*)")
+
+
+def default_plans(setup: Setup) -> list[Plan]:
+    board, plans = make_board(setup), []
+    for corporation, name in enumerate(CORPORATIONS):
+        for par in sorted(par_price(board, index) for index in range(PAR_COUNT)):
+            steps = _with_founding_bid(board, {"corporation": name, "par": par}, corporation)
+            plans.append(Plan(f"{name} at ${par}", steps, (name, f"${par}")))
+    return plans
+
+
+def _with_founding_bid(board: Board, steps: dict[str, Any], corporation: int) -> dict[str, Any]:
+    """The SLSF comes only with its private, so a plan for it bids up to half again its face."""
+    private = board.privates[SLSF_PRIVATE]
+    if corporation == SLSF and not private.removed and "SLSF" not in steps.get("bids", {}):
+        return steps | {"must_win": {"SLSF": private.price * 3 // 2}}
+    return steps
+
+
+def read_plans(setup: Setup, document: Document) -> list[Plan]:
+    faults, board = Faults(document), make_board(setup)
+    top = faults.table("", document.content, ("game", "format_version", "plans"), _SYNONYMS)
+    plans: list[Plan] = []
+    with faults.at("plans"):
+        entries = listed(top.get("plans", []), MAX_PLANS)
+        if not entries:
+            raise InputError(f"missing; give each line as [[plans]] with {', '.join(_KEYS)}")
+        for number, entry in enumerate(entries, 1):
+            plan = _read_plan(board, entry, f"plan {number}", faults)
+            if any(plan.name == other.name for other in plans):
+                faults.add(f"plan {number}.name", f"two plans are called {quoted(plan.name)}")
+            plans.append(plan)
+    faults.check()
+    return plans
+
+
+def _read_plan(board: Board, entry: object, place: str, faults: Faults) -> Plan:
+    table = faults.table(place, entry, _KEYS, _SYNONYMS)
+    name, steps = place, dict[str, Any]()
+    with faults.at(f"{place}.name"):
+        name = text(table.get("name", place))[:80] or place
+    if "bids" in table:
+        steps["bids"] = _read_bids(board, table["bids"], f"{place}.bids", faults)
+    if table.keys() & {"corporation", "par", "tiles", "trains"}:
+        for key in {"corporation", "par"} - table.keys():
+            faults.add(f"{place}.{key}", "missing; a plan names its corporation and par together")
+    with faults.at(f"{place}.par"):
+        if "par" in table:
+            steps["par"] = whole_number(table["par"], 0, MAX_MONEY)
+            if par_cell(board, steps["par"]) == NONE:
+                raise InputError(SENTENCES[NOT_A_PAR])
+    with faults.at(f"{place}.tiles"):
+        lays = table.get("tiles", [])
+        lays = (
+            [f"{key}={text(way)}" for key, way in lays.items()] if isinstance(lays, dict) else lays
+        )
+        steps["tiles"] = []
+        for number, lay in enumerate(listed(lays, MAX_STEPS), 1):
+            with faults.at(f"{place}, tile {number}"):
+                steps["tiles"].append(_read_lay(board, lay))
+    with faults.at(f"{place}.trains"):
+        kinds = [train_number(word) for word in listed(table.get("trains", []), MAX_STEPS)]
+        steps["trains"] = [TRAINS[kind] for kind in kinds]
+    with faults.at(f"{place}.corporation"):
+        if "corporation" in table:
+            corporation = corporation_number(table["corporation"])
+            steps["corporation"] = CORPORATIONS[corporation]
+            steps = _with_founding_bid(board, steps, corporation)
+    return Plan(name, steps)
+
+
+def _read_lay(board: Board, value: object) -> list[Any]:
+    if not (parts := _LAY.fullmatch(text(value))):
+        raise InputError(f'expected a hex and its tile, like "B9=57/1", not {quoted(value)}')
+    place = hex_number(parts[1])
+    tile, rotation = tile_and_rotation(board, place, parts[2])
+    check_tile(board, place, tile, rotation)
+    return [HEXES[place], TILES[tile], rotation]
+
+
+def _read_bids(board: Board, value: object, place: str, faults: Faults) -> dict[str, int]:
+    if not isinstance(value, dict):
+        faults.add(place, f"expected limits as in {{ SCC = 70 }}, not {quoted(value)}")
+        return {}
+    bids = {}
+    for word, amount in value.items():
+        with faults.at(f"{place}.{word}"):
+            private = private_number(word)
+            if board.privates[private].removed:
+                raise InputError("that private is not in this variant")
+            if limit := whole_number(amount, 0, MAX_MONEY):
+                bids[PRIVATES[private]] = limit
+    return bids
+
+
+_BLANK = Line()
+
+
+def set_line(line: Line, plan: Plan | None, seat: int, players: int) -> None:
+    copy_into(line, _BLANK)
+    line.seat = line.corporation = NONE
+    if plan is None:
+        return
+    if not 0 <= seat < players:
+        raise InputError(f"a plan needs a seat from 1 to {players}")
+    steps, line.seat = plan.steps, seat
+    line.bids_given = int("bids" in steps)
+    limits = steps.get("bids", {}) | steps.get("must_win", {})
+    for private in range(PRIVATE_COUNT):
+        line.limits[private] = limits.get(PRIVATES[private], NONE)
+    if "corporation" in steps:
+        line.corporation, line.par = CORPORATIONS.index(steps["corporation"]), steps["par"]
+    for index, (place, tile, rotation) in enumerate(steps.get("tiles", ())):
+        line.tiles[index, 0] = HEXES.index(place)
+        line.tiles[index, 1] = TILES.index(tile) * 6 + rotation % 6
+        line.tile_count = index + 1
+    for index, train in enumerate(steps.get("trains", ())):
+        line.trains[index], line.train_count = TRAINS.index(train), index + 1

@@ -1,0 +1,133 @@
+"""What is counted while a simulated game is played."""
+
+from routes.compiling import rule
+from routes.flat import Ints, Record, ints
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.bots.mind import Mind
+from sim.game1870.names import (
+    BRIDGE,
+    CATTLE,
+    CORPORATION_COUNT,
+    MAX_PLAYERS,
+    NONE,
+    PORT,
+    PRIVATE_COUNT,
+)
+from sim.game1870.rules.engine import consenting_seat, deciding_corporation
+from sim.game1870.rules.shares import worth
+from sim.game1870.rules.track import lay_cost
+from sim.game1870.runs import best_revenue
+from sim.game1870.state import (
+    AUCTION_ROUND,
+    UNSOLD,
+    State,
+    is_player,
+)
+
+ROUNDS_KEPT = 40
+
+
+class Tally(Record):
+    moves: int
+    kinds: Ints = ints(move.KIND_COUNT)
+    runs_cut_short: int
+    half_dividends: int
+    withholdings: int
+    transfers: int  # trains sold between corporations
+    # By private.
+    winner: Ints = ints(PRIVATE_COUNT)  # a seat + 1
+    income: Ints = ints(PRIVATE_COUNT)
+    sale: Ints = ints(PRIVATE_COUNT)
+    power: Ints = ints(PRIVATE_COUNT)  # in tenths of a dollar
+    # By corporation.
+    founder: Ints = ints(CORPORATION_COUNT)  # a seat + 1
+    first_par: Ints = ints(CORPORATION_COUNT)
+    started_in: Ints = ints(CORPORATION_COUNT)
+    revenue: Ints = ints(CORPORATION_COUNT)
+    rounds_seen: int
+    rounds: int
+    worths: Ints = ints(ROUNDS_KEPT, MAX_PLAYERS)
+
+
+@rule
+def _count_power(
+    board: Board, state: State, mind: Mind, tally: Tally, corporation: int, revenue: int
+) -> None:
+    """The share of a run's bonus that falls to whoever won the private."""
+    layout = state.layout
+    for private in (CATTLE, PORT):
+        owner = layout.cattle_owner if private == CATTLE else layout.port_owner
+        if owner == corporation and tally.winner[private]:
+            cattle, port = layout.cattle_hex, layout.port_hex
+            layout.cattle_hex = NONE if private == CATTLE else cattle
+            layout.port_hex = NONE if private == PORT else port
+            connection = min(1, state.connecting_count)
+            without = best_revenue(board, layout, mind.scratch.routes, corporation, connection)
+            layout.cattle_hex, layout.port_hex = cattle, port
+            shares = state.players[tally.winner[private] - 1].shares[corporation]
+            tally.power[private] += (revenue - without) * shares
+
+
+@rule
+def count_move(
+    board: Board,
+    state: State,
+    mind: Mind,
+    tally: Tally,
+    kind: int,
+    what: int,
+    which: int,
+    price: int,
+) -> None:
+    """Call before the move is played."""
+    tally.moves += 1
+    is_deal = kind == move.BUY_PRIVATE or (kind == move.BUY_TRAIN and which >= 0)
+    if kind == move.ACCEPT:
+        kind, what, which = state.offer.kind, state.offer.what, state.offer.which
+        price = state.offer.price
+    elif (is_deal or kind == move.REDEEM) and consenting_seat(
+        board, state, kind, what, which
+    ) != NONE:
+        return
+    tally.kinds[kind] += 1
+    if kind == move.RUN:
+        corporation = deciding_corporation(state)
+        tally.revenue[corporation] += price
+        _count_power(board, state, mind, tally, corporation, price)
+    elif kind == move.DIVIDEND:
+        tally.half_dividends += what == move.HALF
+        tally.withholdings += what == move.WITHHOLD
+    elif kind == move.BUY_TRAIN:
+        tally.transfers += which >= 0
+    elif kind == move.BUY_PRIVATE:
+        if state.private_owner[what] == tally.winner[what] - 1:
+            tally.sale[what] += price
+    elif kind == move.BRIDGE_LAY and tally.winner[BRIDGE]:
+        saved = lay_cost(board, state, what, False) - lay_cost(board, state, what, True)
+        shares = state.players[tally.winner[BRIDGE] - 1].shares[deciding_corporation(state)]
+        tally.power[BRIDGE] += saved * shares
+    elif kind == move.PAR:
+        tally.first_par[what], tally.started_in[what] = price, state.stock_rounds
+        tally.founder[what] = mind.seat + 1
+        if state.round == AUCTION_ROUND:
+            tally.started_in[what] = 1
+
+
+@rule
+def count_state(board: Board, state: State, tally: Tally) -> None:
+    """Call after each move."""
+    if state.stock_rounds <= 1:
+        for private in range(PRIVATE_COUNT):
+            if tally.winner[private] == 0 and is_player(state.private_owner[private]):
+                tally.winner[private] = state.private_owner[private] + 1
+    if state.operating_rounds > tally.rounds_seen:
+        for private in range(PRIVATE_COUNT):
+            if state.private_owner[private] == tally.winner[private] - 1 != UNSOLD:
+                begun = state.operating_rounds - tally.rounds_seen
+                tally.income[private] += begun * board.privates[private].revenue
+        tally.rounds_seen = state.operating_rounds
+        if tally.rounds < ROUNDS_KEPT:
+            for seat in range(board.players):
+                tally.worths[tally.rounds, seat] = worth(board, state, seat)
+            tally.rounds += 1
