@@ -21,7 +21,7 @@ from sim.game1870.rules.listing import list_moves
 from sim.game1870.rules.rounds import advance, new_state
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.rules.shares import worth
-from sim.game1870.runs import find_run
+from sim.game1870.runs import can_connect, find_run
 from sim.game1870.state import (
     CLOSING_CHECK,
     CONNECTION_DIVIDEND_STEP,
@@ -176,7 +176,9 @@ class Game1870(Game):
     def _run(self, revenue: int, routes: Sequence[PlayedRoute] | None) -> Run:
         board, state = self.board, self.state
         corporation, connection = engine.deciding_corporation(state), state.connecting_count > 0
-        if routes is not None:
+        if connection and not can_connect(board, state.layout, MEMORY.scratch.routes, corporation):
+            run = Run(0, True, 0, 0.0, [])  # announced in an older download
+        elif routes is not None:
             run = check_run(board, state.layout, corporation, routes, connection)
         else:
             run = find_run(board, state.layout, corporation, connection=connection)

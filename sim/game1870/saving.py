@@ -8,7 +8,7 @@ from sim.game import Setup
 from sim.game1870 import state as states
 from sim.game1870.display import by_price, privates_of, train_names
 from sim.game1870.game import Game1870
-from sim.game1870.names import COLUMNS, CORPORATIONS, PRIVATES, TRAINS
+from sim.game1870.names import COLUMNS, CORPORATIONS, PHASE_4, PRIVATES, TRAINS
 from sim.game1870.positions import layout_content
 from sim.game1870.rules.market import par_cell
 from sim.game1870.rules.stock import par_price
@@ -41,7 +41,8 @@ def state_content(game: Game1870) -> dict[str, Any]:
         "phase": layout.pop("phase"),
         **_turn(game),
         **_bank(game),
-        "players": {name: _player(game, seat) for seat, name in enumerate(game.players)},
+        # A list, since seat order must survive tools that reorder keys.
+        "players": [_player(game, seat) for seat in range(len(game.players))],
         **_filled({"corporations": corporations, **layout, "tiles": tiles}),
     }
 
@@ -67,7 +68,9 @@ def _player(game: Game1870, seat: int) -> dict[str, Any]:
         "bids": _filled(dict(zip(PRIVATES, player.bids.tolist(), strict=True))),
         "sold": _named(player.sold) if state.round == STOCK_ROUND else [],
     }
-    table = {"cash": player.cash} | _filled(holdings)
+    table = {"name": game.players[seat], "cash": player.cash} | _filled(holdings)
+    if state.layout.phase < PHASE_4 and max(state.private_owner.tolist()) == states.CLOSED:
+        table["privates"] = []  # or the reader would ask if they were forgotten
     if board.rules.may_keep_over_60:
         return table
     over_60 = _named(player.bought_over_60), _named(over_60_in_zone(board, state, seat))

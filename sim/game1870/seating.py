@@ -33,6 +33,8 @@ def read_players(value: object) -> dict[str, Any]:
         raise InputError('missing; list them in seat order, as in ["Ann", "Bo", "Cy"]')
     if isinstance(value, int | float):
         value = [f"Player {seat + 1}" for seat in range(whole_number(value, 2, MAX_PLAYERS))]
+    if isinstance(value, str):
+        value = [name.strip() for name in listed(value)]
     seats = list(value.items()) if isinstance(value, dict) else [*map(_seat, listed(value))]
     check_names([name for name, _ in seats])
     return dict(seats)
@@ -40,11 +42,15 @@ def read_players(value: object) -> dict[str, Any]:
 
 def _seat(entry: object) -> tuple[str, Any]:
     if not isinstance(entry, dict):
-        return text(entry), None
+        return _name(entry), None
     table = {key.strip().lower(): value for key, value in entry.items()}
     if "name" not in table:
         raise InputError("each player in a list needs a `name`")
-    return text(table.pop("name")), table or None
+    return _name(table.pop("name")), table or None
+
+
+def _name(value: object) -> str:
+    return value if isinstance(value, str) else text(value)
 
 
 def read_setup(document: Document, players: int, faults: Faults) -> Setup:

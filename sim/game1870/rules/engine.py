@@ -225,7 +225,8 @@ def _run(board: Board, state: State, scratch: Scratch, revenue: int) -> None:
     if revenue == move.BEST:
         revenue = best_revenue(board, state.layout, scratch.routes, corporation, connecting)
     if connecting:
-        state.connection_revenue, state.connection_step = revenue, CONNECTION_DIVIDEND_STEP
+        # An older download can announce a run that no train can make; it earns nothing.
+        state.connection_revenue, state.connection_step = max(0, revenue), CONNECTION_DIVIDEND_STEP
     else:
         state.corporations[corporation].revenue = revenue
         state.turn.step = DIVIDEND_STEP

@@ -105,7 +105,7 @@ def _read_connections(draft: Draft) -> None:
     if not draft.faults.found and state.connection_step != states.CONNECTION_DIVIDEND_STEP:
         if not can_connect(draft.board, state.layout, MEMORY.scratch.routes, waiting[0]):
             name = CORPORATIONS[waiting[0]]
-            section.fault("", f"{name} has no train that can run from home to destination")
+            section.warn("", f"{name} has no train for this run, which will earn nothing")
 
 
 def _make_offer(draft: Draft, words: str) -> None:
