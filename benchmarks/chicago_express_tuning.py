@@ -25,6 +25,7 @@ FIXED = ("whim", "bid_noise", "route_noise")
 SIGNED = {
     "foothold": 0.2,
     "majority": 0.3,
+    "first_turn": 5.0,
     "locomotive": 0.5,
     "haste": 1.0,
     "deny_track": 0.3,

@@ -13,13 +13,15 @@ from sim.game import Setup
 from sim.trials import Plan
 
 MAX_PLANS = 100
-_CASH_SHARES = (0.4, 0.55, 0.7, 0.85, 1.0)  # the default bidding limits, as parts of one's cash
 _SYNONYMS = {"lines": "plans", "plan": "plans", "openings": "plans", "title": "game"}
 
 
 def default_plans(setup: Setup) -> list[Plan]:
     board = make_board(setup)
-    limits = sorted({round(part * board.starting_cash) for part in _CASH_SHARES})
+    # $9, $12, ... in the standard game: up to $21, or to half of one's cash where that is more.
+    cash = board.starting_cash
+    step = max(1, round(cash * board.players / 40))
+    limits = range(3 * step, min(cash, max(7 * step, cash // 2)) + 1, step)
     plans = []
     for name, charter in zip(COMPANIES[:OPENING_SHARES], board.charters, strict=False):
         # Passing on the other shares keeps the cash for this one.

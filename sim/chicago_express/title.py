@@ -64,13 +64,13 @@ class ChicagoExpressTitle(Title):
         return make_board(setup).starting_cash
 
     def items(self, setup: Setup) -> list[Item]:
-        """A share's face value is its minimum bid, and nobody can pay more than they start with."""
-        board = make_board(setup)
-        return [
-            Item(name, DATA["companies"][name]["name"], bid, bid, board.starting_cash)
-            for name, charter in zip(COMPANIES[:OPENING_SHARES], board.charters, strict=False)
-            for bid in [charter.minimum_bid]
-        ]
+        """A share's face value is its minimum bid. Few are worth four times their first income."""
+        board, items = make_board(setup), []
+        for name, charter in zip(COMPANIES[:OPENING_SHARES], board.charters, strict=False):
+            cash, face = board.starting_cash, charter.minimum_bid
+            high = min(cash, max(4 * charter.income, 2 * face, cash * 3 // 5))
+            items.append(Item(name, DATA["companies"][name]["name"], face, face, high))
+        return items
 
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
         return default_plans(setup) if document is None else read_plans(setup, document)

@@ -26,7 +26,7 @@ from sim.game import Setup
 
 _TERRAIN = ("plain", "forest", "mountain", "city")
 _HOMES = {company["home"] for company in DATA["companies"].values()}
-_SEARCH_PLAYOUTS = 300
+_SEARCH_PLAYOUTS = 200
 _RANGES = {
     "starting_cash": (12, 1200),
     "houses": (4, 100),

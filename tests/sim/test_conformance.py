@@ -336,7 +336,7 @@ def test_a_finished_game_simulates_to_its_own_result(title, states):
 def user_bot(folder, choice):
     path = folder / "bot.py"
     path.write_text(
-        f"import random\nclass Bot:\n    def choose(self, game, actions):\n        return {choice}\n"
+        f"import random\nclass Bot:\n  def choose(self, game, actions):\n    return {choice}\n"
     )
     return str(path)
 

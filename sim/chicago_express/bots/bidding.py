@@ -7,7 +7,7 @@ from sim.chicago_express.bots.mind import BID_NOISE, Mind, Outlook, chance, mome
 from sim.chicago_express.bots.outlook import funds, future_holders, look_ahead, payout
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.moves import BID, PASS, plain_move
-from sim.chicago_express.names import NONE, OPENING
+from sim.chicago_express.names import NONE, OPENING, PRR
 from sim.chicago_express.state import State, unsold
 
 
@@ -59,7 +59,8 @@ def bidding_limit(board: Board, state: State, w: Weights, mind: Mind) -> int:
         look_ahead(board, state, w, seat, outlook)
         worth = _share_worth(board, state, w, outlook, company)
         mood = 1 + w.bid_noise * (2 * chance(mind, state, BID_NOISE, seat) - 1)
-        limit = int(_fair_bid(state, w, outlook, company, seat, worth) * mood + 0.5)
+        extra = w.first_turn if state.stage == OPENING and company == PRR else 0.0
+        limit = int((_fair_bid(state, w, outlook, company, seat, worth) + extra) * mood + 0.5)
         minimum = minimum_bid(board, state, company)
         cost = minimum * _price_of_cash(state, w, outlook, seat)
         if worth + _dilution_gain(outlook, company, worth) > cost:

@@ -36,6 +36,7 @@ class Weights(Record):
     comfort: float  # the cash at which that return halves
     foothold: float  # extra for a first share, which lets one build
     majority: float  # extra for a company that one mostly owns
+    first_turn: float  # dollars more for the opening share whose holder moves first
     # Choosing hexes, all against one dollar of income.
     dollar: float
     locomotive: float

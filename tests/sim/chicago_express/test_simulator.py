@@ -60,7 +60,7 @@ def test_strength(bot, rival, games, least):
 
 
 def test_search_beats_standard():
-    assert win_rate("search", "standard", 40, **{"search.playouts": 100}) >= 0.35
+    assert win_rate("search", "standard", 20, **{"search.playouts": 60}) >= 0.4
 
 
 @pytest.mark.parametrize("players", range(2, 7))
