@@ -14,7 +14,8 @@ from sim.game1870.runs import find_run
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_CAPTION_WIDTH = 64  # in letters: the half of a title's row that the title leaves
+_BAND, _CAPTION_SIZE = 1.0, 0.36  # in the map's units; the band is added above each title
+_CAPTION_WIDTH = 100
 
 
 def draw_builds(answers: Sequence[BuildAnswer]) -> "Figure":
@@ -22,15 +23,22 @@ def draw_builds(answers: Sequence[BuildAnswer]) -> "Figure":
     count = len(answers[0].builds) if len(answers) == 1 else 1
     panels = [(answer, index) for answer in answers for index in range(count)]
     figure = draw_runs([_run_after(answer, index) for answer, index in panels])
+    bottom, top = figure.axes[0].get_ylim()
+    height = figure.axes[0].get_position().height * figure.get_figheight() * 72  # in points
+    figure.set_figheight(figure.get_figheight() * (1 + _BAND / (bottom - top)))
     for axes, (answer, index) in zip(figure.axes, panels, strict=True):
         weighed = answer.builds[index]
         caption = f"{weighed.text}: {answer.figures(weighed)}; rivals: {weighed.rivals_text}"
-        lines = textwrap.fill(caption, _CAPTION_WIDTH, max_lines=3)
-        points = axes.get_position().width * figure.get_figwidth() * 72
+        bottom, top = axes.get_ylim()
+        axes.set_ylim(bottom, top - _BAND)
         axes.text(
-            0.98, 0.992, lines, transform=axes.transAxes, ha="right", va="top",
-            color=INK, fontsize=points / _CAPTION_WIDTH,
-        )  # fmt: skip
+            axes.get_xlim()[0] + 0.6,
+            top + 0.2,
+            textwrap.fill(caption, _CAPTION_WIDTH, max_lines=2),
+            va="bottom",
+            color=INK,
+            fontsize=_CAPTION_SIZE * height / (bottom - top),
+        )
     return figure
 
 

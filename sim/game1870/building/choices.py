@@ -15,7 +15,6 @@ from sim.game1870.rules.stations import station_refusal
 from sim.game1870.state import State, operating
 
 _WIDTH = 4
-_LABEL = "the build search"
 DEAD, LOOSE, JOINED = range(3)
 
 
@@ -39,7 +38,7 @@ def _add(choices: Choices, first: int, second: int, third: int, fourth: int) -> 
     choices.count += 1
 
 
-@kernel(_LABEL)
+@kernel("the search for tiles")
 def list_lays(board: Board, state: State, scratch: Scratch, choices: Choices, only: int) -> None:
     """Rows of kind, hex, tile * 6 + rotation, and LOOSE or JOINED.
 
@@ -98,7 +97,7 @@ def hex_exits(board: Board, layout: Layout, place: int) -> int:
     return board.tiles[layout.tile[place]].exits[layout.rotation[place]]
 
 
-@kernel(_LABEL)
+@kernel("the search for stations")
 def list_stations(board: Board, state: State, scratch: Scratch, choices: Choices) -> None:
     """Rows that start with the hex."""
     choices.count = 0
@@ -108,7 +107,7 @@ def list_stations(board: Board, state: State, scratch: Scratch, choices: Choices
             _add(choices, scratch.reach.hexes[index], 0, 0, 0)
 
 
-@kernel(_LABEL)
+@kernel("the search for a connection")
 def list_futures(board: Board, state: State, choices: Choices, place: int) -> None:
     """What the hex is and all that it can become, whether or not the corporation reaches it.
 
