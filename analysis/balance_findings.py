@@ -188,7 +188,7 @@ def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
     if clear:
         item = max(clear, key=lambda item: abs(item.win_edge().value or 0))
         yield (
-            f"Owning {item.item.id} at {money(item.item.face)} moves the chance to win most, by "
+            f"Owning {item.item.id} at {money(item.item.face)} changes the chance to win by "
             f"{Shown(item.win_edge(), points)} points. Its fair price: {_fair_price(item)}."
         )
     undecided = {name: edge for name, edge in edges.items() if not edge.sign}

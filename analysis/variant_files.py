@@ -62,5 +62,5 @@ def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any
         name = prefix + key.strip()
         if isinstance(value, dict):
             yield from _flattened(f"{name}.", value)
-        elif value is not None:
+        else:
             yield name, value

@@ -3,15 +3,17 @@
 import contextlib
 import functools
 import queue
+import re
 import time
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from sim.batches import Source, program_version, warm_up
-from sim.errors import InputError
+from sim.errors import InputError, quoted
 from sim.workers import Task, Workers, lost, outcome
 
+_ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 120  # how long to wait while the cluster has no worker
 
@@ -29,6 +31,8 @@ def _checked(versions: str, sources: Sequence[Source], call: Any) -> Any:
 
 class Cluster(Workers):
     def __init__(self, address: str) -> None:
+        if not (parts := _ADDRESS.fullmatch(address)) or int(parts["port"]) > 65_535:
+            raise InputError(f"--scheduler: expected tcp://HOST:PORT, not {quoted(address)}")
         try:
             import distributed
         except ImportError:
@@ -71,7 +75,7 @@ class Cluster(Workers):
         except self.dask.KilledWorker:  # Dask has tried it on several workers by now
             return ticket, lost(task)
         except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
+            cause = f"{type(error).__name__}: {error}".splitlines()[0]
             return ticket, ConnectionError(f"the cluster at {self.address} failed: {cause}")
 
     def _any_done(self) -> Any:

@@ -65,6 +65,7 @@ def test_json_is_strict_and_text_names_the_bots(run, line, keys):
         ("simulate toy --set cash", "expected KEY=VALUE"),
         ("simulate toy --set money=1", "Valid keys"),
         ("simulate toy --at 3", "need a game file"),
+        ("simulate toy --scheduler ::", "expected tcp://HOST:PORT"),
         ("balance toy --compare", "needs a variant"),
         ("balance toy --precision 0.01", "percentage points"),
         ("balance toy --precision nan", "percentage points"),
