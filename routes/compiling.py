@@ -18,6 +18,7 @@ from numba.core import event
 from numba.extending import overload
 
 from routes.flat import Record
+from routes.linking import RuleCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -67,7 +68,8 @@ def kernel(label: str) -> Callable[[Function], Function]:
 
 
 def _register(name: Callable[..., Any], source: Callable[..., Any]) -> None:
-    overload(name, jit_options=dict(_OPTIONS), strict=False)(lambda *args, **kwargs: source)
+    options = {**_OPTIONS, "pipeline_class": RuleCompiler}
+    overload(name, jit_options=options, strict=False)(lambda *args, **kwargs: source)
 
 
 class _Notice(event.Listener):

@@ -1,71 +1,57 @@
-"""Compile each rule once, as a part of the kernel that calls it.
+"""Compile each rule once, however deep the calls go.
 
-numba optimises every function together with all that it calls, and makes machine code of it,
-although a rule never runs alone. In a deep tree of calls that repeats most of the work at each
-level. Here a rule stays unoptimised until a kernel links it. This leans on numba's internals, so
-versions that it was not tried with take numba's own, slower way.
+Left alone, numba links all that a function calls into it, then optimizes the whole and makes
+machine code of it, and does so again for each caller in turn. Only a kernel's machine code is ever
+run, so here a rule stops at its own LLVM code, and the kernel gathers those that it needs.
 """
 
 from typing import Any
 
-import numba
 from llvmlite import binding
-from numba.core import codegen, compiler
-
-_TRIED = ("0.68.",)
-
-
-class _NoEnvironment:
-    """Rules use no Python objects, so they need no environment."""
-
-    def __init__(self, generator: Any) -> None:
-        self._generator = generator
-
-    def set_env(self, name: str, environment: Any) -> None:
-        pass
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._generator, name)
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
 
-class _Part(codegen.JITCodeLibrary):
-    @property
-    def codegen(self) -> Any:
-        return _NoEnvironment(self._codegen)
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+class _RuleLibrary(JITCodeLibrary):
+    _final_module: Any
+    _shared_module: Any
 
     def finalize(self) -> None:
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
-        return 0
+        self.body = self._final_module
+        # numba writes to a function's environment variable as soon as it is compiled.
+        names = [each.name for each in self.body.global_variables if "NumbaEnv" in each.name]
+        stub = "".join(f'@"{name}" = common global ptr null\n' for name in names)
+        self._final_module = binding.parse_assembly(stub)
+        self._final_module.triple = self.body.triple
+        self._final_module.data_layout = self.body.data_layout
+        self._finalize_final_module()
 
     def _get_module_for_linking(self) -> Any:
-        libraries = [self]
-        for library in libraries:
-            if isinstance(library, _Part):
-                libraries += [
-                    new for new in dict.fromkeys(library._linking_libraries) if new not in libraries
-                ]
-        whole = self._final_module.clone()
-        # numba's own functions are dropped unless their callers are linked first.
-        for library in sorted(libraries[1:], key=lambda library: not isinstance(library, _Part)):
-            is_part = isinstance(library, _Part)
-            module = library._final_module if is_part else library._get_module_for_linking()
-            whole.link_in(module, preserve=True)
-        for function in whole.functions:
-            if not function.is_declaration and function.linkage == binding.Linkage.external:
-                function.linkage = "linkonce_odr"
-        return whole
+        self._ensure_finalized()
+        if self._shared_module is None:
+            needed = [self]
+            for library in needed:
+                if isinstance(library, _RuleLibrary):
+                    called = dict.fromkeys(library._linking_libraries)
+                    needed += [each for each in called if each not in needed]
+            whole = self.body.clone()
+            # numba's own functions go last: the linker takes only those that are called already.
+            for library in sorted(needed[1:], key=lambda each: not isinstance(each, _RuleLibrary)):
+                ours = isinstance(library, _RuleLibrary)
+                whole.link_in(library.body if ours else library._get_module_for_linking(), True)
+            for function in whole.functions:
+                if not function.is_declaration and function.linkage == binding.Linkage.external:
+                    function.linkage = "linkonce_odr"
+            self._shared_module = whole
+        return self._shared_module
 
 
-class _PartCompiler(compiler.Compiler):
+class RuleCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Part(self.state.targetctx.codegen(), function.__qualname__)
+        # These are numba's private parts. Where they have changed, its usual way is only slower.
+        if all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN):
+            self.state.library = _RuleLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
 
 
-RULE_OPTIONS = {"pipeline_class": _PartCompiler} if numba.__version__.startswith(_TRIED) else {}
+_OVERRIDDEN = ("finalize", "_finalize_final_module", "_get_module_for_linking", "_ensure_finalized")

@@ -11,6 +11,7 @@ from sim.game1870.tracer import FROM_HOME, FROM_STATIONS, Tracer, list_trains, t
 
 _MEMO_SIZE = 1024
 _NO_LIMIT = 1 << 60
+_RUN, _CONNECTION_RUN, _ANY_CONNECTION = range(3)
 
 
 class Memory(Record):
@@ -34,44 +35,39 @@ class Workspace(Record):
     search: Search
 
 
-@kernel("the route search")
+@rule
 def best_revenue(
     board: Board, layout: Layout, work: Workspace, corporation: int, connection: int
 ) -> int:
     """The best total for the corporation's trains; -1 for a connection run that none can make."""
-    work.searches += 1
-    if not _prepare(board, layout, work, corporation, connection, FROM_STATIONS):
-        work.cut_short += work.tracer.overflowed
-        return -1 if connection else 0
-    memory = _recall(work, work.budget or _NO_LIMIT)
-    work.cut_short += 1 if work.tracer.overflowed or not memory.proven else 0
-    return memory.revenue
-
-
-@kernel("the route search")
-def can_connect(board: Board, layout: Layout, work: Workspace, corporation: int) -> bool:
-    """Whether one of the corporation's trains can run from its home to its destination."""
-    if not _prepare(board, layout, work, corporation, 1, FROM_HOME):
-        return False
-    work.search.network.trains = 1
-    return _recall(work, 1).revenue >= 0
+    return _answer(board, layout, work, corporation, _CONNECTION_RUN if connection else _RUN)
 
 
 @rule
-def _prepare(
-    board: Board, layout: Layout, work: Workspace, corporation: int, connection: int, scope: int
-) -> bool:
-    """Fill the workspace's network. False where it is plain that no such run exists."""
-    network, charter = work.search.network, board.charters[corporation]
-    work.tracer.overflowed = 0
+def can_connect(board: Board, layout: Layout, work: Workspace, corporation: int) -> bool:
+    """Whether one of the corporation's trains can run from its home to its destination."""
+    return _answer(board, layout, work, corporation, _ANY_CONNECTION) >= 0
+
+
+@kernel("the route search")
+def _answer(board: Board, layout: Layout, work: Workspace, corporation: int, question: int) -> int:
+    """One kernel for all three questions, so that Python callers wait for one compile."""
+    network, counted = work.search.network, question != _ANY_CONNECTION
+    work.searches += counted
     list_trains(board, layout, network, corporation)
-    network.connection = 1 if connection else 0
-    if network.trains == 0:
-        return False
-    if connection and not stop_exits(board, layout, charter.destination, 0):
-        return False
-    trace(board, layout, work.tracer, network, corporation, scope)
-    return not connection or (network.home != NONE and network.destination != NONE)
+    network.connection = question != _RUN
+    has_track = stop_exits(board, layout, board.charters[corporation].destination, 0)
+    if network.trains == 0 or (network.connection and not has_track):
+        return -network.connection
+    trace(board, layout, work.tracer, network, corporation, FROM_STATIONS if counted else FROM_HOME)
+    revenue, proven = -1, 1
+    if not network.connection or (network.home != NONE and network.destination != NONE):
+        network.trains = network.trains if counted else 1
+        memory = _recall(work, (work.budget or _NO_LIMIT) if counted else 1)
+        revenue, proven = memory.revenue, memory.proven
+    if work.tracer.overflowed or (counted and not proven):
+        work.cut_short += 1
+    return revenue
 
 
 @rule

@@ -1,6 +1,7 @@
 """The best run of an 1870 position."""
 
 import functools
+import itertools
 import os
 import random
 import subprocess
@@ -19,14 +20,18 @@ from tests.routes.brute import best_total, limit
 
 ROOT = Path(__file__).parents[2]
 DENSE = lines_of(SAMPLES / "dense-1870.jsonl")
-SEEDS = range(250)
+MOST_ROUTES = 800  # brute force takes seconds on the few boards that have more
 
 
 @functools.cache
-def walked(seed):
-    position = random_position(seed)
-    referee = Referee(position)
-    return read(position), referee, list(referee.every_route())
+def random_boards():
+    found = []
+    for seed in range(250):
+        referee = Referee(random_position(seed))
+        routes = list(itertools.islice(referee.every_route(), MOST_ROUTES))
+        if len(routes) < MOST_ROUTES:
+            found.append((seed, read(referee.position), referee, routes))
+    return found
 
 
 def assert_best(lines):
@@ -54,8 +59,7 @@ def test_every_reference_position(shared):
 
 def test_random_boards_equal_brute_force():
     work, earning, connected = Workspace(), 0, 0
-    for seed in SEEDS:
-        (board, layout, corporation), referee, routes = walked(seed)
+    for seed, (board, layout, corporation), referee, routes in random_boards():
         run = find_run(board, layout, corporation)
         referee.assert_legal(run)
         assert run.revenue == best_total(routes, referee.trains), seed
@@ -84,8 +88,7 @@ def test_random_boards_equal_brute_force():
 
 def test_random_fixed_routes_equal_brute_force():
     choices = 0
-    for seed in SEEDS:
-        position, referee, routes = walked(seed)
+    for seed, position, referee, routes in random_boards():
         train, *others = referee.trains
         ways = {}
         for route in routes:
