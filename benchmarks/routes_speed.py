@@ -1,6 +1,6 @@
 """The route search beside a CP-SAT model of the same problem, and `trunkline run` as a whole.
 
-    python -m benchmarks.routes FOLDER [real] [batch] [dense] [calls] [warm] [cold]
+    python benchmarks/routes_speed.py FOLDER [real] [batch] [dense] [calls] [warm] [cold]
 
 FOLDER holds dense.jsonl and real/bank.runs.jsonl.gz. Times are CPU seconds, but for the search on
 real positions, which is the `seconds` that each run reports.
@@ -20,11 +20,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-if __name__ == "__main__":
-    # Run as a script, this file would hide the package that has its name.
-    sys.path[0] = str(Path(__file__).resolve().parent.parent)
+from routes_cpsat import solve_with_cpsat
 
-from benchmarks.routes_cpsat import solve_with_cpsat
 from sim.documents import Document
 from sim.game1870.names import HEXES, TRAIN_KINDS
 from sim.game1870.network import track_graph
