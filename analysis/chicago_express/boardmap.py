@@ -57,7 +57,9 @@ def draw_terrain(axes: Axes, board: Board, state: State) -> None:
         x, y = center(place)
         fill = TERRAIN_COLORS[site.kind]
         if place in PLACE_NAMES:
-            _label(axes, x, y + 0.66, f"{HEXES[place]} {PLACE_NAMES[place]}", "white", 7.5, bold=True)
+            _label(
+                axes, x, y + 0.66, f"{HEXES[place]} {PLACE_NAMES[place]}", "white", 7.5, bold=True
+            )
         else:
             _label(axes, x, y + 0.63, HEXES[place], fill, 6.5, bold=False)
         if site.kind == names.START:

@@ -11,7 +11,7 @@ from sim.chicago_express.bots.candidates import Candidates, find_candidates, sam
 from sim.chicago_express.bots.mind import Mind, clear_mind
 from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
 from sim.chicago_express.game import ChicagoExpress, heading
-from sim.chicago_express.moves import MAX_VALUE
+from sim.chicago_express.moves import MAX_VALUE, SALE, kind_of
 from sim.chicago_express.names import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
 from sim.chicago_express.plans import plan_move
 from sim.chicago_express.playing import BATCH_SIZE, USER, Batch, Result, play_batch
@@ -28,6 +28,15 @@ from sim.trials import GameFailed, Plan, Simulator, Tables, Trial
 from sim.userbots import UserBot, is_user_bot, load_bot_class
 
 _plan_move = functools.lru_cache(maxsize=1024)(plan_move)
+
+
+def _ask(user: UserBot, game: ChicagoExpress) -> int:
+    words = user.act(game.copy())
+    move = game.checked(words)
+    if kind_of(move) == SALE:
+        cause = f"{words!r} would skip the other players' bids; offer the share, then bid"
+        raise GameFailed(f"game {user.number}: {user.path} chose badly: {cause}")
+    return move
 
 
 class ExpressSimulator(Simulator):
@@ -85,7 +94,7 @@ class ExpressSimulator(Simulator):
     def _own_choice(self, bot: str, seat: int) -> int:
         if is_user_bot(bot):
             user = UserBot(bot, stream_key(self.seed, seat), 0)
-            return self.start.checked(user.act(self.start.copy()))
+            return _ask(user, self.start)
         batch = self._batch
         self._fill([Trial(0, 0, (bot,) * self.start.setup.players)])
         batch.one_move = 1
@@ -108,7 +117,7 @@ class ExpressSimulator(Simulator):
                 users = {
                     n: UserBot(b, key + n, trials[0].number) for n, b in bots if is_user_bot(b)
                 }
-            batch.user_move = game.checked(users[game.acting or 0].act(game.copy()))
+            batch.user_move = _ask(users[game.acting or 0], game)
             play_batch(start.board, self.roster, batch)
         results = batch.raw["results"][: len(trials)]
         for index in np.flatnonzero(results["refused"] != NONE)[:1]:

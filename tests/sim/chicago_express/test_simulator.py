@@ -153,3 +153,10 @@ def test_standard_closes_the_last_round_only_when_ahead():
         return TITLE.simulator(game.setup, 1, game).candidates("standard")[0]
 
     assert (choice(60), choice(30)) == ("decline develop", "decline expand")
+
+
+def test_a_users_bot_cannot_name_an_auctions_outcome(tmp_path):
+    path = tmp_path / "bot.py"
+    path.write_text("class Bot:\n  def choose(self, *_):\n    return 'auction PRR 7 Player 1'\n")
+    with pytest.raises(GameFailed, match="would skip the other players' bids"):
+        simulator().play([Trial(1, 1, (str(path), *STANDARD[1:]))])
