@@ -11,6 +11,7 @@ import functools
 import gzip
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -119,7 +120,9 @@ def versus(ours: float, theirs: float) -> str:
 
 def real(folder: Path) -> Iterator[str]:
     found = cases(folder / REAL)
-    ours = sorted(sum(map(search_seconds, found)) for _ in range(5))[2]
+    # These are by the clock, so take each position's median over five passes.
+    passes = [list(map(search_seconds, found)) for _ in range(5)]
+    ours = sum(map(statistics.median, zip(*passes, strict=True)))
     theirs = sum(baseline(folder / REAL))
     yield f"search alone, a real position: {versus(ours / len(found), theirs / len(found))}"
 
