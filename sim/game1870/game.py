@@ -153,17 +153,23 @@ class Game1870(Game):
         while TRACK_STEP <= current_step(self.state) <= last:
             self.play(Move(move.PASS))
 
-    def check(self, chosen: Move) -> None:
-        """Raise IllegalAction with the rule that the move breaks, if any."""
-        if reason := engine.refusal(self.board, self.state, MEMORY.scratch, *chosen):
+    def check(self, chosen: Move, excused: int = reasons.LEGAL) -> None:
+        """Raise IllegalAction with the rule that the move breaks, unless that one is excused."""
+        reason = engine.refusal(self.board, self.state, MEMORY.scratch, *chosen)
+        if reason not in (reasons.LEGAL, excused):
             sentence = reasons.SENTENCES[reason]
             if reason == reasons.NOT_NOW and not self.awaits_check:
                 sentence += f". {self.prompt().removesuffix('.')}"
             raise IllegalAction(sentence)
 
-    def play(self, chosen: Move, routes: Sequence[PlayedRoute] | None = None) -> str:
+    def play(
+        self,
+        chosen: Move,
+        routes: Sequence[PlayedRoute] | None = None,
+        excused: int = reasons.LEGAL,
+    ) -> str:
         """Check and play one move, and return its words. Connection checks are left to come."""
-        self.check(chosen)
+        self.check(chosen, excused)
         words, entry = spell(chosen, self.players), Logged(chosen, routes)
         if chosen.kind == move.RUN:
             run = self._run(chosen.price, routes)

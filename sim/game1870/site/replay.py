@@ -12,7 +12,7 @@ from sim.game1870.moves import Move
 from sim.game1870.names import CORPORATIONS, TILES
 from sim.game1870.rules import engine, reasons
 from sim.game1870.site.download import SiteAction, read_download
-from sim.game1870.site.ledger import Ledger
+from sim.game1870.site.ledger import PRESIDENTS, Ledger
 from sim.game1870.site.translating import translate
 from sim.game1870.state import (
     AGREED_ENDING,
@@ -51,7 +51,7 @@ class SiteRecording(Recording):
 
     def _play(self, action: SiteAction, index: int) -> str:
         game, state, kind = self.game, self.game.state, str(action.get("type"))
-        if kind == "message" or kind.startswith("program_"):
+        if kind in ("message", "log") or kind.startswith("program_"):
             return ""
         if kind == "end_game":
             end_game(state, state.ending or AGREED_ENDING)
@@ -70,7 +70,9 @@ class SiteRecording(Recording):
             self._allow_for_age(chosen, index)
         sale = state.sales[0]
         entry = Move(move.PROTECT, sale.corporation, sale.shares)
-        words = game.play(chosen, routes)
+        # For a train, the site takes a lone president's certificate whole where half would do.
+        lone = chosen.kind == move.SELL and list(ids) == [PRESIDENTS]
+        words = game.play(chosen, routes, reasons.MORE_THAN_NEEDED if lone else reasons.LEGAL)
         if lent:
             state.supply[chosen.which // 6] -= lent
         if state.offer.to:

@@ -10,8 +10,6 @@ DATA = Path(__file__).parent.parent.parent / "data" / "1870"
 KEPT = ["4", "5", "104"]  # diesels, the original rules, a bankruptcy
 GENERATED = [1, 3, 4, 5, 7, 8, 9, 11, 12, 15, 19, 21, 23, 26, 101, 103, 104, 106, 108]
 REAL = ["bank", "bankrupt", "from-2021", "protect-allowed", "river", "two-players"]
-GENERATED_GAMES = [f"generated/{number}" for number in GENERATED]
-ALL_GAMES = GENERATED_GAMES + [f"real/{name}" for name in REAL]
 
 
 def kept(name):

@@ -8,11 +8,25 @@ import pytest
 
 from sim.errors import InputError, InputWarning
 from sim.game1870 import records
-from sim.game1870.names import TILES
+from sim.game1870.moves import IPO
+from sim.game1870.names import SP, TILES
+from sim.game1870.rules.reasons import MORE_THAN_NEEDED
 from sim.game1870.site.download import MAX_ACTIONS
+from sim.game1870.site.replay import SiteRecording
 from sim.loading import load_game, replay, steps
 from tests.sim.game1870.references import kept
-from tests.sim.game1870.tables import acting, corporation, document, load, player, recording
+from tests.sim.game1870.tables import (
+    SITE,
+    acting,
+    corporation,
+    document,
+    load,
+    player,
+    recording,
+    refuses,
+    track,
+    turn,
+)
 
 GAME = kept("5")
 FIRST, SECOND = (seat["id"] for seat in GAME["players"][:2])
@@ -61,6 +75,7 @@ CHAT = {"type": "message", "entity": SECOND, "entity_type": "player", "message":
         ([bid(FIRST, "GRSC", 999), UNDO, BUY], 1),
         ([BUY, {"type": "program_share_pass", "entity": FIRST, "auto_actions": [BUY_NEXT]}], 2),
         ([BUY | {"auto_actions": [BUY_NEXT]}, UNDO], 0),
+        ([BUY, BUY_NEXT, CHAT | {"type": "log"}, UNDO], 2),
         ([BUY | {"skip": True, "user": 7}], 1),
     ],
 )
@@ -202,6 +217,17 @@ def test_a_connection_that_an_older_download_announced_in_vain_earns_nothing(sha
         cash = corporation(each, "MP")["cash"]
         assert [each.apply("run"), each.apply("withhold")] == ["run 0", "withhold"]
         assert corporation(each, "MP")["cash"] == cash
+
+
+def test_a_download_may_sell_a_lone_presidents_certificate_whole_for_a_train():
+    holdings = {"Ann": {"cash": 0, "SP": 2}, "Bo": {"SP": 2}, "SP": {"president": "Ann"}}
+    game = turn(step="trains", rules=SITE, tiles=track("B9 B11"), ATSF={"cash": 170}, **holdings)
+    refuses(game, "sell SP 2", MORE_THAN_NEEDED)
+    sale = {"type": "sell_shares", "entity": FIRST, "shares": ["SP_0"], "percent": 20}
+    played = SiteRecording(document(download(sale)))
+    played.game = game
+    played.ledger.certificates[SP] |= {IPO: [3, 4, 5, 6, 7, 8], 0: [0], 1: [1, 2]}
+    assert played.play(0) == "sell SP 2"
 
 
 def test_typed_actions_follow_a_download_and_leave_it_intact():

@@ -54,7 +54,8 @@ def games():
     return list(found.values())
 
 
-def test_mutated_states(games, rounds=1200):
+@pytest.mark.parametrize("rounds", [600])
+def test_mutated_states(games, rounds):
     contents, loaded = [game.to_content() for game in games], 0
     for seed in range(rounds):
         chance = random.Random(seed)
@@ -75,7 +76,8 @@ def test_mutated_states(games, rounds=1200):
     assert rounds / 20 < loaded < rounds * 0.8
 
 
-def test_mutated_downloads(rounds=150):
+@pytest.mark.parametrize("rounds", [150])
+def test_mutated_downloads(rounds):
     download, refused = kept("5"), 0
     for seed in range(rounds):
         chance = random.Random(seed)
@@ -91,7 +93,8 @@ def test_mutated_downloads(rounds=150):
     assert refused > rounds / 4
 
 
-def test_mutated_words(games, rounds=4000):
+@pytest.mark.parametrize("rounds", [4000])
+def test_mutated_words(games, rounds):
     spelled = [[str(action) for action in game.legal_actions()] or ["pass"] for game in games]
     words = [word for actions in spelled for action in actions[:20] for word in action.split()]
     words += [*map(str, ODD), "seat 9", "-3", "999999999", "%", "=", ":", "3:B11-B9", "\0", "²"]

@@ -241,7 +241,8 @@ def test_a_state_saved_at_any_point_plays_on_identically(make, ending, tmp_path)
         twin = load_game(path)
     for _ in range(8):
         assert (twin.to_content(), twin.snapshot()) == (game.to_content(), game.snapshot())
-        assert twin.legal_actions() == (actions := game.legal_actions())
+        actions = game.legal_actions()
+        assert twin.legal_actions() == actions
         if actions:
             twin.apply(game.apply(actions[0]))
 

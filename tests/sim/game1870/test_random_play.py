@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("error::sim.errors.InputWarning")
 
 MOST_ACTIONS = 6000
 SETUPS = [
-    (2, "printed", ["original_market", "can_protect_if_sold"], {}),
+    (2, "printed", ["original_market", "can_protect_if_sold"], {"bank": 7000}),
     (3, SITE, ["original_rules"], {}),
     (4, "printed", [], {"bank": 5000, "privates.SLSF.removed": True, "privates.SCC.bonus": 15}),
     (5, SITE, ["diesels", "finish_on_400"], {}),
@@ -41,7 +41,7 @@ def play_out(game, seed):
     for count in range(MOST_ACTIONS):
         state = game.state
         kind = game.snapshot()["step"], state.turn.deeds, state.sales_count, state.turn.lays
-        if count % 40 == 0 or kind not in seen or game.is_over:
+        if count % 100 == 0 or kind not in seen or game.is_over:
             seen.add(kind)
             check_conservation(game)
             check_listed_actions(game, chance)

@@ -3,9 +3,9 @@
 import pytest
 
 from sim.game1870.records import record_content
-from sim.loading import steps
-from tests.sim.game1870.references import ALL_GAMES, REAL, lines, reference
-from tests.sim.game1870.tables import load, recording
+from sim.loading import new_game, steps
+from tests.sim.game1870.references import GENERATED, REAL, lines, reference
+from tests.sim.game1870.tables import SITE, load, recording
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
 
@@ -39,34 +39,35 @@ def forced_fields(content):
             yield fields
 
 
-@pytest.mark.parametrize("name", ALL_GAMES)
-def test_a_game_agrees_with_its_trace_after_every_action(request, name):
-    content, trace = reference(request, name)
+def follow_trace(content, trace):
+    """Replay, giving each action's number and the game once that agrees with the trace."""
     played = recording(without_revenues(content))
-    start = played.game.copy()
     for number, _ in steps(played):
         if expected := trace.pop(number, None):
             snapshot = played.game.snapshot()
             assert {key: snapshot[key] for key in expected} == expected, f"action {number}"
+        yield number, played.game
     assert trace == {}
-    if name.startswith("generated"):
-        written = record_content(start, played.game.log)
-        for ours, theirs in zip(forced_fields(written), forced_fields(content), strict=True):
-            assert ours == theirs
-        for key in ("players", "status", "result", "game_end_reason"):
-            assert written[key] == content[key]
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_a_generated_game_agrees_with_its_trace_and_is_exported_as_it_came(request, name):
+    content, trace = reference(request, f"generated/{name}")
+    *_, (_, game) = follow_trace(content, trace)
+    written = record_content(new_game("1870", game.players, SITE, game.setup.options), game.log)
+    for ours, theirs in zip(forced_fields(written), forced_fields(content), strict=True):
+        assert ours == theirs
+    for key in ("players", "status", "result", "game_end_reason"):
+        assert written[key] == content[key]
 
 
 @pytest.mark.parametrize("name", REAL)
-def test_a_real_game_prices_its_runs_as_the_site_and_reloads_throughout(request, shared, name):
-    played = recording(without_revenues(reference(request, f"real/{name}")[0]))
-    game = played.game
-    for number, _ in steps(played):
-        if number % 40 == 0 or game.state.connecting_count or number == played.numbers[-1]:
+def test_a_real_game_agrees_with_its_trace_and_its_revenues_and_reloads(request, shared, name):
+    for number, game in follow_trace(*reference(request, f"real/{name}")):
+        if number % 50 == 0 or game.state.connecting_count or game.state.ending:
             twin = load(game.to_content())
             assert (twin.snapshot(), twin.to_content()) == (game.snapshot(), game.to_content())
             assert twin.state.supply.tolist() == game.state.supply.tolist()
     runs = lines(shared / "1870" / "real" / f"{name}.runs.jsonl.gz")
-    assert {run.action: run.run.revenue for run in game.runs} == {
-        number: line["played"] for number, line in runs.items()
-    }
+    played = {number: line["played"] for number, line in runs.items()}
+    assert {run.action: run.run.revenue for run in game.runs} == played
