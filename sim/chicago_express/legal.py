@@ -19,7 +19,7 @@ from sim.chicago_express.track import building_cost, check_room
 from sim.chicago_express.turns import check_move, is_red
 from sim.chicago_express.variants import neighbors
 
-Place = TypeVar("Place", int, str)
+Place = TypeVar("Place")  # a hex, by its number or by its id
 
 
 def turn_moves(board: Board, state: State) -> list[int]:
@@ -72,6 +72,6 @@ def expansions(
                     rest = choices[index + 1 :] + new
                     yield from extend((*built, place), rest, {*seen, *new}, left - costs[place])
 
-    border = {n for place in network for n in around(place) if n in costs}
+    border = dict.fromkeys(n for place in network for n in around(place) if n in costs)
     if most:
-        yield from extend((), sorted(border), border, cash)
+        yield from extend((), list(border), set(border), cash)
