@@ -14,7 +14,7 @@ from sim.documents import Document
 from sim.errors import InputError
 from sim.game1870.building.appraisal import Appraiser, OutOfTime
 from sim.game1870.building.choices import load_kernels
-from sim.game1870.building.outlook import connection_outlook
+from sim.game1870.building.outlook import connection_outlook, is_due
 from sim.game1870.building.purchases import rank_purchases
 from sim.game1870.building.search import Build, find_builds, play_build, revenue_ceiling
 from sim.game1870.building.turn import BuildingTurn, turn_in_game, turn_on_position
@@ -23,7 +23,6 @@ from sim.game1870.game import MEMORY
 from sim.game1870.layout import Layout, train_count
 from sim.game1870.names import CORPORATION_COUNT
 from sim.game1870.positions import Position
-from sim.game1870.rules.connection import is_connectable
 from sim.game1870.runs import find_run
 
 if TYPE_CHECKING:
@@ -164,5 +163,5 @@ def _weigh(turn: BuildingTurn, build: Build, appraiser: Appraiser) -> WeighedBui
         rivals = [run for run in runs if run.after != run.before]
     except OutOfTime:
         rivals = None
-    connects = is_connectable(board, after, MEMORY.scratch, turn.corporation)
+    connects = is_due(turn._replace(state=after), MEMORY.scratch)
     return WeighedBuild(build, after, rivals, connects)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from sim.game1870.board import Board
 from sim.game1870.building.distance import Distance, find_distance
 from sim.game1870.building.turn import BuildingTurn
-from sim.game1870.names import BRIDGE, NONE, TRAIN_KINDS
+from sim.game1870.names import BRIDGE, NONE, TILE_COUNT, TRAIN_KINDS
+from sim.game1870.rules.connection import is_connectable
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import CLOSED, is_player
 
@@ -38,10 +39,29 @@ def connection_outlook(turn: BuildingTurn, scratch: Scratch, deadline: float) ->
             return Outlook(distance, NONE, False, NONE, None)
     if not distance.way:
         return Outlook(distance, NONE, river_opened, color, None)
-    owned = [kind for kind in range(TRAIN_KINDS) if layout.trains[corporation, kind]]
-    own = max((board.trains[kind].stops for kind in owned), default=longest)
+    own = _longest_train(turn) or longest
     shorter = find_distance(turn, scratch, own, deadline) if own < distance.way.stops else None
     return Outlook(distance, _train_for(board, distance.way.stops), river_opened, color, shorter)
+
+
+def is_due(turn: BuildingTurn, scratch: Scratch) -> bool:
+    """The engine's `is_connectable`, which compiles a second route search: so it is asked only
+    where a search with no tiles to lay cannot tell."""
+    state = turn.state.copy()
+    if state.corporations[turn.corporation].connected:
+        return False
+    for tile in range(TILE_COUNT):
+        state.supply[tile] = 0
+    distance = find_distance(turn._replace(state=state), scratch, _longest_train(turn))
+    if distance.way or distance.exact:
+        return distance.way is not None
+    return is_connectable(turn.board, state, scratch, turn.corporation)
+
+
+def _longest_train(turn: BuildingTurn) -> int:
+    """In stops; 0 with no train."""
+    owned = [k for k in range(TRAIN_KINDS) if turn.state.layout.trains[turn.corporation, k]]
+    return max((turn.board.trains[kind].stops for kind in owned), default=0)
 
 
 def _train_for(board: Board, stops: int) -> int:

@@ -3,7 +3,7 @@ import pytest
 from sim.game1870.building import distance as searching
 from sim.game1870.building.choices import Choices, list_lays
 from sim.game1870.building.distance import find_distance
-from sim.game1870.building.outlook import connection_outlook
+from sim.game1870.building.outlook import connection_outlook, is_due
 from sim.game1870.building.turn import BuildingTurn
 from sim.game1870.moves import LAY
 from sim.game1870.names import (
@@ -20,6 +20,7 @@ from sim.game1870.names import (
 )
 from sim.game1870.revenue import can_connect
 from sim.game1870.rules import track
+from sim.game1870.rules.connection import is_connectable
 from sim.game1870.spelling import corporation_number
 from sim.game1870.state import CLOSED, TRACK_STEP, begin_turn, operating
 from tests.sim.game1870.grown_maps import SCRATCH, floated_game, grown_game, laid
@@ -120,6 +121,18 @@ def test_agrees_with_trying_every_sequence_of_lays():
     found = [check_against_trying(seed, 2) for seed in range(40)]
     assert sum(each.exact for each in found) >= 38
     assert {len(each.way.lays) for each in found if each.way} >= {0, 1, 2, 3}
+
+
+def test_a_connection_is_due_when_the_engine_says_so():
+    verdicts = set()
+    for seed in range(60):
+        game, _ = near_destination(seed)
+        corporation = operating(game.state)
+        game.state.layout.trains[corporation, seed % 3] = seed % 7 > 0
+        game.state.corporations[corporation].connected = seed % 11 == 0
+        verdicts.add(due := is_due(turn_of(game), SCRATCH))
+        assert due == is_connectable(game.board, game.state, SCRATCH, corporation)
+    assert verdicts == {False, True}
 
 
 def behind_a_full_city(phase):
