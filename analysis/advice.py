@@ -107,6 +107,7 @@ def _findings(
         verdict = f"Only one action was worth playing out: “{best.action}”. Add others with --try."
     elif level:
         rivals = listed(f"“{entrant.action}”" for entrant in level)
+        rivals = rivals if len(level) <= 3 else f"{len(level)} of the others"
         verdict = f"“{best.action}” leads, but these playouts cannot tell it from {rivals}."
     else:
         verdict = f"“{best.action}” is the best of the {len(ranking)} actions tried."

@@ -27,6 +27,7 @@ from sim.designs import AUCTION_EVERY
 from sim.results import Results
 
 MARGIN = 0.02  # a win edge known to be smaller than this counts as fair
+_FINE_PRICES = 60  # where no price is higher, tenths of a dollar matter
 _FAR = 0.25  # bots that pay this much more or less than people do are suspect
 
 _METHOD = [
@@ -119,18 +120,24 @@ def _verdict(item: Measured, comparisons: int, games: int) -> str:
 
 
 def _fair_price(item: Measured, by_worth: bool = False) -> Shown:
-    (value, low, high), side, sure = fair = item.fair_price(by_worth)
+    estimate, side, surely_outside = item.fair_price(by_worth)
     if item.wins is None:
-        return Shown(fair.estimate, money)
+        return Shown(estimate, money)
     least, most = map(money, item.wins.tried)
-    unit = money if item.wins.tried[1] < 50 else lambda price: money(round(price))
-    guess = {1: f"above {most}", -1: f"below {least}", 0: "not found"}[side]
-    if sure:
-        return Shown(fair.estimate, money, f"{guess}, outside the tried range")
-    bounds = f"{unit(low) if low is not None else '?'} to {unit(high) if high is not None else '?'}"
-    if value is None and low is None and high is None:
-        return Shown(fair.estimate, money, f"not placed within {least} to {most}")
-    return Shown(fair.estimate, money, f"{guess if value is None else unit(value)} ({bounds})")
+    in_dollars = item.wins.tried[1] > _FINE_PRICES
+    value, low, high = (
+        None if price is None else money(round(price) if in_dollars else price)
+        for price in estimate
+    )
+    if surely_outside:
+        words = f"{f'above {most}' if side > 0 else f'below {least}'}, outside the tried range"
+    elif not low and not high:
+        words = f"unknown; tried {least} to {most}"
+    elif value:
+        words = f"{value} ({low or '?'} to {high or '?'})"
+    else:
+        words = " and ".join([f"at least {low}"] * bool(low) + [f"at most {high}"] * bool(high))
+    return Shown(estimate, money, words)
 
 
 def _far_from_people(item: Measured) -> bool:

@@ -36,7 +36,8 @@ def gain(value: float) -> str:
 
 
 def number(value: float) -> str:
-    return f"{value:z,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
+    whole = isinstance(value, int) or abs(value) >= 100
+    return f"{value:z,.{0 if whole else 1 if abs(value) >= 10 else 2}f}"
 
 
 class Shown(NamedTuple):
@@ -47,7 +48,11 @@ class Shown(NamedTuple):
     instead: str | None = None  # words for people, where the numbers alone would not do
 
     def __str__(self) -> str:
-        value, low, high = ("?" if part is None else self.unit(part) for part in self.estimate)
+        large = any(abs(part or 0) >= 100 for part in self.estimate)
+        value, low, high = (
+            "?" if part is None else self.unit(round(part) if large else part)
+            for part in self.estimate
+        )
         if self.instead or self.estimate.value is None:
             return self.instead or "-"
         return value if self.estimate.reach == 0 else f"{value} ({low} to {high})"

@@ -1,7 +1,7 @@
 """`openings`: race lines of opening play, then measure the finalists on fresh seeds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -41,32 +41,62 @@ def compare_openings(study: Study, plans: str | Path | None = None, seat: int = 
     bots = study.seated_bots(title, setup.players)
     source = study.source(title, setup, bots)
     design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games}
-    running, played, stage = list(range(len(lines))), 0, 1
-    # Which line a game plays depends on the heats before it, so --only needs those too.
+    # Which line a game plays depends on the stages before it, so --only needs those too.
     with study.whole().runner("openings", source, bots, **design) as runner:
-        while True:
-            each = _heat_size(len(lines), len(running), stage, games, games - played)
-            running = running if each else running[:FINALISTS]
+        played = 0
+        stages = _stages(len(lines), games, lambda: seat_results(runner.results, played))
+        for stage, (running, count, final) in enumerate(stages, 1):
             entered = [(line, lines[line]) for line in running]
-            heat = Heat(source, bots, seat - 1, entered, stage, not each, played + 1)
-            played = played + each * len(running) if each else games
+            heat = Heat(source, bots, seat - 1, entered, stage, final, played + 1)
+            played += count
             if study.only and study.only <= played:
                 break
-            runner.play(heat, played, f"Heat {stage}" if each else "Final")
-            if not each:
-                return with_speed(openings_findings(runner.results), runner)
-            running, stage = _survivors(seat_results(runner.results, played), running), stage + 1
+            runner.play(heat, played, f"Stage {stage}, {counted(len(running), 'line')}", games)
+        else:
+            return with_speed(openings_findings(runner.results), runner)
     return replay(study, heat)
 
 
-def _heat_size(lines: int, running: int, stage: int, games: int, left: int) -> int:
+def _stages(
+    lines: int, games: int, so_far: Callable[[], pd.DataFrame]
+) -> Iterator[tuple[list[int], int, bool]]:
+    """Each stage's lines, its number of games, and whether it belongs to the final."""
+    running, left, heat = list(range(lines)), games, 1
+    while each := _heat_size(lines, len(running), heat, games, left):
+        yield running, each * len(running), False
+        left -= each * len(running)
+        running, heat = _survivors(so_far(), running), heat + 1
+    finalists = running[:FINALISTS]
+    challengers: list[int] = []
+    while left:
+        if challengers and (each := min(each, left // len(challengers))):
+            count = each * len(challengers)
+            yield challengers, count, False
+        else:
+            # By halves, to leave games for whichever dropped lines then look better than the best.
+            count = left // 2 // len(finalists) * len(finalists)
+            count = count if count >= max(games / 100, _FEWEST_EACH * FINALISTS) else left
+            yield finalists, count, True
+        left -= count
+        challengers, each = _challengers(so_far(), finalists)
+
+
+def _challengers(games: pd.DataFrame, finalists: list[int]) -> tuple[list[int], int]:
+    """The dropped lines that would top the list, and how many more games to give each."""
+    counting = games[games["line"].isin(finalists) == (games["final"] == 1)]
+    rates = counting.groupby("line")["win"].agg(["mean", "size"])
+    above = rates[rates["mean"] >= rates["mean"][finalists].max()].drop(finalists, errors="ignore")
+    return above.index.tolist(), max(int(above["size"].min()) // 2, 1) if len(above) else 0
+
+
+def _heat_size(lines: int, running: int, heat: int, games: int, left: int) -> int:
     """The games for each running line in this heat; 0 when it is time for the final."""
     heats = max(1, math.ceil(math.log2(lines / FINALISTS)))
-    if stage > heats or running <= 2:
+    if heat > heats or running <= 2:
         return 0
-    budget = games * (0.6 if lines > FINALISTS else 0.25) / heats
+    budget = games * (0.5 if lines > FINALISTS else 0.25) / heats
     each = max(_FEWEST_EACH, int(budget / running))
-    return each if stage == 1 or left - each * running >= 0.3 * games + 2 * FINALISTS else 0
+    return each if heat == 1 or left - each * running >= 0.3 * games + 2 * FINALISTS else 0
 
 
 def _survivors(games: pd.DataFrame, running: Sequence[int]) -> list[int]:

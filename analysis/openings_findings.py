@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from analysis import figures
@@ -17,6 +16,7 @@ from analysis.findings import (
     Shown,
     basis,
     bots_in_words,
+    counted,
     gain,
     listed,
     money,
@@ -58,14 +58,12 @@ class _Line:
         return self.final if self.is_finalist else self.heats
 
     def twin(self, others: Sequence["_Line"]) -> str | None:
-        """A line that ran longer, and ended just as this one did in every game of its heats."""
-        own = self.heats["lead"].to_numpy()
-        if self.is_finalist or len(own) < FEWEST_FOR_TWINS:
-            return None
-        for other in others:
-            longer = other.is_finalist or len(other.heats) > len(own)
-            if longer and np.array_equal(other.heats["lead"].to_numpy()[: len(own)], own):
-                return other.name
+        """A line that ran longer, and gave the same result in every heat game that both played."""
+        for other in [] if self.is_finalist else others:
+            if other.is_finalist or len(other.heats) > len(self.heats):
+                gaps = (self.heats["lead"] - other.heats["lead"]).dropna()
+                if len(gaps) >= FEWEST_FOR_TWINS and not gaps.any():
+                    return other.name
         return None
 
     def rate(self, column: str = "win") -> Estimate:
@@ -110,7 +108,7 @@ def openings_findings(results: Results) -> Findings:
     findings = Findings(
         f"{manifest['game']}: openings for seat {manifest['seat']} of {manifest['players']}"
         + f" with {changes}" * bool(changes),
-        _headlines(finalists, even),
+        _headlines(finalists, ranked[0], even),
         basis(results.games, bots_in_words(manifest["bots"]), manifest["seed"]),
         [],
         {key: manifest[key] for key in ("game", "games", "seed", "seat", "players", "bots")},
@@ -121,7 +119,8 @@ def openings_findings(results: Results) -> Findings:
             "Each heat keeps the better half of the lines, judged by the seat's worth against its "
             f"best rival's, and one of any that always play alike. At most {FINALISTS} finalists "
             "then play new games, and only those count for them. The others keep their figures "
-            "from the heats, which tend to be low, since bad luck helped to drop them.",
+            "from the heats, which tend to be low, since bad luck helped to drop them. One that "
+            "shows a higher rate than the best finalist plays on for as long as it does.",
         ],
     )
     findings.data |= {"best": best.name if finalists else None, "openings": described}
@@ -159,7 +158,7 @@ def openings_findings(results: Results) -> Findings:
     return findings
 
 
-def _headlines(finalists: Sequence[_Line], even: float) -> list[str]:
+def _headlines(finalists: Sequence[_Line], top: _Line, even: float) -> list[str]:
     if not finalists:
         return ["The race has not reached its final, so there is no best line yet."]
     best, *others = finalists
@@ -175,4 +174,7 @@ def _headlines(finalists: Sequence[_Line], even: float) -> list[str]:
     if (best.rate("carried_out").value or 0) < 0.8:
         done = Shown(best.rate("carried_out"), percent)
         said.append(f"It could be carried out in only {done} of its games.")
+    if top is not best:
+        games = counted(len(top.heats), "game")
+        said.append(f"“{top.name}” missed the final, but shows a higher rate in its {games}.")
     return said

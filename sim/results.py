@@ -118,8 +118,8 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     version = manifest.get("format_version")
     if version is None:
         raise InputError(f"{file}: format_version: missing, so Trunkline did not write this file")
-    if version != FORMAT_VERSION:
-        cause = f"is {str(version)[:20]}, but this Trunkline reads version {FORMAT_VERSION}"
+    if isinstance(version, int) and version != FORMAT_VERSION:
+        cause = f"is {version}, but this Trunkline reads version {FORMAT_VERSION}"
         raise InputError(f"{file}: format_version: {cause}")
     if manifest.get("checksum") != _checksum(manifest):
         raise InputError(_changed(file))

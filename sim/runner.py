@@ -91,13 +91,16 @@ class Runner:
                 f"{games:,} asked for; ask for at least as many, or choose another folder"
             )
 
-    def play(self, design: Design, last: int, label: str = "Playing") -> None:
-        """Have every game up to number `last` in the folder, and exported if that was asked."""
+    def play(self, design: Design, last: int, label: str = "Playing", total: int = 0) -> None:
+        """Have every game up to number `last` in the folder, and exported if that was asked.
+
+        `total` is the size of the whole run, where more stages will follow.
+        """
         missing = range(self.first + self.results.games, last + 1)
         try:
             if missing or (self.export and last):
                 self._workers.prepare(design.sources)
-            self._ledger.expect(last - self.first + 1)
+            self._ledger.expect(total or last - self.first + 1)
             if missing:
                 self._play(design, missing, label)
             if self.export:

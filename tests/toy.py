@@ -126,7 +126,8 @@ class ToySimulator(Simulator):
     def rows(self, trial):
         shared = random.Random(f"{self.seed} {trial.stream}")
         game = self.moves(trial)
-        own = random.Random(f"{self.seed} {trial.stream} {trial.deal} {game.moves}")
+        luck = trial.plan.steps.get("luck", "") if trial.plan else ""
+        own = random.Random(f"{self.seed} {trial.stream} {trial.deal} {game.moves}{luck}")
         worths = [w + round(shared.gauss(0, 40) + own.gauss(0, 25)) for w in game.worths()]
         worths[0] += self.values["seat_bonus"]
         for index, name in enumerate("ABC"):

@@ -167,10 +167,18 @@ def test_lines_that_always_play_alike_take_one_place_in_the_final(tmp_path):
     assert found["work 3"]["same_as"] == "work 0"
 
 
+def test_a_dropped_line_seldom_tops_the_list_by_luck(tmp_path):
+    lines = [{"name": str(n), "move": "work", "once_in": 3 + n, "luck": n} for n in range(30)]
+    (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
+    runs = [compare_openings(study(games=1_500, seed=seed), plans).to_json() for seed in range(8)]
+    assert all(found["openings"][0]["games"] > 24 for found in runs)
+
+
 def test_equal_lines_are_not_told_apart(tmp_path):
     lines = [{"name": move, "move": move} for move in ("work", "toil", "nap")]
     (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
-    assert "cannot tell it from" in compare_openings(study(games=1_000), plans).headlines[1]
+    runs = [compare_openings(study(games=400, seed=seed), plans) for seed in range(10)]
+    assert sum("cannot tell it from" in " ".join(found.headlines) for found in runs) >= 8
 
 
 @pytest.mark.parametrize("games", [26, 27, 40, 61])
