@@ -31,6 +31,7 @@ _ENDINGS = {
     states.BANKRUPT_ENDING: "a president went bankrupt",
     states.PRICE_ENDING: "a price reached $400",
     states.AGREED_ENDING: "the players ended it",
+    states.STALLED_ENDING: "it was getting nowhere",
 }
 _TASKS = {
     states.TRACK_STEP: "lays track",
@@ -145,7 +146,8 @@ def prompt(board: Board, state: State, players: Sequence[str]) -> str:
         task = f"{name} may buy and sell shares"
     else:
         task = f"{CORPORATIONS[deciding_corporation(state)]} ({name}) {_TASKS[step]}"
-    return f"{round_name(state).replace('auction', 'Auction')}: {task}."
+    # A line break in a name must not start a line of its own.
+    return f"{round_name(state).replace('auction', 'Auction')}: {' '.join(task.split())}."
 
 
 def _dollars(amount: int) -> str:

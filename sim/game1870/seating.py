@@ -11,7 +11,7 @@ from sim.game1870 import spelling
 from sim.game1870.names import MAX_PLAYERS, RULE_SETS
 from sim.title import find_title, make_setup
 
-MAX_NAME = 100
+MAX_NAME = 300
 
 
 def check_names(names: Sequence[str]) -> None:

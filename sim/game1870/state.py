@@ -55,8 +55,8 @@ STEPS = [
 ) = range(len(STEPS))
 TURN_OVER = CLOSING_CHECK + 1  # in `Turn.step`, only while the engine moves on
 
-ENDINGS = ["", "bank", "bankrupt", "price", "agreed"]
-_, BANK_ENDING, BANKRUPT_ENDING, PRICE_ENDING, AGREED_ENDING = range(5)
+ENDINGS = ["", "bank", "bankrupt", "price", "agreed", "stalled"]
+_, BANK_ENDING, BANKRUPT_ENDING, PRICE_ENDING, AGREED_ENDING, STALLED_ENDING = range(len(ENDINGS))
 
 # A private's owner is a seat, COMPANY + a corporation, or one of these.
 UNSOLD, CLOSED, COMPANY = -1, -2, 10

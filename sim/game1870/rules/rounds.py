@@ -26,7 +26,6 @@ from sim.game1870.rules.track import track_step_is_open
 from sim.game1870.rules.trains import trains_step_is_open
 from sim.game1870.rules.treasury import redeem_refusal, reissue_refusal
 from sim.game1870.state import (
-    AGREED_ENDING,
     AUCTION_ROUND,
     BANK_ENDING,
     BID_STEP,
@@ -40,6 +39,7 @@ from sim.game1870.state import (
     PROTECTION_STEP,
     RUN_STEP,
     SHARES_STEP,
+    STALLED_ENDING,
     STATION_STEP,
     STOCK_ROUND,
     TRACK_STEP,
@@ -52,9 +52,9 @@ from sim.game1870.state import (
     operating,
 )
 
-# With no corporation running and none that anyone can start, nobody ever has a decision again.
-# A private that pays $1 buys a president's share in fewer rounds than this.
-IDLE_ROUNDS = 200
+# Players can ruin themselves so that the bank never breaks. Such a game ends at its first decision
+# from this stock round on, or with the round's set; 18xx.games may not take a hundredth.
+LAST_STOCK_ROUND = 99
 
 
 def new_state(board: Board) -> State:
@@ -211,11 +211,18 @@ def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
 
 @rule
 def advance(board: Board, state: State, scratch: Scratch) -> None:
-    turn, last_round = state.turn, state.stock_rounds + IDLE_ROUNDS
-    while not (state.round == GAME_OVER or state.offer.to or state.crowded):
-        if state.stock_rounds > last_round:
-            end_game(state, AGREED_ENDING)
-        elif state.round == AUCTION_ROUND:
+    _move_on(board, state, scratch)
+    if state.stock_rounds >= LAST_STOCK_ROUND and state.round != GAME_OVER:
+        end_game(state, STALLED_ENDING)
+
+
+@rule
+def _move_on(board: Board, state: State, scratch: Scratch) -> None:
+    turn = state.turn
+    while state.round != GAME_OVER and state.stock_rounds <= LAST_STOCK_ROUND:
+        if state.offer.to or state.crowded:
+            return
+        if state.round == AUCTION_ROUND:
             if turn.step != BID_STEP or cheapest(board, state, True) != NONE:
                 return
             _begin_stock_round(state)

@@ -11,7 +11,7 @@ from sim.game1870.names import MAX_PLAYERS
 from sim.game1870.spelling import option_name
 
 MAX_ACTIONS = 50_000
-_NAME_LENGTH = 40  # leaves room to tell equal names apart, within what a state file takes
+_NAME_LENGTH = 200  # leaves room to tell equal names apart, within what a state file takes
 # Until then the site kept the operating order after a connection run, and had more 5s and 6s.
 _RULES_CHANGED = datetime.date(2023, 11, 1)
 
@@ -44,9 +44,9 @@ def read_download(document: Document) -> Download:
     players: list[str] = []
     for seat, player in enumerate(listed, 1):
         name = player.get("name") if isinstance(player, dict) else None
-        if not isinstance(name, str | int) or not str(name).strip():
+        if not isinstance(name, str | int) or not str(name)[:_NAME_LENGTH].strip():
             raise InputError(document.fault(f"player {seat}", "has no name"))
-        name = str(name).strip()[:_NAME_LENGTH].encode(errors="replace").decode()
+        name = str(name)[:_NAME_LENGTH].encode(errors="replace").decode()
         while name in players:
             name += f" (seat {seat})"
         players.append(name)

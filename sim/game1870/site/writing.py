@@ -43,7 +43,6 @@ _END_REASONS = {
     states.BANK_ENDING: "bank",
     states.BANKRUPT_ENDING: "bankrupt",
     states.PRICE_ENDING: "stock_market",
-    states.AGREED_ENDING: "manually_ended",
 }
 
 
@@ -104,8 +103,12 @@ class SiteWriter:
         if game.is_over:
             content["status"] = "finished"
             content["result"] = dict(zip(map(str, ids), game.worths(), strict=True))
-            content["game_end_reason"] = _END_REASONS[game.state.ending]
-        return content | {"actions": self.actions}
+            content["game_end_reason"] = _END_REASONS.get(game.state.ending, "manually_ended")
+        actions = list(self.actions)
+        if game.state.ending == states.STALLED_ENDING:
+            ender = {"entity": FIRST_PLAYER_ID, "entity_type": "player"}
+            actions.append({"type": "end_game", **ender, "id": len(actions) + 1})
+        return content | {"actions": actions}
 
     def _entity(self, chosen: Move, seat: int) -> SiteAction:
         state = self.game.state

@@ -109,7 +109,7 @@ class Draft:
     def seat(self, word: object) -> int:
         if word in self.names:
             return self.names.index(str(word))
-        folded = [name.strip().casefold() for name in self.names]
+        folded = [text(name).casefold() for name in self.names]
         if text(word).casefold() not in folded:
             raise InputError(unknown("player", word, self.names))
         return folded.index(text(word).casefold())

@@ -10,6 +10,7 @@ from sim.game1870.display import by_price
 from sim.game1870.layout import train_count
 from sim.game1870.names import CORPORATIONS, MKT, MKT_PRIVATE, NONE, PRIVATES, SLSF, SLSF_PRIVATE
 from sim.game1870.rules import auction
+from sim.game1870.rules.rounds import LAST_STOCK_ROUND
 from sim.game1870.rules.stations import place_station
 from sim.game1870.rules.track import LAYS
 from sim.game1870.rules.trains import find_crowded
@@ -31,10 +32,7 @@ KEYS = (
 )
 CORPORATION_KEYS = ("round_cash", "has_redeemed")
 TURN_STEPS = [*states.STEPS[: states.TURN_OVER], "done"]
-_MOST_ROUNDS = 1_000_000
-_ROUND = re.compile(
-    r"(sr|stock|or|operating)(?: round)?[ -]?(?:([1-9][0-9]{0,5})(?:[.,/-]([1-3]))?)?"
-)
+_ROUND = re.compile(r"(sr|stock|or|operating)(?: round)?[ -]?(?:([1-9][0-9]?)(?:[.,/-]([1-3]))?)?")
 
 
 def usual_order(board: Board, state: State) -> list[int]:
@@ -65,7 +63,7 @@ def read_round(draft: Draft) -> None:
     if state.round == GAME_OVER:
         state.ending = top.read("ending", choice("ending", ENDINGS), states.AGREED_ENDING)
     fewest = fewest_operating_rounds(state)
-    state.operating_rounds = top.number("operating_rounds", fewest, 3 * _MOST_ROUNDS)
+    state.operating_rounds = top.number("operating_rounds", fewest, 3 * LAST_STOCK_ROUND)
 
 
 def _round(value: object) -> tuple[int, int, int]:

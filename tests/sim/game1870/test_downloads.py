@@ -101,6 +101,7 @@ def test_any_name_survives_a_save(tmp_path, ending):
     names = ['"; [x]\n', "ﬁ 😀", "pool", "\x1b[31m" + "n" * 500]
     players = [seat | {"name": name} for seat, name in zip(GAME["players"], names, strict=True)]
     game = load(cut(300) | {"players": players})
+    assert "\n" not in load(download(players=players)).prompt()
     game.save(tmp_path / f"state{ending}")
     assert load_game(tmp_path / f"state{ending}").snapshot() == game.snapshot()
 

@@ -11,6 +11,7 @@ from sim.game1870 import moves as move
 from sim.game1870 import records
 from sim.game1870.game import Logged
 from sim.game1870.moves import Move
+from sim.game1870.names import PRIVATES
 from sim.game1870.rules.engine import deciding_corporation
 from sim.game1870.runs import Workspace, best_revenue
 from sim.loading import load_game, new_game, replay
@@ -275,6 +276,16 @@ def test_an_export_to_the_site_leaves_no_trace_of_a_refused_offer():
     assert [action["type"] for action in after["actions"][len(before["actions"]) :]] == [
         "buy_train"
     ]
+
+
+def test_a_stalled_game_is_ended_by_hand_in_the_sites_format():
+    start = new_game("1870", 2, SITE)
+    game = play(start.copy(), *(f"bid {private}" for private in PRIVATES[:5]), "par SLSF 68")
+    while not game.is_over:
+        game.apply("bid MKT" if game.round == "auction" else "pass")
+    content = records.record_content(start, game.log)
+    assert (game.snapshot()["ending"], content["actions"][-1]["type"]) == ("stalled", "end_game")
+    assert load(content).worths() == list(content["result"].values()) == game.worths()
 
 
 def test_an_export_finds_the_routes_of_a_search_that_was_cut_short():

@@ -213,4 +213,9 @@ def test_only_the_site_takes_a_reissue_after_trading():
 
 def test_a_game_in_which_nobody_can_ever_act_again_ends():
     game = table(phase=4, **{name: {"cash": 10} for name in ("Ann", "Bo", "Cy", "Di")})
-    assert (game.is_over, game.worths()) == (True, [10] * 4)
+    assert (game.snapshot()["ending"], game.worths()) == ("stalled", [10] * 4)
+
+
+def test_a_game_of_nothing_but_passes_ends_at_the_99th_stock_round():
+    game = play(table(round="SR 97"), *["pass"] * 7)
+    assert (game.round, play(game, "pass").snapshot()["ending"]) == ("SR 98", "stalled")
