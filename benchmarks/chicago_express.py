@@ -4,6 +4,7 @@ import argparse
 import time
 
 import numpy as np
+from scipy.stats import binomtest
 
 from sim.title import find_title, make_setup
 from sim.trials import Simulator, Trial
@@ -38,10 +39,10 @@ def main(players: int, games: int, search_games: int, playouts: int | None, seed
     for bot, rival in MATCHES:
         if count := search_games if bot == "search" else games:
             wins, rate = play(simulator, [bot] + [rival] * (players - 1), count)
-            error = 1.96 * wins.std() / count**0.5
+            low, high = binomtest(round(wins.sum()), count).proportion_ci(method="wilson")
             print(
-                f"{bot} against {players - 1} {rival}: wins {wins.mean():.1%} ± {error:.1%} "
-                f"of {count:,} games ({rate:,.1f} a second)"
+                f"{bot} against {players - 1} {rival}: wins {wins.mean():.2%} "
+                f"({low:.2%} to {high:.2%}) of {count:,} games ({rate:,.1f} a second)"
             )
 
 

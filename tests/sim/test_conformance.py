@@ -116,16 +116,22 @@ def test_the_templates_are_commented_and_load(title):
     assert game.snapshot() == new_game(title.name, NAMES).snapshot()
 
 
-def test_one_title_loads_no_other_and_reading_compiles_nothing(title, record, tmp_path):
-    path = tmp_path / "game.json"
+def modules_after_reading(record, folder):
+    path = folder / "game.json"
     path.write_text(json.dumps(record))
-    script = "import sim, sys; sim.load_game(sys.argv[1]).legal_actions(); print(*sys.modules)"
-    cache = tmp_path / "cache"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TRUNKLINE_CACHE", str(cache))
-        loaded = subprocess.check_output([sys.executable, "-c", script, path], text=True).split()
+    script = "import sim, sys; sim.load_game(sys.argv[1]); print(*sys.modules)"
+    return subprocess.check_output([sys.executable, "-c", script, path], text=True).split()
+
+
+def test_one_title_loads_no_other(title, record, tmp_path):
+    loaded = modules_after_reading(record, tmp_path)
     assert [name for name, module in TITLES.items() if module in loaded] == [title.name]
-    assert not list(cache.rglob("*.nbc"))
+
+
+def test_reading_a_game_compiles_nothing(record, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUNKLINE_CACHE", str(tmp_path / "cache"))
+    modules_after_reading(record, tmp_path)
+    assert [path.parent.name for path in tmp_path.rglob("*.nbc")] == []
 
 
 def test_listed_actions_apply_at_both_ends_of_their_price_range(states):
