@@ -4,8 +4,8 @@ import argparse
 import time
 
 import numpy as np
-from scipy.stats import binomtest
 
+from analysis.statistics import share
 from sim.title import find_title, make_setup
 from sim.trials import Simulator, Trial
 
@@ -39,7 +39,7 @@ def main(players: int, games: int, search_games: int, playouts: int | None, seed
     for bot, rival in MATCHES:
         if count := search_games if bot == "search" else games:
             wins, rate = play(simulator, [bot] + [rival] * (players - 1), count)
-            low, high = binomtest(round(wins.sum()), count).proportion_ci(method="wilson")
+            _, low, high = share(wins.sum(), count)
             print(
                 f"{bot} against {players - 1} {rival}: wins {wins.mean():.2%} "
                 f"({low:.2%} to {high:.2%}) of {count:,} games ({rate:,.1f} a second)"
