@@ -57,11 +57,12 @@ def solve(search: Search, time_limit: float | None = None) -> Outcome:
         search.best.revenue == bound,
         bound,
         seconds,
-        _paths(search),
+        best_paths(search),
     )
 
 
-def _paths(search: Search) -> list[Path]:
+def best_paths(search: Search) -> list[Path]:
+    """The routes of the best run that the search has found so far."""
     best, ends = search.best, search.network.ends
     by_train = defaultdict(list)
     for index in range(best.size):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from routes.search import NEW, advance
-from routes.solving import _paths, ready_search
+from routes.solving import best_paths, ready_search
 from sim.errors import InputError
 from sim.game1870 import moves as move
 from sim.game1870.courses import course_through, price_route, traced_stretch
@@ -96,7 +96,7 @@ def _routes_earning(game: Game1870, revenue: int) -> list[PlayedRoute] | None:
         return None
     names = {train.stops: name for name, train in zip(TRAINS, board.trains, strict=True)}
     routes = []
-    for path in _paths(search):
+    for path in best_paths(search):
         stretches = [traced_stretch(tracer, network, stretch) for stretch in path.stretches]
         course = course_through([tracer.site[stop] for stop in path.stops], stretches)
         route = price_route(board, layout, corporation, names[network.length[path.train]], course)
