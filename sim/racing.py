@@ -145,17 +145,19 @@ def _play_round(
         entrant.leads = np.append(entrant.leads, leads(worth, seat))
 
 
-def best_action(title: Title, game: Game, seed: int, playouts: int, doubt: float = 1.0) -> str:
+def best_action(
+    title: Title, game: Game, seed: int, playouts: int, doubt: float = 1.0, most: int = 25
+) -> str:
     """What the acting player should do, by at most `playouts` playouts in this process.
 
     The usual bot's own choice stands unless another beats it by `doubt` standard errors: in so
-    few playouts, the leader of several is often just lucky.
+    few playouts, the leader of several is often just lucky. Only the first `most` candidates race.
     """
     if game.acting is None:
         raise ValueError("the game is over")
     bot = title.styles[0]
     simulator = title.simulator(game.setup, seed, game)
-    candidates = simulator.candidates(bot)[: max(1, playouts // _FEWEST_FOR_A_BOT)]
+    candidates = simulator.candidates(bot)[: max(1, min(most, playouts // _FEWEST_FOR_A_BOT))]
     if len(candidates) == 1:
         return candidates[0]
     bots = (bot,) * game.setup.players
