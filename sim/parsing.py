@@ -16,7 +16,8 @@ MAX_NUMBER = 2**63 - 1
 
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)\w*+[ \t]*+$", re.MULTILINE)
-_STARTS_AS_JSON = re.compile(r"\s*+(?:\{|//|/\*|\[\s*+[\[{\]])")
+# A bracket opens a JSON list only before an object or its own end; otherwise it is TOML's [table].
+_STARTS_AS_JSON = re.compile(r"\s*+(?:\{|//|/\*|(?:\[\s*+)++[{\]]|(?:\[\s*+){3})")
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{0,99}"|'[^'\n]{0,99}')[ \t]*+){64}""")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LOOKALIKES = {

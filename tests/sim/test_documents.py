@@ -48,6 +48,13 @@ def test_a_file_reads_the_same_however_it_was_saved(read, text, saved):
     assert read(saved(text)) == CONTENT
 
 
+@pytest.mark.parametrize(
+    "text", ["[[plans]]\na = 1", '\n[[ "plans" ]]\na = 1', "[plans]\na = 1", "[1870]\na = 1"]
+)
+def test_toml_may_start_with_a_table(read, text):
+    assert read(text) == tomllib.loads(text)
+
+
 def test_repairs_leave_strings_alone(read):
     name = "\u201cA\u201d\u00a0// b,] /* c */"
     assert read(f'// note\n{{"name": "{name}", /* more */}}') == {"name": name}
