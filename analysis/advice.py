@@ -16,7 +16,7 @@ from analysis.findings import (
     percent,
     points,
 )
-from analysis.statistics import exactly, mean, paired_share, share
+from analysis.statistics import Estimate, exactly, mean, paired_share, share
 from analysis.study import Study
 from sim.errors import InputError, quoted
 from sim.game import Game
@@ -29,6 +29,7 @@ MAX_SECONDS = 3_600
 MAX_PLAYOUTS = 1_000_000
 MAX_TRIES = 20
 _ENOUGH_ALONE = 1_000  # playouts for a fair idea of the chances, once one action is left
+_TOO_CLOSE, _WORSE = "too close to tell", "worse"
 
 
 def advise(
@@ -81,56 +82,82 @@ def _spelled(game: Game, action: str) -> str:
 def _findings(
     result: Race, game: Game, player: str, bots: Sequence[str], seed: int, ideas: Sequence[str]
 ) -> Findings:
-    best, *others = ranking = result.ranking()
-    level = [e for e in others if not (e.dropped or result.clearly_better(best, e))]
-
-    def standing(entrant: Entrant) -> str:
-        if entrant is best:
-            return "leads" if level else "best"
-        return "too close to tell" if any(entrant is e for e in level) else "worse"
-
-    actions: list[dict[str, Any]] = [
-        {
-            "action": entrant.action,
-            "win": share(entrant.wins.sum(), len(entrant.wins)),
-            "worth": mean(entrant.worths),
-            "win_difference": exactly(0.0)
-            if entrant is best
-            else paired_share(entrant.wins - best.wins[: len(entrant.wins)]),
-            "playouts": len(entrant.wins),
-            "standing": standing(entrant),
-            "tried": entrant.action in ideas,
-        }
-        for entrant in ranking
-    ]
-    if not others:
-        verdict = f"Only one action was worth playing out: “{best.action}”. Add others with --try."
-    elif level:
-        rivals = listed(f"“{entrant.action}”" for entrant in level)
-        rivals = rivals if len(level) <= 3 else f"{len(level)} of the others"
-        verdict = f"“{best.action}” leads, but these playouts cannot tell it from {rivals}."
-    else:
-        verdict = f"“{best.action}” is the best of the {len(ranking)} actions tried."
+    ranking = result.ranking()
+    actions = [_measured(result, ranking[0], entrant, ideas) for entrant in ranking]
+    clear = all(action["standing"] != _TOO_CLOSE for action in actions[1:])
+    actions[0]["standing"] = "best" if clear else "leads"
     rows = [
         [
-            entrant.action + " (yours)" * (entrant.action in ideas),
+            action["action"] + " (yours)" * action["tried"],
             Shown(action["win"], percent),
             Shown(action["worth"], money),
-            None if entrant is best else Shown(action["win_difference"], points),
-            len(entrant.wins),
-            standing(entrant),
+            Shown(action["score_difference"], points) if place else None,
+            action["playouts"],
+            action["standing"],
         ]
-        for entrant, action in zip(ranking, actions, strict=True)
+        for place, action in enumerate(actions)
     ]
-    columns = ["Action", "Chance to win", "Final worth", "Against first, points", "Playouts", ""]
+    columns = ["Action", "Chance to win", "Final worth", "Score against first", "Playouts", ""]
     note = (
-        "Ranked by how the player ends against the best rival, which is steadier than wins alone."
+        "Ranked by score: like the chance to win, in points, but a near miss counts for more than "
+        "a rout, so it settles sooner. “Worse” also wins clearly less often than the first; "
+        "“worse by score” may win as often. Both allow for the number of actions tried, so they "
+        "take more than an interval below 0."
     )
+    verdict = _verdict(actions)
     data = {"player": player, "round": game.round, "playouts": result.playouts, "seed": seed}
     return Findings(
         game.prompt(),
         [verdict],
         basis(result.playouts, bots_in_words(bots), seed, "playout"),
-        [Sheet("advice", f"Advice for {player}", columns, rows, note)],
-        data | {"bots": bots, "clear": not level, "verdict": verdict, "actions": actions},
+        [Sheet("advice", f"Advice for {player}", columns, rows, note if actions[1:] else "")],
+        data | {"bots": bots, "clear": clear, "verdict": verdict, "actions": actions},
     )
+
+
+def _measured(
+    result: Race, first: Entrant, entrant: Entrant, ideas: Sequence[str]
+) -> dict[str, Any]:
+    """One action's figures, and no stronger a word for it than they bear out."""
+    wins, score = exactly(0.0), exactly(0.0)
+    if entrant is not first:
+        wins = paired_share(entrant.wins - first.wins[: len(entrant.wins)])
+        score = mean(result.score_gaps(entrant, first))
+    if not (entrant.dropped or result.clearly_better(first, entrant)):
+        standing = _TOO_CLOSE
+    elif not _is_below_zero(score):
+        standing = "dropped early"  # it fell behind an earlier leader
+    else:
+        standing = _WORSE if _is_below_zero(wins) else "worse by score"
+    return {
+        "action": entrant.action,
+        "win": share(entrant.wins.sum(), len(entrant.wins)),
+        "worth": mean(entrant.worths),
+        "win_difference": wins,
+        "score_difference": score,
+        "playouts": len(entrant.wins),
+        "standing": standing,
+        "tried": entrant.action in ideas,
+    }
+
+
+def _is_below_zero(estimate: Estimate) -> bool:
+    return estimate.high is not None and estimate.high < 0
+
+
+def _verdict(actions: Sequence[dict[str, Any]]) -> str:
+    def named(some: Sequence[dict[str, Any]]) -> str:
+        words = listed(f"“{action['action']}”" for action in some)
+        return words if len(some) <= 3 else f"{len(some)} of the others"
+
+    first, others = named(actions[:1]), actions[1:]
+    if not others:
+        return f"Only one action was worth playing out: {first}. Add others with --try."
+    if level := [action for action in others if action["standing"] == _TOO_CLOSE]:
+        return f"{first} leads, but these playouts cannot tell it from {named(level)}."
+    if unproven := [action for action in others if action["standing"] != _WORSE]:
+        return (
+            f"{first} scores best of the {len(actions)} actions tried, though wins alone cannot "
+            f"tell it from {named(unproven)}."
+        )
+    return f"{first} is the best of the {len(actions)} actions tried."

@@ -64,12 +64,16 @@ class Race:
     def running(self) -> list[Entrant]:
         return [entrant for entrant in self.entrants if not entrant.dropped]
 
-    def gap(self, one: Entrant, other: Entrant) -> tuple[float, float]:
-        """How far `one` scores above `other` in the playouts that both had, and its error."""
+    def score_gaps(self, one: Entrant, other: Entrant) -> Values:
+        """How far `one` scores above `other` in each playout that both had."""
         count = min(len(one.leads), len(other.leads))
         usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.entrants]) ** 2))
-        gaps = soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
-        return float(gaps.mean()), float(gaps.std(ddof=1) / np.sqrt(count))
+        return soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
+
+    def gap(self, one: Entrant, other: Entrant) -> tuple[float, float]:
+        """The mean of those gaps, and its error."""
+        gaps = self.score_gaps(one, other)
+        return float(gaps.mean()), float(gaps.std(ddof=1) / np.sqrt(len(gaps)))
 
     def leader(self) -> Entrant:
         running = self.running
