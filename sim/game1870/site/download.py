@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import re
 from typing import Any, NamedTuple
 
 from sim.documents import Document
@@ -25,6 +26,20 @@ class Download(NamedTuple):
     actions: list[SiteAction]
     last_id: int  # of all the actions, undone ones too
     is_old: bool | None  # None without a date
+
+
+def whole_number(value: object) -> int | None:
+    """Also from 1.0 or "1", as a spreadsheet or a script may have written it."""
+    if isinstance(value, str) and (digits := re.fullmatch(r"\s*([0-9]{1,18})(\.0+)?\s*", value)):
+        return int(digits[1])
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None
+
+
+def entity_key(entity: object) -> str:
+    """One spelling for a player's id or name, or a corporation's id."""
+    return str(int(entity) if isinstance(entity, float) and entity.is_integer() else entity)
 
 
 def is_download(document: Document) -> bool:
@@ -51,7 +66,7 @@ def read_download(document: Document) -> Download:
             name += f" (seat {seat})"
         players.append(name)
     seats = {str(player["name"]): seat for seat, player in enumerate(listed)}
-    seats |= {str(player["id"]): seat for seat, player in enumerate(listed) if "id" in player}
+    seats |= {entity_key(each["id"]): seat for seat, each in enumerate(listed) if "id" in each}
     setup = Setup("1870", len(players), "18xx.games", _options(document))
     return Download(setup, players, seats, *_standing(document), _is_old(content.get("created_at")))
 
@@ -89,9 +104,9 @@ def _standing(document: Document) -> tuple[list[SiteAction], int]:
     for action in actions:
         if not isinstance(action, dict) or not isinstance(action.get("type"), str):
             raise InputError(document.fault(f"the action after {last}", "has no type"))
-        number = action.get("id", last + 1)
-        if type(number) is not int or not last < number < 10**15:
-            cause = f"has the id {quoted(number)}; ids are whole numbers that rise"
+        number = whole_number(action.get("id", last + 1))
+        if number is None or not last < number < 10**15:
+            cause = f"has the id {quoted(action.get('id'))}; ids are whole numbers that rise"
             raise InputError(document.fault(f"the action after {last}", cause))
         action, last = action | {"id": number}, number
         if action["type"] == "message":
@@ -111,8 +126,8 @@ def _standing(document: Document) -> tuple[list[SiteAction], int]:
 def _take_back(
     document: Document, standing: list[SiteAction], undo: SiteAction
 ) -> list[SiteAction]:
-    after = undo.get("action_id")
-    if after is not None and type(after) is not int:
+    after = whole_number(undo.get("action_id"))
+    if after is None and undo.get("action_id") is not None:
         raise InputError(document.fault(f"action {undo['id']}", "action_id is no whole number"))
     kept = max(0, len(standing) - 1) if after is None else len(standing)
     while after is not None and kept and standing[kept - 1]["id"] > after:

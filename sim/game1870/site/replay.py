@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Iterator
 
 from sim.documents import Document
-from sim.errors import IllegalAction, InputWarning, quoted
+from sim.errors import IllegalAction, InputWarning, quoted, unknown
 from sim.game import Recording
 from sim.game1870 import moves as move
 from sim.game1870.game import MEMORY, Game1870
 from sim.game1870.moves import Move
 from sim.game1870.names import CORPORATIONS, TILES
 from sim.game1870.rules import engine, reasons
-from sim.game1870.site.download import SiteAction, read_download
+from sim.game1870.site.download import SiteAction, entity_key, read_download
 from sim.game1870.site.ledger import PRESIDENTS, Ledger
 from sim.game1870.site.translating import translate
 from sim.game1870.state import (
@@ -27,6 +27,7 @@ from sim.game1870.state import (
 )
 
 _ONCE_MORE_PLENTIFUL = (TILES.index("5"), TILES.index("6"))
+_ENTITY_TYPES = ("player", "corporation", "company")
 
 
 class SiteRecording(Recording):
@@ -85,25 +86,29 @@ class SiteRecording(Recording):
         return "" if chosen.kind == move.CHECK else words
 
     def _check_entity(self, action: SiteAction) -> None:
-        game, state, entity = self.game, self.game.state, str(action.get("entity"))
+        game, state, entity = self.game, self.game.state, entity_key(action.get("entity"))
         seat, step = engine.acting_seat(game.board, state), current_step(state)
-        if action.get("entity_type") == "company" or action["type"] == "discard_train":
+        sort = action.get("entity_type")
+        if sort == "company" or action["type"] == "discard_train":
             return  # the rules check whose private or train it is
-        by_corporation = action.get("entity_type") == "corporation"
-        if not by_corporation:
+        known = CORPORATIONS if sort == "corporation" else self.download.seats
+        if entity not in known:
+            if sort not in _ENTITY_TYPES:
+                raise IllegalAction(unknown("entity_type", sort, _ENTITY_TYPES))
+            raise IllegalAction(f"the entity {quoted(entity)} is no {sort} of this game")
+        if sort != "corporation":
             in_turn = self.download.seats.get(entity) == seat
             if state.round == OPERATING_ROUND and step != PROTECTION_STEP:
                 in_turn = in_turn and action["type"] == "sell_shares"
         elif state.round == OPERATING_ROUND:
-            if step == DESTINATION_STEP and entity in CORPORATIONS:
+            if step == DESTINATION_STEP:
                 _connect_first(state, CORPORATIONS.index(entity))
             deciding = CORPORATIONS[engine.deciding_corporation(state)]
             in_turn = entity == deciding and step != PROTECTION_STEP
         else:
             in_turn = action["type"] in ("buy_shares", "sell_shares") and step != PROTECTION_STEP
         if not in_turn:
-            seats = self.download.seats
-            name = game.players[seats[entity]] if entity in seats else entity
+            name = entity if sort == "corporation" else game.players[self.download.seats[entity]]
             raise IllegalAction(
                 f"{quoted(name)} acts out of turn. {game.prompt().removesuffix('.')}"
             )

@@ -11,7 +11,7 @@ from sim.game1870.names import CORPORATIONS, DIESEL, HEXES, PRIVATES, TILES, TRA
 from sim.game1870.played import PlayedRoute
 from sim.game1870.rules import reasons
 from sim.game1870.rules.engine import deciding_corporation
-from sim.game1870.site.download import SiteAction
+from sim.game1870.site.download import SiteAction, whole_number
 from sim.game1870.site.ledger import PRESIDENTS, TREASURY, Ledger
 from sim.game1870.state import PROTECTION_STEP, State, current_step
 
@@ -34,8 +34,8 @@ def index_of(what: str, name: object, names: Sequence[str]) -> int:
 
 def _field(action: SiteAction, key: str, kind: type) -> Any:
     value = action.get(key)
-    if kind is int and isinstance(value, float) and value.is_integer():
-        value = int(value)
+    if kind is int and (number := whole_number(value)) is not None:
+        value = number
     if type(value) is not kind or (isinstance(value, int) and not 0 <= value <= _MAX_PRICE):
         raise IllegalAction(f"{key} is {'missing' if value is None else f'wrong: {quoted(value)}'}")
     return value

@@ -84,6 +84,13 @@ def test_the_actions_that_stand(actions, sold):
     assert sum(len(holder["privates"]) for holder in players) == sold
 
 
+@pytest.mark.parametrize("written", [float, str])
+def test_numbers_may_be_written_as_decimals_or_text(written):
+    content = download(BUY, BUY_NEXT, UNDO | {"action_id": 1}, BUY_NEXT)
+    rewritten = json.loads(json.dumps(content), parse_int=written)
+    assert load(rewritten, at=4).snapshot() == load(content).snapshot()
+
+
 def test_a_new_action_forgets_what_could_be_redone():
     with pytest.raises(InputError, match="action 4: there is nothing to redo"):
         load(download(BUY, UNDO, BUY, REDO))
@@ -126,7 +133,11 @@ def test_an_illegal_action_is_named_and_spoils_nothing_before_it():
     ("kind", "changes", "cause"),
     [
         ("bid", {"entity": SECOND}, "acts out of turn"),
-        ("bid", {"price": "20"}, "price is wrong"),
+        ("bid", {"entity": 999}, "'999' is no player"),
+        ("bid", {"price": "twenty"}, "price is wrong"),
+        ("bid", {"price": 20.5}, "price is wrong"),
+        ("lay_tile", {"entity_type": "Corporation "}, "entity_type.*did you mean 'corporation'"),
+        ("lay_tile", {"entity": "PRR"}, "'PRR' is no corporation"),
         ("bid", {"price": 10**30}, "price is wrong"),
         ("bid", {"type": "take_loan"}, "no action of the type 'take_loan'"),
         ("bid", {"auto_actions": 5}, "auto_actions is no list"),
