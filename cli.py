@@ -3,6 +3,8 @@
 Each command imports what it needs itself, so that none pays for another's libraries.
 """
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -110,6 +112,10 @@ def main() -> None:
       trunkline new 1870 > position.toml
       trunkline run position.toml
     """
+    # Importing numba makes many objects that last to the end. Searching them for garbage, while
+    # they load and again at exit, would take a third of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()
@@ -117,7 +123,9 @@ def main() -> None:
 @moment_options
 @click.option("--corporation", metavar="ID", help="Who runs; the operating one by default.")
 @click.option("--all", "every", is_flag=True, help="Every corporation that has a station.")
-@click.option("--trains", metavar="4,5", help="Run these trains instead of its own.")
+@click.option(
+    "--trains", metavar="4,5|sale", help="Run these instead of its own, or rank those on sale."
+)
 @click.option(
     "--lay", "lays", multiple=True, metavar="HEX=TILE/ROT", help="What if this lay there."
 )
