@@ -1,4 +1,7 @@
-"""Is the advice worth taking? One `search` bot against three `standard`, seats rotated."""
+"""Is the advice worth taking? One `search` bot against three `standard`, seats rotated.
+
+python -m benchmarks.advice GAME [--games N] [--out DIR]
+"""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""`balance`: its time, what pairing gains, whether two seeds agree, and a planted effect."""
+"""`balance`: its time, what pairing gains, whether two seeds agree, and a planted effect.
+
+python -m benchmarks.balance GAME [--games N] [--plant KEY=VALUE]
+"""
 
 import argparse
 import math

@@ -1,6 +1,6 @@
 """The route search beside a CP-SAT model of the same problem, and `trunkline run` as a whole.
 
-    python benchmarks/routes_speed.py FOLDER [real] [batch] [dense] [calls] [warm] [cold]
+    python -m benchmarks.routes_speed FOLDER [real] [batch] [dense] [calls] [warm] [cold]
 
 FOLDER holds dense.jsonl and real/bank.runs.jsonl.gz. Times are CPU seconds, but for the search on
 real positions, which is the `seconds` that each run reports.
@@ -21,8 +21,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from routes_cpsat import solve_with_cpsat
-
+from benchmarks.routes_cpsat import solve_with_cpsat
 from sim.documents import Document
 from sim.game1870.names import HEXES, TRAIN_KINDS
 from sim.game1870.network import track_graph

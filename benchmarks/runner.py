@@ -1,4 +1,7 @@
-"""The batch runner: speed-up on two cores, memory as a run grows, and the cost of a report."""
+"""The batch runner: speed-up on two cores, memory as a run grows, and the cost of a report.
+
+python -m benchmarks.runner GAME [--games N]
+"""
 
 import argparse
 import json

@@ -1,4 +1,7 @@
-"""Speed and strength of Chicago Express's bots, on one core."""
+"""Speed and strength of Chicago Express's bots, on one core.
+
+python -m benchmarks.simulate_chicago_express [--games N] [--search-games N]
+"""
 
 import argparse
 import time

@@ -1,6 +1,6 @@
 """How fast the 1870 rules run interpreted: replaying downloads, and playing at random.
 
-python benchmarks/engine.py [DOWNLOAD]... [--games N]
+python -m benchmarks.rules_1870 [DOWNLOAD]... [--games N]
 """
 
 import argparse

@@ -1,5 +1,7 @@
 """Tune the weights of Chicago Express's `standard` bot by self-play.
 
+    python -m benchmarks.tune_chicago_express [--players N] [--steps N]
+
 Each step nudges every weight up or down at random, seats that bot with its mirror image, and moves
 toward the one that did better (SPSA). Earlier versions fill the other seats: tuned against itself
 alone, the bot drifts into habits that they punish. Rewrites one column of weights.json.

@@ -1,6 +1,6 @@
 """Time `run --build` at the start of every operating turn of the 1870 games in a folder.
 
-    python -m benchmarks.build FOLDER [--check N]
+    python -m benchmarks.build_1870 FOLDER [--check N]
 
 With --check, every Nth turn is also answered by playing every legal build through the engine.
 """
