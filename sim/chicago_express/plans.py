@@ -1,5 +1,6 @@
 """Lines of opening play: the default ones, plan files, and their form for the simulator."""
 
+from functools import partial
 from typing import Any
 
 from sim.chicago_express.moves import BID, DEVELOP, EXPAND, PASS, SALE, kind_of, make_move
@@ -10,10 +11,10 @@ from sim.documents import Document
 from sim.errors import InputError, quoted
 from sim.fields import Faults, listed, text, whole_number
 from sim.game import Setup
+from sim.plans import read_plan_file
 from sim.trials import Plan
 
-MAX_PLANS = 100
-_SYNONYMS = {"lines": "plans", "plan": "plans", "openings": "plans", "title": "game"}
+_KEYS = ("name", "bids", "moves")
 
 
 def default_plans(setup: Setup) -> list[Plan]:
@@ -54,24 +55,11 @@ def plan_move(words: str) -> int:
 
 
 def read_plans(setup: Setup, document: Document) -> list[Plan]:
-    faults = Faults(document)
-    top = faults.table("", document.content, ("game", "format_version", "plans"), _SYNONYMS)
-    plans: list[Plan] = []
-    with faults.at("plans"):
-        entries = listed(top.get("plans", []), MAX_PLANS)
-        if not entries:
-            raise InputError("missing; give each line as [[plans]] with a name, bids and moves")
-        for number, entry in enumerate(entries, 1):
-            plan = _read_plan(setup, entry, f"plan {number}", faults)
-            if any(plan.name == other.name for other in plans):
-                faults.add(f"plan {number}.name", f"two plans are called {quoted(plan.name)}")
-            plans.append(plan)
-    faults.check()
-    return plans
+    return read_plan_file(document, _KEYS, partial(_read_plan, setup))
 
 
 def _read_plan(setup: Setup, entry: object, place: str, faults: Faults) -> Plan:
-    table = faults.table(place, entry, ("name", "bids", "moves"))
+    table = faults.table(place, entry, _KEYS)
     name, moves = place, []
     with faults.at(f"{place}.name"):
         name = text(table.get("name", place))[:80] or place
