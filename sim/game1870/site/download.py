@@ -2,16 +2,17 @@
 
 import contextlib
 import datetime
-import re
 from typing import Any, NamedTuple
 
 from sim.documents import Document
 from sim.errors import InputError, quoted
+from sim.fields import whole_number
 from sim.game import Setup
 from sim.game1870.names import MAX_PLAYERS
 from sim.game1870.spelling import option_name
 
 MAX_ACTIONS = 50_000
+_MAX_ID = 10**15
 _NAME_LENGTH = 200  # leaves room to tell equal names apart, within what a state file takes
 # Until then the site kept the operating order after a connection run, and had more 5s and 6s.
 _RULES_CHANGED = datetime.date(2023, 11, 1)
@@ -28,13 +29,11 @@ class Download(NamedTuple):
     is_old: bool | None  # None without a date
 
 
-def whole_number(value: object) -> int | None:
+def number_or_none(value: object, most: int = _MAX_ID) -> int | None:
     """Also from 1.0 or "1", as a spreadsheet or a script may have written it."""
-    if isinstance(value, str) and (digits := re.fullmatch(r"\s*([0-9]{1,18})(\.0+)?\s*", value)):
-        return int(digits[1])
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return value if type(value) is int else None
+    with contextlib.suppress(InputError):
+        return whole_number(value, 0, most)
+    return None
 
 
 def entity_key(entity: object) -> str:
@@ -104,8 +103,8 @@ def _standing(document: Document) -> tuple[list[SiteAction], int]:
     for action in actions:
         if not isinstance(action, dict) or not isinstance(action.get("type"), str):
             raise InputError(document.fault(f"the action after {last}", "has no type"))
-        number = whole_number(action.get("id", last + 1))
-        if number is None or not last < number < 10**15:
+        number = number_or_none(action.get("id", last + 1))
+        if number is None or number <= last:
             cause = f"has the id {quoted(action.get('id'))}; ids are whole numbers that rise"
             raise InputError(document.fault(f"the action after {last}", cause))
         action, last = action | {"id": number}, number
@@ -126,7 +125,7 @@ def _standing(document: Document) -> tuple[list[SiteAction], int]:
 def _take_back(
     document: Document, standing: list[SiteAction], undo: SiteAction
 ) -> list[SiteAction]:
-    after = whole_number(undo.get("action_id"))
+    after = number_or_none(undo.get("action_id"))
     if after is None and undo.get("action_id") is not None:
         raise InputError(document.fault(f"action {undo['id']}", "action_id is no whole number"))
     kept = max(0, len(standing) - 1) if after is None else len(standing)

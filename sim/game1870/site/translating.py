@@ -11,7 +11,7 @@ from sim.game1870.names import CORPORATIONS, DIESEL, HEXES, PRIVATES, TILES, TRA
 from sim.game1870.played import PlayedRoute
 from sim.game1870.rules import reasons
 from sim.game1870.rules.engine import deciding_corporation
-from sim.game1870.site.download import SiteAction, whole_number
+from sim.game1870.site.download import SiteAction, number_or_none
 from sim.game1870.site.ledger import PRESIDENTS, TREASURY, Ledger
 from sim.game1870.state import PROTECTION_STEP, State, current_step
 
@@ -34,11 +34,10 @@ def index_of(what: str, name: object, names: Sequence[str]) -> int:
 
 def _field(action: SiteAction, key: str, kind: type) -> Any:
     value = action.get(key)
-    if kind is int and (number := whole_number(value)) is not None:
-        value = number
-    if type(value) is not kind or (isinstance(value, int) and not 0 <= value <= _MAX_PRICE):
+    read = number_or_none(value, _MAX_PRICE) if kind is int else value
+    if type(read) is not kind:
         raise IllegalAction(f"{key} is {'missing' if value is None else f'wrong: {quoted(value)}'}")
-    return value
+    return read
 
 
 def _copy(what: str, text: object, names: Sequence[str], mark: str = "-") -> tuple[int, int]:
