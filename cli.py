@@ -136,7 +136,7 @@ def main() -> None:
 @click.option("--map", "picture", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
 @json_option
 def run(as_json: bool, **question: Any) -> None:
-    """Find the best run in a position, a game, or each line of a .jsonl batch.
+    """Find the best run in a position, a game or a .jsonl batch.
 
     \b
     Example:
@@ -260,7 +260,7 @@ def simulate(as_json: bool, **study: Any) -> None:
 def balance(
     as_json: bool, precision: float | None, compare: bool, styles: bool, **study: Any
 ) -> None:
-    """Measure the edge and fair price of all that the opening auction sells.
+    """Measure the edge and fair price of each private or share.
 
     --players may list several counts: 3,4,5.
 
@@ -355,7 +355,7 @@ def report(as_json: bool, folder: Path) -> None:
 @main.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(shell: str) -> None:
-    """Print the script that makes Tab complete commands, flags and games.
+    """Print the script for Tab completion in a shell.
 
     \b
     Example:

@@ -224,7 +224,7 @@ def _sheets(group: Group, verdict: Callable[[Measured], str]) -> Iterator[Sheet]
         ]
         for item in group.items
     ]
-    columns = ["Item", "Face", "Win edge, points", "Worth edge", "Verdict"]
+    columns = ["Item", "Face, $", "Win edge, points", "Worth edge", "Verdict"]
     note = f"Owning it at face value, against a rival's owning it; {dealt}."
     yield Sheet("edges", "Edges", columns, rows, note)
 

@@ -118,7 +118,7 @@ def histogram(counts: Mapping[float, int], axis: str) -> "Figure":
 def heat_map(
     cells: Mapping[tuple[str, str], Estimate], strong: set[tuple[str, str]], even: float
 ) -> "Figure":
-    """Chances by row and column, each over its margin of error. `strong` cells are framed."""
+    """Chances by row and column, each over its interval. `strong` cells are framed."""
     from matplotlib.patches import Rectangle
 
     rows, columns = (list(dict.fromkeys(cell[side] for cell in cells)) for side in (0, 1))
@@ -128,7 +128,8 @@ def heat_map(
         y, x = rows.index(row), columns.index(column)
         grid[y, x] = value = 100 * (chance.value or 0)
         axes.text(x, y, f"{value:.0f}", ha="center", va="bottom", size=10)
-        axes.text(x, y + 0.05, f"±{100 * chance.reach:.0f}", ha="center", va="top", size=8)
+        span = " to ".join(f"{100 * (bound or 0):.0f}" for bound in chance[1:])
+        axes.text(x, y + 0.05, span, ha="center", va="top", size=8)
         if (row, column) in strong:
             axes.add_patch(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fill=False, linewidth=1.5))
     # Only the pale middle of the scale is used, so that the numbers stay legible.

@@ -151,7 +151,7 @@ def openings_findings(results: Results) -> Findings:
     if cells := {line.cell: line.rate() for line in lines if line.cell}:
         framed = {line.cell for line in finalists if line.cell}
         caption = (
-            "Win rate in %, over its 95% margin of error; blue is above an even share. Finalists "
+            "Win rate in %, over its 95% interval; blue is above an even share. Finalists "
             "are framed, and the rest come from fewer games."
         )
         findings.charts.append(Chart(caption, partial(figures.heat_map, cells, framed, even)))

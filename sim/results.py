@@ -207,5 +207,5 @@ def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
     for key in {**experiment, **held}:
         if held.get(key) != experiment.get(key):
             theirs, ours = (json.dumps(side.get(key)) for side in (held, experiment))
-            detail = f"is {theirs}, not {ours}" if len(theirs + ours) < 120 else "differs"
-            raise InputError(f"{path}: holds another experiment (its {key} {detail}); {advice}")
+            detail = f"{theirs}, not {ours}" if len(theirs + ours) < 120 else "not the same"
+            raise InputError(f"{path}: holds another experiment (its {key}: {detail}); {advice}")

@@ -25,6 +25,10 @@ def test_every_help_has_an_example(run, command):
     assert f"trunkline {command} " in run(f"{command} --help").stdout.partition("Example:")[2]
 
 
+def test_the_list_of_commands_cuts_no_line_short(run):
+    assert "..." not in run("--help", terminal_width=78).stdout.partition("Commands:")[2]
+
+
 @pytest.mark.parametrize(
     ("line", "keys"),
     [

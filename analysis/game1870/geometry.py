@@ -14,7 +14,7 @@ CENTERS = [complex(int(name[1:]) * APOTHEM, (ord(name[0]) - ord("A")) * 1.5) for
 # From a hex's centre: each edge's direction, and the corner between it and the next edge.
 FACING = [cmath.rect(1, math.radians(120 + 60 * edge)) for edge in range(6)]
 CORNERS = [cmath.rect(1, math.radians(150 + 60 * edge)) for edge in range(6)]
-LOWER_LEFT, UPPER_LEFT, TOP, UPPER_RIGHT, LOWER_RIGHT, BOTTOM = CORNERS
+UPPER_RIGHT = CORNERS[3]
 
 _STEPS = 14
 _HANDLES = {1: 0.385, 2: 0.536, 3: 0.577}  # by edges apart: these make circular arcs

@@ -121,7 +121,7 @@ def test_only_replays_one_game_and_leaves_the_run_alone(tmp_path):
 @pytest.mark.parametrize(
     ("change", "key"),
     [
-        ({"seed": 2}, "seed is 1, not 2"),
+        ({"seed": 2}, "seed: 1, not 2"),
         ({"bots": "keen"}, "bots"),
         ({"players": 3}, "players"),
         ({"settings": ["seat_bonus=5"]}, "variant"),
