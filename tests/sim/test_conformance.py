@@ -128,10 +128,37 @@ def test_one_title_loads_no_other(title, record, tmp_path):
     assert [name for name, module in TITLES.items() if module in loaded] == [title.name]
 
 
-def test_reading_a_game_compiles_nothing(record, tmp_path, monkeypatch):
-    monkeypatch.setenv("TRUNKLINE_CACHE", str(tmp_path / "cache"))
-    modules_after_reading(record, tmp_path)
-    assert [path.parent.name for path in tmp_path.rglob("*.nbc")] == []
+def kernels_asked_for(statement, *arguments):
+    """The kernels that a new process would compile for this, were the cache empty."""
+    script = f"""
+import sys, sim
+from routes import compiling
+usual = compiling._compile
+def noted(function, *rest):
+    print(f"{{function.__module__}}.{{function.__name__}}")
+    return usual(function, *rest)
+compiling._compile = noted
+{statement}
+"""
+    return set(
+        subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).split()
+    )
+
+
+def test_reading_a_game_never_compiles_the_simulator(title, record, tmp_path):
+    """It may compile the route search, to check the runs."""
+    path = tmp_path / "game.json"
+    path.write_text(json.dumps(record))
+    reading = kernels_asked_for("sim.load_game(sys.argv[1])", path)
+    simulating = kernels_asked_for(
+        "from sim.trials import Trial\n"
+        "game = sim.new_game(sys.argv[1], 4)\n"
+        "title = sim.title.find_title(sys.argv[1])\n"
+        "title.simulator(game.setup, 1).play([Trial(1, 1, ('standard',) * 4)])",
+        title.name,
+    )
+    assert simulating
+    assert not reading & simulating
 
 
 def test_listed_actions_apply_at_both_ends_of_their_price_range(states):
