@@ -76,7 +76,8 @@ def _spelled(game: Game, action: str) -> str:
     try:
         return game.copy().apply(action)
     except InputError as error:
-        raise InputError(f"--try {quoted(action, 80)}: {error}") from None
+        named = quoted(action, 80)
+        raise InputError(f"--try {named}: {str(error).removeprefix(f'{named}: ')}") from None
 
 
 def _findings(
