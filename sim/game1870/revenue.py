@@ -49,7 +49,7 @@ def can_connect(board: Board, layout: Layout, work: Workspace, corporation: int)
     return _answer(board, layout, work, corporation, _ANY_CONNECTION) >= 0
 
 
-@kernel("the route search")
+@kernel("the connection check")
 def _answer(board: Board, layout: Layout, work: Workspace, corporation: int, question: int) -> int:
     """One kernel for all three questions, so that Python callers wait for one compile."""
     network, counted = work.search.network, question != _ANY_CONNECTION

@@ -32,6 +32,7 @@ class Title1870(Title):
     options = OPTIONS
     bots = BOTS
     styles = STYLES
+    pace = 40
 
     def settings(self) -> Mapping[str, Any]:
         return standard_settings()

@@ -18,14 +18,14 @@ from sim.game1870.bots.maps import (
 )
 from sim.game1870.bots.mind import SHORTLIST, TILE_WHIM, Mind, Weights, choose, whim
 from sim.game1870.layout import can_pass, has_station, printed_value, stop_exits, train_count
-from sim.game1870.names import CITY, NONE, OFFBOARD, PHASE_3, PLAIN, TRAIN_KINDS
+from sim.game1870.names import CITY, NONE, OFFBOARD, PHASE_3, PHASE_4, PHASE_5, PLAIN, TRAIN_KINDS
 from sim.game1870.rules import track
 from sim.game1870.rules.reach import onward_edges
 from sim.game1870.rules.trains import cheapest_price, next_train
 from sim.game1870.runs import best_revenue
 from sim.game1870.state import State, operating
 
-TRIED = 3  # lays on which the trains are run
+TRIED = 3  # lays or stations with which the trains are run
 
 
 @rule
@@ -37,9 +37,10 @@ def imagine_trains(board: Board, state: State, mind: Mind, weights: Weights) -> 
     worst, coming = worst_train(state, corporation), next_train(state)
     if worst == NONE:
         trains[corporation, coming] += 2 if coming < PHASE_3 else 1
-    elif mind.life[worst] < min(mind.rounds_left, weights.foresight):
+    elif worst < PHASE_4 and mind.life[worst] < min(mind.rounds_left, weights.foresight):
+        # Longer trains than this see far enough, and their runs take long to find.
         trains[corporation, worst] -= train_count(state.layout, corporation) > 1
-        trains[corporation, max(coming, worst + 1)] += 1
+        trains[corporation, min(PHASE_4, max(coming, worst + 1))] += 1
     longest = 0
     for kind in range(TRAIN_KINDS):
         if trains[corporation, kind]:
@@ -91,7 +92,7 @@ def _beyond(board: Board, state: State, mind: Mind, point: int) -> float:
 
 
 @rule
-def _shortlist(mind: Mind, kind: int, place: int, which: int, guess: float, promise: float) -> None:
+def shortlist(mind: Mind, kind: int, place: int, which: int, guess: float, promise: float) -> None:
     """Keep the best guesses in order, and at most two for one hex."""
     survey = mind.survey
     at, alike = survey.count, 0
@@ -116,7 +117,14 @@ def _shortlist(mind: Mind, kind: int, place: int, which: int, guess: float, prom
 
 @rule
 def _guess(
-    board: Board, state: State, mind: Mind, place: int, tile: int, rotation: int, longest: int
+    board: Board,
+    state: State,
+    mind: Mind,
+    weights: Weights,
+    place: int,
+    tile: int,
+    rotation: int,
+    longest: int,
 ) -> tuple[float, float, int]:
     """A lay's gain now, its promise, and the effort to the destination by way of it."""
     layout, survey, corporation = state.layout, mind.survey, operating(state)
@@ -153,14 +161,14 @@ def _guess(
     trains = train_count(layout, corporation)
     gain = float(new.value - (0 if old == NONE else board.tiles[old].value))
     gain *= trains if own else 1.0 if new.kind == CITY else 0.7
-    promise = 0.35 * gain if new.kind == CITY else 0.0
+    promise = weights.upgrading * gain if new.kind == CITY else 0.0
     room = longest - nearest - (new.kind != PLAIN)
     best_promise = 0.0
     while opened:
         value = survey.beyond[lowest_bit(opened)] * (1.0 if room > 0 else 0.45)
         opened &= opened - 1
         gain += max(0.0, value)
-        promise += 0.25 * abs(value)
+        promise += weights.branching * abs(value)
         best_promise = max(best_promise, -value)
     return gain * (1.0 if nearest < longest else 0.3), promise + 0.6 * best_promise, effort
 
@@ -193,10 +201,17 @@ def _consider(
                 point = facing(board, place, edge)
                 survey.beyond[edge] = _beyond(board, state, mind, point)
         looked = True
-        for rotation in range(board.tiles[tile].turns):
+        rotations = (1 << board.tiles[tile].turns) - 1
+        if layout.tile[place] != NONE:
+            rotations = mind.atlas.fits[layout.tile[place], layout.rotation[place], tile]
+        while rotations:
+            rotation = lowest_bit(rotations)
+            rotations &= rotations - 1
             if track.rotation_refusal(board, state, place, tile, rotation):
                 continue
-            gain, promise, effort = _guess(board, state, mind, place, tile, rotation, longest)
+            gain, promise, effort = _guess(
+                board, state, mind, weights, place, tile, rotation, longest
+            )
             if effort < survey.best_effort:
                 steps = min(2.0, (survey.best_effort - effort) / LAY_EFFORT)
                 promise += survey.destination * steps
@@ -205,7 +220,7 @@ def _consider(
             if guess <= (survey.guess[SHORTLIST - 1] if survey.count == SHORTLIST else 0.0):
                 continue
             if track.can_use(board, layout, mind.scratch, corporation, place, tile, rotation):
-                _shortlist(mind, kind, place, tile * 6 + rotation, guess, promise - charge)
+                shortlist(mind, kind, place, tile * 6 + rotation, guess, promise - charge)
 
 
 @rule
@@ -235,8 +250,8 @@ def choose_tile(board: Board, state: State, mind: Mind, weights: Weights) -> boo
         elif not track.hex_refusal(board, state, place, False):
             _consider(board, state, mind, weights, place, move.LAY, longest)
     best, chosen = 1.0, NONE
-    for index in range(min(survey.count, TRIED)):
-        if chosen != NONE and survey.guess[index] < 0.8 * best:
+    for index in range(min(survey.count, TRIED - (layout.phase >= PHASE_5))):
+        if chosen != NONE and survey.guess[index] < best:
             break
         place, which = survey.shortlist[index, 1], survey.shortlist[index, 2]
         tile, rotation = layout.tile[place], layout.rotation[place]

@@ -23,6 +23,7 @@ from sim.game1870.names import (
     PHASE_1,
     PHASE_2,
     PHASE_4,
+    PHASE_5,
     PRIVATE_COUNT,
     TRAIN_KINDS,
 )
@@ -95,13 +96,22 @@ def _purchase_merit(board: Board, state: State, mind: Mind, weights: Weights, ki
     corporation = operating(state)
     value = train_value(board, state, mind, weights, corporation, kind)
     value *= whim(mind, weights, TRAIN_WHIM, state.operating_rounds * 16 + corporation)
-    value += weights.rush * 2.0 * _rusting_gain(board, state, mind, weights, kind)
+    trigger = kind if kind > state.layout.phase else min(state.layout.phase + 1, DIESEL)
+    rusting = _rusting_gain(board, state, mind, weights, trigger)
+    value += (
+        weights.rush * 2.0 * rusting / (1 if trigger == kind else trains_before(state, trigger))
+    )
     for private in range(PRIVATE_COUNT if state.layout.phase == PHASE_1 else 0):
         if state.private_owner[private] == mind.seat:
             value += weights.haste * board.privates[private].price / trains_before(state, PHASE_2)
     best = max(kind, best_train(state, corporation))
-    is_safe = mind.life[best] > mind.rounds_left
-    return value - board.trains[kind].price * (0.05 if is_safe else weights.thrift)
+    cost = board.trains[kind].price
+    if mind.life[best] > mind.rounds_left:
+        return value - 0.05 * cost
+    # Only the cash that a lasting train would need is dear.
+    left = state.corporations[corporation].cash - cost
+    missed = min(float(cost), max(0.0, weights.nest_egg * board.trains[PHASE_5].price - left))
+    return value - weights.thrift * missed - 0.2 * (cost - missed)
 
 
 @rule
@@ -159,8 +169,13 @@ def _buy_from_sister(board: Board, state: State, mind: Mind, weights: Weights, l
         lacking = new_price - sister.cash
         pooled = 0 < lacking <= cash and mind.rounds_left >= 2
         if train_count(layout, other) == 1:
-            doomed = mind.life[kind] < 1.0
-            if last or (pooled and doomed and cash < new_price):
+            pays = mind.life[kind] < 1.0
+            if pooled and cash < new_price and not pays and count:
+                # The sister misses a run, and then there is one train more between them.
+                gain = train_gain(board, state, mind, corporation, kind, 1)
+                gain *= int(min(mind.life[kind], mind.rounds_left))
+                pays = weights.pooling * gain > 2.0 * sister.revenue
+            if last or (pooled and pays and cash < new_price):
                 return choose(mind, move.BUY_TRAIN, kind, other, lacking if pooled else 1)
             continue
         if pooled and (count == 0 or train_gain(board, state, mind, corporation, kind, 1) > 0):
@@ -229,10 +244,12 @@ def choose_dividend(board: Board, state: State, mind: Mind, weights: Weights) ->
     wanted = 0.0
     if 0 < lacking <= 2.5 * revenue and mind.rounds_left >= 2:
         if trains.has_room(board, state, corporation):
-            wanted = train_value(board, state, mind, weights, corporation, kind) * share / 10
+            # A guess will do here: a search for each dividend would cost a tenth of a game's time.
+            wanted = 0.7 * typical_revenue(board, kind) * min(mind.life[kind], mind.rounds_left)
+            wanted *= share / 10
             wanted *= min(1.0, mind.rounds_left / max(1.0, mind.life[kind]) + 0.5)
             wanted *= min(1.0, 0.15 * (state.layout.phase + 1))
-    early = 1.0 + 0.04 * mind.rounds_left  # cash in hand still buys shares that pay
+    early = 1.0 + weights.impatience * mind.rounds_left  # cash in hand still buys shares that pay
     best = -1e9
     for choice in range(3):
         if choice == HALF and is_connection:

@@ -2,11 +2,12 @@
 
 from routes.compiling import rule
 from sim.game1870.board import Board
+from sim.game1870.bots.bidding import power_value
 from sim.game1870.bots.forecast import new_share_value, own_bills, typical_revenue
 from sim.game1870.bots.maps import city_value
 from sim.game1870.bots.mind import HOME_WHIM, Mind, Weights, whim
 from sim.game1870.layout import stop_exits
-from sim.game1870.names import BRIDGE, CORPORATION_COUNT, NONE
+from sim.game1870.names import BRIDGE, CATTLE, CORPORATION_COUNT, NONE, PHASE_5, PORT
 from sim.game1870.rules.market import par_cell
 from sim.game1870.rules.privates import is_river_corporation
 from sim.game1870.rules.stock import PAR_COUNT, par_price
@@ -50,6 +51,12 @@ def home_value(board: Board, state: State, mind: Mind, weights: Weights, corpora
     value = mind.outlook.home_value[corporation]
     if is_river_corporation(corporation) and state.private_owner[BRIDGE] == mind.seat:
         value += 0.1
+    home = board.hexes[board.charters[corporation].home]
+    for private in (CATTLE, PORT):
+        if state.private_owner[private] == mind.seat and (
+            home.port if private == PORT else home.cattle
+        ):
+            value += power_value(board, private) / 100
     return value * whim(mind, weights, HOME_WHIM, corporation)
 
 
@@ -72,6 +79,8 @@ def founding_gain(
     capital = 10 * par * weights.control * min(1.0, max(0.0, mind.rounds_left - 3.0) / 5)
     gain += capital + weights.par_height * 10 * (par - par_price(board, PAR_COUNT - 1))
     gain += weights.caution * min(own_bills(state, mind), 5.0 * par)
+    if mind.life[next_train(state)] < mind.rounds_left:
+        gain -= weights.burden * max(0, train + board.trains[PHASE_5].price - 10 * par)
     return gain - max(0, train - 10 * par)
 
 

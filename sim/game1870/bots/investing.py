@@ -43,7 +43,7 @@ def sale_loss(
         )
     if not company.floated and company.president == mind.seat:
         loss += 500.0
-    return loss
+    return loss + (1000.0 if fall == market else 0.0)  # the sale would close it
 
 
 @rule
@@ -129,11 +129,18 @@ def _finish_floating(board: Board, state: State, mind: Mind, weights: Weights) -
         if (cash > 0 or slots > 0) and not state.players[mind.seat].sold >> corporation & 1:
             if _cheapest_sale(board, state, mind, weights, cash, slots, 1 << corporation) < 1e9:
                 return True
+            # Shares sold to the pool still count toward the float, and pay for the rest next round.
+            spare = state.players[mind.seat].shares[corporation] - 2
+            count = min(spare, cash // price(board, state, corporation) + 1)
+            if cash > 0 and not stock.sell_refusal(board, state, corporation, count):
+                return choose(mind, move.SELL, corporation, count, 0)
     return False
 
 
 @rule
-def _will_float(board: Board, state: State, corporation: int, par: int, shares: int) -> bool:
+def _will_float(
+    board: Board, state: State, weights: Weights, corporation: int, par: int, shares: int
+) -> bool:
     """Whether there is money for these shares, once every other corporation has floated."""
     founder = state.corporations[corporation].president
     lacking, spare = shares * par, 0.0
@@ -150,7 +157,7 @@ def _will_float(board: Board, state: State, corporation: int, par: int, shares: 
         elif cash < 0:
             spare += cash
         elif presides or cash < HOLDING_LIMIT * stock.par_price(board, stock.PAR_COUNT - 1):
-            spare += 0.6 * (cash // par * par)
+            spare += weights.helpers * (cash // par * par)
     return lacking <= max(0.0, spare)
 
 
@@ -164,7 +171,7 @@ def _purchase_gain(
     rival = rival_holding(board, state, corporation, mind.seat)
     if not company.floated:
         needed = shares_to_float(board, state, corporation)
-        if not _will_float(board, state, corporation, company.par, needed):
+        if not _will_float(board, state, weights, corporation, company.par, needed):
             return -1.0
     if company.president == mind.seat:
         if source == IPO and company.reissued:
@@ -230,7 +237,11 @@ def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield
             loss = _cheapest_sale(board, state, mind, weights, lacking, slots, 0)
             if loss < 1e9:
                 gain -= loss - usual_yield * max(0, lacking)
-            elif slots <= 0 and cash >= 3 * par and _will_float(board, state, pick, par, shares):
+            elif (
+                slots <= 0
+                and cash >= 3 * par
+                and _will_float(board, state, weights, pick, par, shares)
+            ):
                 gain *= 0.5 * cash / (shares * par) - 0.05 * (stock.PAR_COUNT - 1 - index)
             else:
                 continue
@@ -324,7 +335,7 @@ def choose_protection(board: Board, state: State, mind: Mind, weights: Weights) 
     corporation = sale.corporation
     cell = state.corporations[corporation].cell
     market, fall = board.price[cell], board.price[cell_after_sale(board, cell, sale.shares)]
-    gain = sale.shares * (mind.value[corporation] - market * 1.15)
+    gain = sale.shares * (mind.value[corporation] - market * weights.protection)
     gain += (market - fall) * stake(board, state, weights, mind.seat, corporation)
     cash = spending_money(state, mind, weights) - sale.shares * market
     for other in range(CORPORATION_COUNT):

@@ -1,5 +1,7 @@
 """Rough distances over the track that lies and the track that could be laid."""
 
+import itertools
+
 from routes.bits import lowest_bit
 from routes.compiling import rule
 from routes.flat import Ints
@@ -20,6 +22,7 @@ from sim.game1870.names import (
 from sim.game1870.rules.listing import successors
 from sim.game1870.rules.reach import onward_edges
 from sim.game1870.rules.rounds import new_state
+from sim.game1870.rules.track import rotation_refusal
 from sim.game1870.state import State, is_player
 
 FAR = 1000
@@ -38,6 +41,13 @@ def fill_atlas(board: Board, atlas: Atlas) -> None:
         if board.hexes[place].kind in (CITY, OFFBOARD):
             atlas.cities[atlas.city_count] = place
             atlas.city_count += 1
+    inland = next(n for n, land in enumerate(board.hexes) if land.open_edges == 0b111111)
+    for old, tile in enumerate(board.tiles):
+        for turned, new in itertools.product(range(6), range(len(board.tiles))):
+            empty.layout.tile[inland], empty.layout.rotation[inland] = old, turned
+            for rotation in range(board.tiles[new].turns if tile.upgrades >> new & 1 else 0):
+                if not rotation_refusal(board, empty, inland, new, rotation):
+                    atlas.fits[old, turned, new] |= 1 << rotation
 
 
 @rule
@@ -165,17 +175,38 @@ def is_reached(board: Board, state: State, mind: Mind, corporation: int, place: 
 
 
 @rule
+def _lays_to(board: Board, state: State, mind: Mind, place: int, city: int) -> float:
+    """About how many tiles would join a hex to a city."""
+    layout, land = state.layout, board.hexes[city]
+    exits = stop_exits(board, layout, city, 0)
+    lays = float(mind.atlas.distance[place, city])
+    if exits == 0:
+        return lays + 1.0 + land.cost / 80
+    can_upgrade = land.kind == CITY and board.tiles[layout.tile[city]].upgrades != 0
+    if can_upgrade and board.tiles[layout.tile[city]].color < board.phases[layout.phase].color:
+        lays += 1.5
+    else:
+        lays += 6.0
+    while exits:
+        outside = land.neighbor[lowest_bit(exits)]
+        exits &= exits - 1
+        if layout.tile[outside] == NONE:
+            lays = min(lays, mind.atlas.distance[place, outside] + 1.0)
+    return lays
+
+
+@rule
 def pull(board: Board, state: State, mind: Mind, corporation: int, place: int) -> float:
     """How much track into this hex promises, by the nearest good city not yet reached."""
     if mind.survey.pull[place] < 0:
         best = 0.0
         for index in range(mind.atlas.city_count):
             city = mind.atlas.cities[index]
-            distance = mind.atlas.distance[place, city]
-            if distance <= 4 and not is_reached(board, state, mind, corporation, city):
-                unbuilt = state.layout.tile[city] == NONE and board.hexes[city].kind == CITY
-                lays = distance + unbuilt * (1.0 + board.hexes[city].cost / 80)
-                best = max(best, city_value(board, state, city) / (1.0 + 0.6 * lays))
+            if mind.atlas.distance[place, city] > 4:
+                continue
+            if not is_reached(board, state, mind, corporation, city):
+                lays = _lays_to(board, state, mind, place, city)
+                best = max(best, city_value(board, state, city) / (1.0 + 0.3 * lays * lays))
         mind.survey.pull[place] = best
     return mind.survey.pull[place]
 

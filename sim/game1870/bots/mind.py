@@ -2,8 +2,8 @@
 
 from routes.compiling import rule
 from routes.flat import Floats, Ints, Record, floats, ints
-from sim.game1870.moves import Moves
-from sim.game1870.names import CORPORATION_COUNT, HEX_COUNT, TRAIN_KINDS
+from sim.game1870.moves import KIND_COUNT, Moves
+from sim.game1870.names import CORPORATION_COUNT, HEX_COUNT, TILE_COUNT, TRAIN_KINDS
 from sim.game1870.rules.scratch import Scratch
 from sim.randomness import uniform
 
@@ -32,24 +32,34 @@ class Weights(Record):
     control: float  # what a dollar of a new corporation's capital is worth to its president
     alternative: float  # how much of the best share's yield a new corporation must beat
     presidency: float  # what a dollar in a running corporation is worth to its president
+    burden: (
+        float  # how much of the lasting train that a new corporation will need counts against it
+    )
+    helpers: float  # how much of the others' spare cash it expects to help float its corporation
     par_height: float  # what a dollar of par is worth beyond that
     caution: float  # how much of a coming train bill it takes off a stock's value
     reserve: float  # how much of that bill it keeps in cash
     swap: float  # the gain, for each dollar of price, at which it trades one stock for another
+    protection: float  # what a protected share must return for each dollar
     redemption: float  # what a redeemed share must return for each dollar
     milking: float  # what a dollar moved out of its corporation is worth
     destination: float  # pull of track toward the destination
     expansion: float  # pull of track toward cities not yet reached
     hunger: float  # how much stronger that is while its trains lack routes
+    upgrading: float  # worth of a dollar of city value beyond the next run
+    branching: float  # worth of each new way out of a hex, by what lies beyond it
     terrain: float  # what a dollar of terrain costs in revenue a round
     station: float  # what a station must return for each dollar
     blocking: float  # worth of a slot in a busy city
-    thrift: float  # what a train that will rust must return for each dollar
+    thrift: float  # what a train that will rust must return for each dollar of the nest egg
+    nest_egg: float  # the part of a 6-train's price that a corporation tries to keep
+    pooling: float  # worth of the train that two corporations can buy only together
     new_track: float  # how much of a usual run it expects a train to gain from track to come
     haste: float  # worth of each dollar of its privates in hurrying on phase 2
     rush: float  # worth of rusting rivals' trains
     treasury: float  # worth of a dollar kept for a train that is needed
     investment: float  # the same, for a train that would only add to the run
+    impatience: float  # what cash in hand gains in each round left
     share_price: float  # worth of a dollar of share price against one of cash
 
 
@@ -76,6 +86,7 @@ class Atlas(Record):
     city_count: int
     cities: Ints = ints(HEX_COUNT)  # and off-boards
     first_tiles: Ints = ints(HEX_COUNT)  # as bits
+    fits: Ints = ints(TILE_COUNT, 6, TILE_COUNT)  # by tile and rotation: an upgrade's, as bits
 
 
 class Survey(Record):
@@ -104,6 +115,8 @@ class Mind(Record):
     rounds_left: float  # operating rounds in which every corporation will still run
     life: Floats = floats(TRAIN_KINDS)  # operating rounds until each train rusts
     budget: int  # the cash that it must keep through the auction
+    odds: Floats = floats(KIND_COUNT)  # of each kind of move, for `random`
+    kinds: Ints = ints(KIND_COUNT)  # how many of each are legal
     choice: Choice
     outlook: Outlook
     value: Floats = floats(CORPORATION_COUNT)  # of a share, at this decision

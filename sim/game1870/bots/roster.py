@@ -12,5 +12,6 @@ BOTS = ("random", "greedy", *STYLES, "search")
 
 
 def weights_of(bot: str) -> Mapping[str, float]:
-    """A style lists only where it differs from `standard`."""
-    return WEIGHTS["standard"] | WEIGHTS.get(bot, {})
+    """Any other style lists the weights in which it differs, as multiples of `standard`'s."""
+    factors = WEIGHTS.get(bot, {}) if bot != "standard" else {}
+    return {name: value * factors.get(name, 1) for name, value in WEIGHTS["standard"].items()}

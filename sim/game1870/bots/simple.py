@@ -6,20 +6,56 @@ from sim.game1870.board import Board
 from sim.game1870.bots.fleet import raise_cash, train_gain
 from sim.game1870.bots.founding import is_open, shares_to_float
 from sim.game1870.bots.mind import ANY_MOVE, ANY_PRICE, HOME_WHIM, Mind, Weights, choose
-from sim.game1870.moves import BANK, IPO, POOL
+from sim.game1870.moves import BANK, IPO, POOL, Moves, add_move
 from sim.game1870.names import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
 from sim.game1870.rules import auction, emergency, privates, stock, trains
 from sim.game1870.rules.listing import list_moves
+from sim.game1870.rules.market import cell_after_sale
 from sim.game1870.rules.shares import share_cost
-from sim.game1870.state import State, operating
-from sim.randomness import below
+from sim.game1870.state import STOCK_ROUND, State, operating
+from sim.randomness import below, uniform
+
+# Most legal moves are sales and pars. With every move as likely, the players ruin themselves
+# before a corporation earns anything, and the bank never breaks.
+_ODDS = {move.BUY: 12.0, move.LAY: 20.0, move.SELL: 0.04, move.PAR: 0.15, move.BUY_PRIVATE: 0.3}
+
+
+def fill_odds(mind: Mind) -> None:
+    for kind in range(move.KIND_COUNT):
+        mind.odds[kind] = _ODDS.get(kind, 1.0)
+
+
+@rule
+def _drop_closing_sales(board: Board, state: State, moves: Moves) -> None:
+    """18xx.games closes a corporation a moment later than we do, and could refuse the record."""
+    count, moves.count, rows = moves.count, 0, moves.rows
+    for row in range(count):
+        kind, what, which = rows[row, 0], rows[row, 1], rows[row, 2]
+        if kind == move.SELL and (moves.count or row < count - 1):
+            if board.price[cell_after_sale(board, state.corporations[what].cell, which)] == 0:
+                continue
+        add_move(moves, kind, what, which, rows[row, 3], rows[row, 4])
 
 
 @rule
 def choose_at_random(board: Board, state: State, mind: Mind) -> bool:
+    """A kind of move by its odds, then any legal move of that kind, at any legal price."""
     list_moves(board, state, mind.scratch, mind.moves)
+    if board.rules.waits_as_the_site and state.round == STOCK_ROUND:
+        _drop_closing_sales(board, state, mind.moves)
+    rows, total = mind.moves.rows, 0.0
+    for kind in range(move.KIND_COUNT):
+        mind.kinds[kind] = 0
+    for row in range(mind.moves.count):
+        total += 0.0 if mind.kinds[rows[row, 0]] else mind.odds[rows[row, 0]]
+        mind.kinds[rows[row, 0]] += 1
     mind.draws += 1
-    rows, row = mind.moves.rows, below(mind.key, ANY_MOVE, mind.draws, mind.moves.count)
+    left, row = total * uniform(mind.key, ANY_MOVE, mind.draws), 0
+    while row < mind.moves.count - 1:
+        left -= mind.odds[rows[row, 0]] / mind.kinds[rows[row, 0]]
+        if left < 0:
+            break
+        row += 1
     price = rows[row, 3] + below(mind.key, ANY_PRICE, mind.draws, rows[row, 4] - rows[row, 3] + 1)
     return choose(mind, rows[row, 0], rows[row, 1], rows[row, 2], price)
 

@@ -1,9 +1,16 @@
 """Choosing where stations, the cattle and the port go."""
 
+from routes.bits import count_bits
 from routes.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.building import imagine_trains, restore_trains, survey_destination
+from sim.game1870.bots.building import (
+    TRIED,
+    imagine_trains,
+    restore_trains,
+    shortlist,
+    survey_destination,
+)
 from sim.game1870.bots.forecast import privates_life
 from sim.game1870.bots.maps import city_value, is_reached
 from sim.game1870.bots.mind import Mind, Weights, choose
@@ -35,11 +42,9 @@ def choose_station(board: Board, state: State, mind: Mind, weights: Weights) -> 
     best = weights.station * (cost + 7.0 * mind.rounds_left)
     if company.cash >= cheapest_price(board, state) > company.cash - cost:
         best += cost
-    chosen = NONE
     track.survey(board, state, mind.scratch)
     connecting = weights.destination > 0 and survey_destination(board, state, mind)
-    imagine_trains(board, state, mind, weights)
-    before = best_revenue(board, layout, mind.scratch.routes, corporation, 0)
+    mind.survey.count = 0
     for index in range(mind.atlas.city_count):
         place = mind.atlas.cities[index]
         if stations.station_refusal(board, state, mind.scratch, place):
@@ -47,14 +52,22 @@ def choose_station(board: Board, state: State, mind: Mind, weights: Weights) -> 
         if connecting and place == board.charters[corporation].destination:
             continue  # it would cost the token that doubles this city
         scarce = 1.0 if free_slots(board, layout, place) == 1 else 0.5
-        value = weights.blocking * scarce * (city_value(board, state, place) - 15.0) / 2
+        promise = weights.blocking * scarce * (city_value(board, state, place) - 15.0) / 2
         if connecting and _is_on_the_way(mind, place):
-            value += weights.destination * scarce * 30.0
+            promise += weights.destination * scarce * 30.0
+        guess = city_value(board, state, place) + 3.0 * count_bits(
+            mind.scratch.reach.arrivals[place]
+        )
+        shortlist(mind, move.STATION, place, 0, guess + promise, promise)
+    imagine_trains(board, state, mind, weights)
+    before, chosen = best_revenue(board, layout, mind.scratch.routes, corporation, 0), NONE
+    for index in range(min(mind.survey.count, TRIED)):
+        place = mind.survey.shortlist[index, 1]
         layout.stations[place] ^= 1 << corporation
-        value += best_revenue(board, layout, mind.scratch.routes, corporation, 0) - before
+        gain = best_revenue(board, layout, mind.scratch.routes, corporation, 0) - before
         layout.stations[place] ^= 1 << corporation
-        if value * rounds > best:
-            best, chosen = value * rounds, place
+        if (gain + mind.survey.promise[index]) * rounds > best:
+            best, chosen = (gain + mind.survey.promise[index]) * rounds, place
     restore_trains(state, mind)
     return chosen != NONE and choose(mind, move.STATION, chosen, 0, 0)
 

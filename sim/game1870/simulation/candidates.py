@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from sim.game1870 import moves as move
 from sim.game1870.bots.founding import home_value, shares_to_float
+from sim.game1870.bots.investing import sale_loss
 from sim.game1870.bots.mind import Mind, Weights
 from sim.game1870.game import Game1870
 from sim.game1870.moves import IPO, POOL, Move
 from sim.game1870.names import NONE
 from sim.game1870.rules.engine import consenting_seat
 from sim.game1870.rules.shares import share_cost
-from sim.game1870.state import TRACK_STEP, current_step
+from sim.game1870.state import SHARES_STEP, TRACK_STEP, current_step
 
 _HOMES = 4
-# What is cut first where playouts are few comes last.
-_ORDER = [move.PAR, move.PASS, move.BUY_TRAIN, move.BUY, move.REDEEM, move.REISSUE, move.SELL]
+MOST = 20
 
 
 def candidate_moves(game: Game1870, mind: Mind, weights: Weights, own: Move) -> list[Move]:
@@ -32,8 +32,21 @@ def candidate_moves(game: Game1870, mind: Mind, weights: Weights, own: Move) -> 
     allowed = {chosen for chosen, _ in legal}
     for chosen, high in legal:
         others += _variations(game, chosen, high, allowed)
-    others.sort(key=lambda m: _ORDER.index(m.kind) if m.kind in _ORDER else 1)
-    return list(dict.fromkeys([own, *others]))
+    others = [chosen for chosen in dict.fromkeys(others) if chosen != own]
+    if current_step(state) == SHARES_STEP:
+        others.sort(key=lambda chosen: _doubt(game, mind, weights, chosen))
+    # The best of each kind come before the second best of any, since the list may be cut.
+    kinds = [chosen.kind for chosen in others]
+    ranks = {chosen: kinds[:at].count(chosen.kind) for at, chosen in enumerate(others)}
+    return [own, *sorted(others, key=ranks.__getitem__)][:MOST]
+
+
+def _doubt(game: Game1870, mind: Mind, weights: Weights, chosen: Move) -> float:
+    if chosen.kind == move.BUY:
+        return -mind.value[chosen.what] / share_cost(game.board, game.state, *chosen[1:3])
+    if chosen.kind == move.SELL:
+        return sale_loss(game.board, game.state, mind, weights, *chosen[1:3]) / chosen.which
+    return -99.0
 
 
 def _pars(game: Game1870, mind: Mind, weights: Weights, pars: list[Move]) -> Iterator[Move]:

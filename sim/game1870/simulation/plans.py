@@ -1,6 +1,7 @@
 """Lines of opening play: the default ones, plan files, and their form for the simulator."""
 
 import re
+from functools import partial
 from typing import Any
 
 from routes.bits import copy_into
@@ -33,18 +34,11 @@ from sim.game1870.spelling import (
     train_number,
 )
 from sim.game1870.variants import MAX_MONEY, make_board
+from sim.plans import read_plan_file
 from sim.trials import Plan
 
-MAX_PLANS = 100
 _KEYS = ("name", "bids", "corporation", "par", "tiles", "trains")
-_SYNONYMS = {
-    "lines": "plans",
-    "plan": "plans",
-    "openings": "plans",
-    "title": "game",
-    "privates": "bids",
-    "lays": "tiles",
-}
+_SYNONYMS = {"privates": "bids", "lays": "tiles"}
 _LAY = re.compile(r"(.+?)(?: ?= ?| )(#?[0-9].*)")
 
 
@@ -66,20 +60,7 @@ def _with_founding_bid(board: Board, steps: dict[str, Any], corporation: int) ->
 
 
 def read_plans(setup: Setup, document: Document) -> list[Plan]:
-    faults, board = Faults(document), make_board(setup)
-    top = faults.table("", document.content, ("game", "format_version", "plans"), _SYNONYMS)
-    plans: list[Plan] = []
-    with faults.at("plans"):
-        entries = listed(top.get("plans", []), MAX_PLANS)
-        if not entries:
-            raise InputError(f"missing; give each line as [[plans]] with {', '.join(_KEYS)}")
-        for number, entry in enumerate(entries, 1):
-            plan = _read_plan(board, entry, f"plan {number}", faults)
-            if any(plan.name == other.name for other in plans):
-                faults.add(f"plan {number}.name", f"two plans are called {quoted(plan.name)}")
-            plans.append(plan)
-    faults.check()
-    return plans
+    return read_plan_file(document, _KEYS, partial(_read_plan, make_board(setup)))
 
 
 def _read_plan(board: Board, entry: object, place: str, faults: Faults) -> Plan:

@@ -1,6 +1,6 @@
 """The compiled game loop."""
 
-from routes.compiling import kernel, rule
+from routes.compiling import kernel
 from routes.flat import Ints, Record, ints, records
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
@@ -13,16 +13,11 @@ from sim.game1870.rules.shares import worth
 from sim.game1870.runs import best_revenue
 from sim.game1870.simulation.tally import Tally, count_move, count_state
 from sim.game1870.state import (
-    AUCTION_ROUND,
     GAME_OVER,
-    SHARES_STEP,
-    TRAINS_STEP,
     State,
-    current_step,
 )
 
-# Seats whose moves Python chooses: all of a user's bot's, and the weighty ones of `search`.
-USER, SEARCH = STANDARD + 1, STANDARD + 2
+IN_PYTHON = STANDARD + 1  # a user's bot or `search`, for which `standard` only suggests a move
 FINISHED, WAITING, ILLEGAL, ENDLESS = range(4)
 MAX_MOVES = 60_000
 # Far above what any run needs, but it keeps a freak position from stalling a batch.
@@ -50,15 +45,6 @@ class Table(Record):
     log: Ints = ints(MAX_MOVES, 4)
 
 
-@rule
-def _is_weighty(state: State, mind: Mind) -> bool:
-    """The decisions that `search` may want to play out."""
-    kind, step = mind.choice.kind, current_step(state)
-    if state.round == AUCTION_ROUND or step == SHARES_STEP:
-        return True
-    return step == TRAINS_STEP or kind == move.DIVIDEND or kind == move.STATION
-
-
 @kernel("the 1870 simulator (a minute or two)")
 def play_on(board: Board, table: Table, mind: Mind) -> int:
     """Play until the game ends, fails, or waits for Python's move in `mind.choice`."""
@@ -75,9 +61,7 @@ def play_on(board: Board, table: Table, mind: Mind) -> int:
             if seat != table.line.seat or not follow(board, state, mind, table.line):
                 decide(board, state, mind, table.weights[seat], min(sort, STANDARD))
                 if choice.kind != move.CHECK:
-                    if table.only_choose or sort == USER:
-                        return WAITING
-                    if sort == SEARCH and _is_weighty(state, mind):
+                    if table.only_choose or sort == IN_PYTHON:
                         return WAITING
         table.given = 0
         kind, what, which, price = choice.kind, choice.what, choice.which, choice.price

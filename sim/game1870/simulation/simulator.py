@@ -15,6 +15,7 @@ from sim.game1870.bots.deciding import GREEDY, RANDOM, STANDARD
 from sim.game1870.bots.maps import fill_atlas
 from sim.game1870.bots.mind import Mind, Weights
 from sim.game1870.bots.roster import BOTS, weights_of
+from sim.game1870.bots.simple import fill_odds
 from sim.game1870.game import Game1870, Logged
 from sim.game1870.moves import Move
 from sim.game1870.names import PRIVATE_COUNT
@@ -26,13 +27,13 @@ from sim.game1870.simulation.plans import set_line
 from sim.game1870.simulation.playing import MAX_MOVES, Result, Table, play_on
 from sim.game1870.simulation.results import result_tables
 from sim.game1870.simulation.searching import SearchBot
-from sim.game1870.state import UNSOLD
+from sim.game1870.state import STALLED_ENDING, UNSOLD
 from sim.game1870.words import spell
 from sim.randomness import MAX_SEED, stream_key
 from sim.trials import Deal, GameFailed, Simulator, Tables, Trial
 from sim.userbots import UserBot, is_user_bot, load_bot_class
 
-_SORTS = {"random": RANDOM, "greedy": GREEDY, "search": playing.SEARCH}
+_SORTS = {"random": RANDOM, "greedy": GREEDY, "search": playing.IN_PYTHON}
 # What `greedy` leaves out of the reasoning that it shares with `standard`.
 _SHORT_SIGHT = {"destination": 0, "expansion": 0.3, "blocking": 0, "foresight": 0.01, "horizon": 3}
 
@@ -45,6 +46,7 @@ class _Workplace:
     def __init__(self, game: Game1870) -> None:
         self.table, self.mind = Table(), Mind()
         fill_atlas(game.board, self.mind.atlas)
+        fill_odds(self.mind)
 
     @classmethod
     def take(cls, game: Game1870) -> "_Workplace":
@@ -132,6 +134,9 @@ class Simulator1870(Simulator):
                 table.given = 1
             table.only_choose = 1 if waiting else 0
             outcome = play_on(start.board, table, mind)
+            if table.result.state.ending == STALLED_ENDING:
+                rounds = table.result.state.stock_rounds
+                raise GameFailed(f"game {trial.number}: not over after {rounds} stock rounds")
             if outcome == playing.FINISHED:
                 return given
             if outcome == playing.ENDLESS:
@@ -175,7 +180,7 @@ class Simulator1870(Simulator):
             raise InputError(f"a game's number must lie between 0 and {MAX_SEED}")
         for seat, bot in enumerate(trial.bots):
             copy_into(table.weights[seat], self._weights(bot))
-            table.sorts[seat] = playing.USER if is_user_bot(bot) else _SORTS.get(bot, STANDARD)
+            table.sorts[seat] = playing.IN_PYTHON if is_user_bot(bot) else _SORTS.get(bot, STANDARD)
         copy_into(table.result, _NO_RESULT)
         state, tally = table.result.state, table.result.tally
         copy_into(state, self._dealt(trial.deal).state)

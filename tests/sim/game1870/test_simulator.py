@@ -1,0 +1,195 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from sim.documents import Document
+from sim.errors import InputError
+from sim.game1870.names import OPTIONS
+from sim.game1870.simulation import simulator as simulating
+from sim.game1870.title import TITLE
+from sim.loading import new_game, replay
+from sim.title import make_setup
+from sim.trials import Deal, GameFailed, Trial
+
+STANDARD = ("standard",) * 4
+MIXED = ("standard", "random", "greedy", "builder", "investor", "train-rusher", "standard")
+
+
+def simulator(players=4, rules=None, options=(), settings=None, seed=1):
+    return TITLE.simulator(make_setup(TITLE, players, rules, options, settings), seed)
+
+
+def tables(playing, trials):
+    return {name: pd.DataFrame(columns) for name, columns in playing.play(trials).items()}
+
+
+def rotated(bots, games):
+    return [Trial(n, n, bots[n % len(bots) :] + bots[: n % len(bots)]) for n in range(games)]
+
+
+def plans(*entries):
+    return TITLE.plans(make_setup(TITLE, 4), Document("plans.toml", {"plans": list(entries)}))
+
+
+@pytest.mark.parametrize("rules", TITLE.rule_sets)
+def test_compiled_and_interpreted_play_agree(rules, monkeypatch):
+    playing, trial = simulator(rules=rules), Trial(3, 3, MIXED[:4])
+    compiled = tables(playing, [trial])
+    monkeypatch.setattr(simulating, "play_on", simulating.play_on.__wrapped__)
+    for name, table in tables(playing, [trial]).items():
+        pd.testing.assert_frame_equal(table, compiled[name])
+
+
+def test_a_game_does_not_depend_on_those_before_it():
+    playing, trials = simulator(), rotated(MIXED[:4], 8)
+    forward = tables(playing, trials)["players"].set_index(["game", "seat"])
+    backward = tables(playing, trials[::-1])["players"].set_index(["game", "seat"])
+    pd.testing.assert_frame_equal(forward, backward.sort_index())
+    assert forward.worth.nunique() > 16
+
+
+@pytest.mark.parametrize("players", TITLE.player_counts)
+@pytest.mark.parametrize("rules", TITLE.rule_sets)
+def test_an_exported_game_replays_to_the_same_worths(players, rules):
+    number = players + len(rules)
+    playing = simulator(players, rules, [OPTIONS[number % len(OPTIONS)]])
+    bots = ("standard",) * players if number % 2 else MIXED[:players]
+    trial = Trial(number, number, bots)
+    game, _ = replay(Document("game.json", playing.record(trial)))
+    assert game.is_over
+    assert game.worths() == list(playing.play([trial])["players"]["worth"])
+
+
+@pytest.mark.parametrize("option", OPTIONS)
+def test_every_bot_ends_its_games_under_every_option(option):
+    for players, bots in (
+        (2, ("random",) * 2),
+        (3, ("greedy",) * 3),
+        (6, MIXED[:6]),
+        (4, STANDARD),
+    ):
+        games = tables(simulator(players, options=[option]), rotated(bots, 3))["games"]
+        assert set(games.end) <= {"bank", "bankrupt", "price"}
+        assert games.cut_short.sum() == 0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {
+            f"privates.{name}.removed": True
+            for name in ("GRSC", "MRBC", "SCC", "GSC", "SLSF", "MKT")
+        },
+        {"privates.GSC.price": 500, "privates.GRSC.price": 300},
+        {"privates.SCC.bonus": 15, "bank": 3000},
+        {"trains.2.count": 1, "trains.3.price": 900, "trains.5.count": 20},
+        {"starting_cash": 900},
+    ],
+)
+def test_variants_are_played_to_the_end(settings):
+    games = tables(simulator(settings=settings), rotated(STANDARD, 4))["games"]
+    assert set(games.end) <= {"bank", "bankrupt"}
+
+
+def test_standard_beats_the_simple_bots():
+    for rival, least in (("random", 0.9), ("greedy", 0.4)):
+        players = tables(simulator(), rotated(("standard", *[rival] * 3), 60))["players"]
+        assert players[players.bot == "standard"].win.mean() >= least
+
+
+def test_bids_follow_the_data():
+    def paid(settings):
+        items = tables(simulator(settings=settings), rotated(STANDARD, 8))["items"]
+        return items[items["item"] == "SCC"].price.mean()
+
+    assert paid({"privates.SCC.revenue": 40}) > paid({}) + 30
+    assert paid({"privates.SCC.bonus": 60}) > paid({}) + 10
+
+
+def offered(game, action, bot):
+    game = game.copy()
+    game.apply(action)
+    return TITLE.simulator(game.setup, 1, game).candidates(bot)[0]
+
+
+@pytest.mark.parametrize("bot", ["random", "greedy", "standard"])
+def test_every_bot_refuses_a_bad_deal_and_takes_a_good_one(bot):
+    players = {
+        "Ann": {"cash": 900, "shares": {"ATSF": 6}},
+        "Bo": {"cash": 100, "shares": {"MP": 6}, "privates": ["GSC"]},
+    }
+    corporations = {
+        "ATSF": {"price": 100, "par": 100, "cash": 900, "operated": True, "trains": [2]},
+        "MP": {"price": 90, "par": 90, "cash": 50, "operated": True, "trains": [3]},
+    }
+    state = {"game": "1870", "phase": 2, "players": players, "corporations": corporations}
+    stock, _ = replay(Document("state", state | {"round": "SR 3", "turn": "Ann"}))
+    assert offered(stock, "buy private GSC 40", bot) == "refuse"
+    assert offered(stock, "buy private GSC 500", bot) == "accept"
+    turn = {"round": "OR 3.1", "operating": "ATSF", "step": "trains"}
+    operating, _ = replay(Document("state", state | turn))
+    assert offered(operating, "buy train 3 from MP 1", bot) == "refuse"
+    assert offered(operating, "buy train 3 from MP 800", bot) == "accept"
+
+
+def test_a_deal_replaces_the_auction():
+    deal = Deal((0, 0, 1, 2, 3, 1), (0, 10, 20, 30, 40, 50))
+    items = tables(simulator(), [Trial(1, 1, STANDARD, deal)])["items"]
+    assert list(items.seat - 1) == list(deal.owners)
+    assert list(items.price) == list(deal.prices)
+    assert items.from_income.iloc[-1] >= 20
+    with pytest.raises(InputError, match="cannot pay"):
+        simulator().play([Trial(1, 1, STANDARD, deal._replace(prices=(300,) * 6))])
+
+
+def test_a_plan_is_followed_move_for_move():
+    line = {"bids": {"cattle": 110}, "corporation": "ssw", "par": 68}
+    (plan,) = plans(line | {"tiles": ["H17=57/0"], "trains": [2]})
+    playing, trials = simulator(), [Trial(n, n, STANDARD, plan=plan) for n in range(6)]
+    done = np.flatnonzero(playing.play(trials)["games"]["carried_out"])
+    assert len(done) >= 3
+    record = playing.record(trials[done[0]])
+    assert {"par SSW 68", "lay H17=57/0"} <= set(record["actions"])
+    game, _ = replay(Document("game.json", record), at="SR 1")
+    assert game.snapshot()["players"]["Player 1"]["privates"] == ["SCC"]
+
+
+def test_a_plan_that_cannot_be_played_still_gives_a_game():
+    (plan,) = plans({"corporation": "FW", "par": 68, "tiles": ["A4=9/1"]})
+    games = tables(simulator(), [Trial(n, n, STANDARD, plan=plan) for n in range(3)])["games"]
+    assert list(games.carried_out) == [0, 0, 0]
+
+
+def test_all_faults_of_a_plan_file_are_reported():
+    with pytest.raises(InputError) as caught:
+        plans(
+            {"bids": {"XYZ": 1}, "corporation": "MKX", "par": 70, "tiles": ["B11=9/0"]}, {"par": 68}
+        )
+    places = [fault.split(": ")[1] for fault in caught.value.faults]
+    expected = ["plan 1.bids.XYZ", "plan 1.par", "plan 1, tile 1", "plan 1.corporation"]
+    assert places == [*expected, "plan 2.corporation"]
+
+
+def test_a_users_bot_plays_and_its_illegal_choice_fails_the_game(tmp_path):
+    path = tmp_path / "bot.py"
+    path.write_text("class Bot:\n  def choose(self, game, actions):\n    return actions[-1]\n")
+    trial, playing = Trial(1, 1, (str(path), *STANDARD[1:])), simulator()
+    assert playing.play([trial])["players"]["worth"][0] == 525
+    cheat = tmp_path / "cheat.py"
+    cheat.write_text("class Bot:\n  def choose(self, game, actions):\n    return 'bid MKT 1'\n")
+    with pytest.raises(GameFailed, match="game 7"):
+        playing.play([Trial(7, 7, (str(cheat), *STANDARD[1:]))])
+
+
+def test_candidates_are_legal_and_differ():
+    playing = simulator()
+    record = playing.record(Trial(2, 2, STANDARD))
+    game = new_game("1870", 4)
+    for number, action in enumerate(record["actions"]):
+        if number % 12 == 0:
+            candidates = TITLE.simulator(game.setup, 1, game).candidates("standard")
+            assert 1 <= len(candidates) == len(set(candidates)) <= 60
+            for candidate in candidates:
+                game.copy().apply(candidate)
+        game.apply(action)
+    assert game.is_over
