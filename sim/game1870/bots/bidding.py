@@ -48,6 +48,18 @@ def auction_value(board: Board, mind: Mind, weights: Weights, private: int) -> f
 
 
 @rule
+def _is_stuck(board: Board, state: State, mind: Mind, private: int) -> bool:
+    """Somebody must buy even a bad private, or the game never starts. Usually it is the last to
+    pass, but he may be unable or unwilling."""
+    if private == auction.cheapest(board, state, False):
+        return False  # it gets cheaper by itself
+    if state.passes < board.players - 1:
+        return mind.idle > 2 * board.players
+    mind.draws += 1
+    return uniform(mind.key, PATIENCE, mind.draws) < 0.7
+
+
+@rule
 def choose_bid(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
     """The bid with the most value to spare. `mind.budget` is the cash that must be kept."""
     best, chosen = 0.0, NONE
@@ -65,15 +77,11 @@ def choose_bid(board: Board, state: State, mind: Mind, weights: Weights) -> bool
         free = auction.free_cash(state, mind.seat, private)
         if free >= HOLDING_LIMIT * par_price(board, PAR_COUNT - 1) > free - price:
             spare -= weights.float_cash
-        if auction.is_purchase(board, state, private):
-            # Somebody must buy even a bad private, or the game never starts.
-            is_stuck = state.passes == board.players - 1 and state.discount == 0
-            if is_stuck and private != auction.cheapest(board, state, False):
-                mind.draws += 1
-                if uniform(mind.key, PATIENCE, mind.draws) < 0.7:
-                    spare = max(spare, 0.1)
+        if auction.is_purchase(board, state, private) and _is_stuck(board, state, mind, private):
+            spare = max(spare, 0.1)
         if spare > best:
             best, chosen = spare, private
+    mind.idle = mind.idle + 1 if chosen == NONE else 0
     if chosen == NONE:
         return False
     return choose(mind, move.BID, chosen, 0, auction.lowest_bid(board, state, chosen))

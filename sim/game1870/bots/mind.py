@@ -111,6 +111,7 @@ class Survey(Record):
 class Mind(Record):
     key: int  # of this game's random numbers
     draws: int
+    idle: int  # passes by bots at the auction since one of them bid
     seat: int
     rounds_left: float  # operating rounds in which every corporation will still run
     life: Floats = floats(TRAIN_KINDS)  # operating rounds until each train rusts

@@ -191,7 +191,7 @@ class Simulator1870(Simulator):
         set_line(table.line, trial.plan, trial.plan_seat, start.setup.players)
         table.given = table.only_choose = table.logged = 0
         mind.key = stream_key(self.seed, trial.stream)
-        mind.draws = mind.outlook.moment = mind.outlook.home_moment = 0
+        mind.draws = mind.idle = mind.outlook.moment = mind.outlook.home_moment = 0
 
     def _weights(self, bot: str) -> Weights:
         if bot not in self.styles:

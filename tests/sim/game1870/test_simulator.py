@@ -4,7 +4,7 @@ import pytest
 
 from sim.documents import Document
 from sim.errors import InputError
-from sim.game1870.names import OPTIONS
+from sim.game1870.names import OPTIONS, PRIVATES
 from sim.game1870.simulation import simulator as simulating
 from sim.game1870.title import TITLE
 from sim.loading import new_game, replay
@@ -76,10 +76,7 @@ def test_every_bot_ends_its_games_under_every_option(option):
 @pytest.mark.parametrize(
     "settings",
     [
-        {
-            f"privates.{name}.removed": True
-            for name in ("GRSC", "MRBC", "SCC", "GSC", "SLSF", "MKT")
-        },
+        {f"privates.{name}.removed": True for name in PRIVATES},
         {"privates.GSC.price": 500, "privates.GRSC.price": 300},
         {"privates.SCC.bonus": 15, "bank": 3000},
         {"trains.2.count": 1, "trains.3.price": 900, "trains.5.count": 20},
@@ -89,6 +86,22 @@ def test_every_bot_ends_its_games_under_every_option(option):
 def test_variants_are_played_to_the_end(settings):
     games = tables(simulator(settings=settings), rotated(STANDARD, 4))["games"]
     assert set(games.end) <= {"bank", "bankrupt"}
+
+
+@pytest.mark.parametrize("seat", range(4))
+def test_the_auction_ends_though_one_seat_never_bids_and_nobody_wants_a_private(seat):
+    (plan,) = plans({"bids": {}})
+    playing = simulator(settings={"privates.SLSF.price": 300, "privates.MKT.price": 400})
+    trials = [Trial(n, n, STANDARD, plan=plan, plan_seat=seat) for n in range(6)]
+    assert len(tables(playing, trials)["items"]) == 6 * 6
+
+
+def test_a_game_that_gets_nowhere_fails_with_its_number(tmp_path):
+    path = tmp_path / "idle.py"
+    path.write_text("class Bot:\n  def choose(self, game, actions):\n    return actions[-1]\n")
+    playing = simulator(2, settings={f"privates.{name}.removed": True for name in PRIVATES})
+    with pytest.raises(GameFailed, match="game 5: not over after 99 stock rounds"):
+        playing.play([Trial(5, 5, (str(path),) * 2)])
 
 
 def test_standard_beats_the_simple_bots():
