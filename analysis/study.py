@@ -101,6 +101,9 @@ class Study:
         options = [*variant.options, *self.options]
         settings = self._settings_over(variant.settings)
         counts = self.player_counts(variant.players)
+        usual = [count for count in title.player_counts if count not in title.unofficial_counts]
+        for count in set(counts) - set(usual):
+            raise InputError(f"{title.name} takes {usual[0]} to {usual[-1]} players, not {count}")
         return title, [make_setup(title, count, rules, options, settings) for count in counts]
 
     def setup(self) -> tuple[Title, Setup]:

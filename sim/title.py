@@ -19,6 +19,7 @@ class Title(ABC):
     name: str
     rules_version: int  # raised when a change of rules or bots changes simulated games
     player_counts: range
+    unofficial_counts: Sequence[int] = ()  # of those: read from files, but not simulated anew
     rule_sets: Sequence[str]  # the default first
     options: Sequence[str]
     bots: Sequence[str]

@@ -28,11 +28,11 @@ class Title1870(Title):
     name = "1870"
     rules_version = 1
     player_counts = range(2, 8)
+    unofficial_counts = (7,)  # 18xx.games seats seven
     rule_sets = RULE_SETS
     options = OPTIONS
     bots = BOTS
     styles = STYLES
-    pace = 40
 
     def settings(self) -> Mapping[str, Any]:
         return standard_settings()

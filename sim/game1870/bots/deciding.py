@@ -10,8 +10,9 @@ from sim.game1870.bots.building import choose_tile
 from sim.game1870.bots.deals import is_good_offer
 from sim.game1870.bots.fleet import choose_dividend, choose_train
 from sim.game1870.bots.forecast import look_ahead, value_shares, worst_train
-from sim.game1870.bots.investing import choose_protection, choose_shares, sell_as_required
+from sim.game1870.bots.investing import choose_protection, choose_shares
 from sim.game1870.bots.mind import Mind, Weights, choose
+from sim.game1870.bots.selling import sell_as_required
 from sim.game1870.bots.tokens import choose_station, use_powers
 from sim.game1870.names import SLSF
 from sim.game1870.rules.connection import destination_refusal

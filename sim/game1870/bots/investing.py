@@ -1,4 +1,4 @@
-"""A stock turn: what to sell, to start, to buy, to redeem and to protect."""
+"""A stock turn: what to start, to buy, to redeem and to protect."""
 
 from routes.compiling import rule
 from sim.game1870 import moves as move
@@ -6,8 +6,9 @@ from sim.game1870.board import Board
 from sim.game1870.bots.forecast import own_bills, stake, value_shares
 from sim.game1870.bots.founding import founding_gain, is_open, shares_to_float
 from sim.game1870.bots.mind import Mind, Weights, choose
+from sim.game1870.bots.selling import cheapest_sale, sell_as_required, sell_doomed
 from sim.game1870.moves import IPO, POOL
-from sim.game1870.names import CORPORATION_COUNT, NONE, PRIVATE_COUNT
+from sim.game1870.names import CORPORATION_COUNT, NONE
 from sim.game1870.rules import stock, treasury
 from sim.game1870.rules.market import (
     allows_over_60,
@@ -15,104 +16,8 @@ from sim.game1870.rules.market import (
     counts_as_certificate,
     price,
 )
-from sim.game1870.rules.shares import HOLDING_LIMIT, POOL_LIMIT, rival_holding, share_cost
+from sim.game1870.rules.shares import HOLDING_LIMIT, rival_holding, share_cost
 from sim.game1870.state import PURCHASES, State
-
-
-@rule
-def sale_loss(
-    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, shares: int
-) -> float:
-    """What the seat gives up by this sale, beyond the cash that it gets. Below 0, it gains."""
-    company = state.corporations[corporation]
-    market, held = board.price[company.cell], state.players[mind.seat].shares[corporation]
-    fall = market - board.price[cell_after_sale(board, company.cell, shares)]
-    loss = shares * (mind.value[corporation] - market)
-    loss += fall * (stake(board, state, weights, mind.seat, corporation) - shares)
-    rival, bill = rival_holding(board, state, corporation, mind.seat), mind.bill[corporation]
-    if company.president != mind.seat:
-        if held >= 2 > held - shares and state.priority != mind.seat:
-            loss -= 0.4 * weights.caution * bill  # it can no longer be dumped on us
-    elif rival > held - shares:
-        loss += weights.presidency * (company.cash + 250.0) - weights.caution * 1.6 * bill
-        for private in range(PRIVATE_COUNT):
-            loss += board.privates[private].price * (state.private_owner[private] == mind.seat)
-    elif held - shares < 5 and company.ipo + company.pool + shares + rival > held - shares:
-        loss += (
-            0.06 * weights.presidency * max(0.0, company.cash + 250.0 - bill) * (5 - held + shares)
-        )
-    if not company.floated and company.president == mind.seat:
-        loss += 500.0
-    return loss + (1000.0 if fall == market else 0.0)  # the sale would close it
-
-
-@rule
-def _cheapest_sale(
-    board: Board, state: State, mind: Mind, weights: Weights, cash: int, slots: int, kept: int
-) -> float:
-    """Choose the first of the sales that free this cash and these certificates at least loss.
-
-    Returns their whole loss, or 1e9 if they cannot. The stocks in `kept` are not sold.
-    """
-    total, first = 0.0, True
-    while cash > 0 or slots > 0:
-        least, chosen, count, chosen_loss = 1e9, NONE, 0, 0.0
-        for corporation in range(CORPORATION_COUNT):
-            held = min(state.players[mind.seat].shares[corporation], POOL_LIMIT)
-            for shares in range(1, 1 if kept >> corporation & 1 else held + 1):
-                if stock.sell_refusal(board, state, corporation, shares):
-                    continue
-                cell = state.corporations[corporation].cell
-                use = max(0, min(cash, shares * board.price[cell])) / 100
-                use += max(0, min(slots, shares)) * counts_as_certificate(board, cell)
-                if use > 0:
-                    loss = sale_loss(board, state, mind, weights, corporation, shares)
-                    # A stock sells in one block, so a larger one is worth a little more.
-                    rate = (max(loss, 0.0) + 8.0) / use + 0.001 * loss
-                    if rate < least:
-                        least, chosen, count, chosen_loss = rate, corporation, shares, loss
-        if chosen == NONE:
-            return 1e9
-        if first:
-            first = not choose(mind, move.SELL, chosen, count, 0)
-        total += chosen_loss
-        kept |= 1 << chosen
-        cash -= count * price(board, state, chosen)
-        slots -= count * counts_as_certificate(board, state.corporations[chosen].cell)
-    return total
-
-
-@rule
-def sell_as_required(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
-    """Needs `value_shares`."""
-    if not stock.sale_duty(board, state):
-        return False
-    least, over = 1e9, -stock.certificate_room(board, state)
-    for corporation in range(CORPORATION_COUNT):
-        is_due = stock.must_sell_down(board, state, corporation)
-        for shares in range(1, POOL_LIMIT + 1):
-            if not stock.sell_refusal(board, state, corporation, shares):
-                loss = sale_loss(board, state, mind, weights, corporation, shares)
-                counts = counts_as_certificate(board, state.corporations[corporation].cell)
-                if is_due or (counts and over > 0):
-                    loss = loss / max(1, min(shares, over)) - 10_000.0
-                if loss < least:
-                    least = loss
-                    choose(mind, move.SELL, corporation, shares, 0)
-    return True
-
-
-@rule
-def _sell_doomed(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
-    least, found = -15.0, False
-    for corporation in range(CORPORATION_COUNT):
-        if state.turn.bought >> corporation & 1 or not state.corporations[corporation].floated:
-            continue
-        for shares in range(1, min(state.players[mind.seat].shares[corporation], POOL_LIMIT) + 1):
-            loss = sale_loss(board, state, mind, weights, corporation, shares)
-            if loss < least and not stock.sell_refusal(board, state, corporation, shares):
-                least, found = loss, choose(mind, move.SELL, corporation, shares, 0)
-    return found
 
 
 @rule
@@ -127,7 +32,7 @@ def _finish_floating(board: Board, state: State, mind: Mind, weights: Weights) -
         cash = shares * company.par - state.players[mind.seat].cash
         slots = shares - stock.certificate_room(board, state)
         if (cash > 0 or slots > 0) and not state.players[mind.seat].sold >> corporation & 1:
-            if _cheapest_sale(board, state, mind, weights, cash, slots, 1 << corporation) < 1e9:
+            if cheapest_sale(board, state, mind, weights, cash, slots, 1 << corporation) < 1e9:
                 return True
             # Shares sold to the pool still count toward the float, and pay for the rest next round.
             spare = state.players[mind.seat].shares[corporation] - 2
@@ -157,7 +62,7 @@ def _will_float(
         elif cash < 0:
             spare += cash
         elif presides or cash < HOLDING_LIMIT * stock.par_price(board, stock.PAR_COUNT - 1):
-            spare += weights.helpers * (cash // par * par)
+            spare += weights.backers * (cash // par * par)
     return lacking <= max(0.0, spare)
 
 
@@ -234,7 +139,7 @@ def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield
         shares = shares_to_float(board, state, pick)
         lacking, slots = shares * par - cash, shares - 1 - room
         if gain > best and (lacking > 0 or slots > 0):
-            loss = _cheapest_sale(board, state, mind, weights, lacking, slots, 0)
+            loss = cheapest_sale(board, state, mind, weights, lacking, slots, 0)
             if loss < 1e9:
                 gain -= loss - usual_yield * max(0, lacking)
             elif (
@@ -252,7 +157,7 @@ def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield
     shares = shares_to_float(board, state, chosen)
     lacking, slots = shares * chosen_par - cash, shares - 1 - room
     if lacking > 0 or slots > 0:
-        if _cheapest_sale(board, state, mind, weights, lacking, slots, 0) < 1e9:
+        if cheapest_sale(board, state, mind, weights, lacking, slots, 0) < 1e9:
             return True
     if stock.par_refusal(board, state, chosen, chosen_par):
         return False
@@ -270,7 +175,7 @@ def _trade_up(
     cost = share_cost(board, state, wanted, source)
     if cost <= cash and room > 0:
         return False
-    loss = _cheapest_sale(board, state, mind, weights, cost - cash, 1 - room, 1 << wanted)
+    loss = cheapest_sale(board, state, mind, weights, cost - cash, 1 - room, 1 << wanted)
     return gain - loss > weights.swap * cost
 
 
@@ -307,7 +212,7 @@ def spending_money(state: State, mind: Mind, weights: Weights) -> int:
 @rule
 def choose_shares(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
     value_shares(board, state, mind, weights)
-    if sell_as_required(board, state, mind, weights) or _sell_doomed(board, state, mind, weights):
+    if sell_as_required(board, state, mind, weights) or sell_doomed(board, state, mind, weights):
         return True
     cash, room = spending_money(state, mind, weights), stock.certificate_room(board, state)
     if state.turn.deeds & PURCHASES == 0 and _finish_floating(board, state, mind, weights):

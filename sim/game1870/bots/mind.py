@@ -32,11 +32,9 @@ class Weights(Record):
     control: float  # what a dollar of a new corporation's capital is worth to its president
     alternative: float  # how much of the best share's yield a new corporation must beat
     presidency: float  # what a dollar in a running corporation is worth to its president
-    burden: (
-        float  # how much of the lasting train that a new corporation will need counts against it
-    )
-    helpers: float  # how much of the others' spare cash it expects to help float its corporation
-    par_height: float  # what a dollar of par is worth beyond that
+    burden: float  # how much the lasting train that a new corporation will need counts against it
+    backers: float  # how much of the others' spare cash it expects to help float its corporation
+    par_height: float  # what a higher par is worth in itself, for each dollar of capital
     caution: float  # how much of a coming train bill it takes off a stock's value
     reserve: float  # how much of that bill it keeps in cash
     swap: float  # the gain, for each dollar of price, at which it trades one stock for another

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sim.game1870 import moves as move
 from sim.game1870.bots.founding import home_value, shares_to_float
-from sim.game1870.bots.investing import sale_loss
 from sim.game1870.bots.mind import Mind, Weights
+from sim.game1870.bots.selling import sale_loss
 from sim.game1870.game import Game1870
 from sim.game1870.moves import IPO, POOL, Move
 from sim.game1870.names import NONE

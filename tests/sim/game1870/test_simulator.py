@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis import Study, simulate
 from sim.documents import Document
 from sim.errors import InputError
 from sim.game1870.names import OPTIONS, PRIVATES
@@ -102,6 +103,11 @@ def test_a_game_that_gets_nowhere_fails_with_its_number(tmp_path):
     playing = simulator(2, settings={f"privates.{name}.removed": True for name in PRIVATES})
     with pytest.raises(GameFailed, match="game 5: not over after 99 stock rounds"):
         playing.play([Trial(5, 5, (str(path),) * 2)])
+
+
+def test_seven_players_are_not_simulated_from_the_start():
+    with pytest.raises(InputError, match="takes 2 to 6 players, not 7"):
+        simulate(Study("1870", games=1, players=7))
 
 
 def test_standard_beats_the_simple_bots():
