@@ -9,6 +9,7 @@ from analysis.game1870.answers import RunAnswer, route_text
 from analysis.game1870.boardmap import GRAY_TEXT, ROUTE_COLORS
 from analysis.sketch import Area, Label, Line, Point, Sketch, rectangle, to_figure
 from sim.game1870.board import Board
+from sim.game1870.display import by_price
 from sim.game1870.layout import Layout
 from sim.game1870.names import BEYOND_LEDGE, COLUMNS, CORPORATIONS, HEXES, NONE, PHASES, ROWS, ZONES
 
@@ -46,7 +47,10 @@ def draw_game(game: "Game1870") -> "Figure":
     sketch = _titled_map(game.board, layout, f"1870, {game.round}, phase {PHASES[layout.phase]}")
     corner = complex(sketch.bottom_right.real + 0.5, -1)
     sketch.bottom_right += COLUMNS * _CELL.real + 1
-    _draw_market(sketch, corner, game.board, snapshot["corporations"])
+    # In operating order, so that the top marker of a stack is drawn on top.
+    order = [CORPORATIONS[number] for number in by_price(game.board, game.state)]
+    markers = {name: snapshot["corporations"][name] for name in order}
+    _draw_market(sketch, corner, game.board, markers)
     _draw_holdings(sketch, corner + (ROWS * _CELL.imag + 0.9) * 1j, snapshot)
     return to_figure([sketch], inches=0.48)
 

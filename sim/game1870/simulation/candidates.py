@@ -11,7 +11,7 @@ from sim.game1870.moves import IPO, POOL, Move
 from sim.game1870.names import NONE
 from sim.game1870.rules.engine import consenting_seat
 from sim.game1870.rules.shares import share_cost
-from sim.game1870.state import SHARES_STEP, TRACK_STEP, current_step
+from sim.game1870.state import RUN_STEP, SHARES_STEP, TRACK_STEP, current_step
 
 _HOMES = 4
 MOST = 20
@@ -72,6 +72,8 @@ def _variations(game: Game1870, chosen: Move, high: int, allowed: set[Move]) -> 
     kind, what, which, _ = chosen
     if kind in (move.PAR, move.LAY, move.BRIDGE_LAY):
         return []
+    if kind in (move.PLACE_CATTLE, move.PLACE_PORT) and current_step(state) < RUN_STEP:
+        return []  # it can wait until the track is laid
     if kind == move.BUY_PRIVATE:
         return [chosen._replace(price=high)]
     if kind == move.BUY_TRAIN and which >= 0:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from analysis.game1870.drawing import draw_game
 from sim.game1870.names import CORPORATIONS
 from tests.sim.game1870.tables import (
     SITE,
@@ -185,3 +186,17 @@ def test_400_ends_the_game_only_with_the_option():
     assert not paying("payout", at(0, 19)).is_over
     game = paying("payout", at(0, 19), options=["finish_on_400"])
     assert (game.snapshot()["ending"], game.worths()[0]) == ("price", 560 + 6 * 400)
+
+
+def test_a_stack_is_drawn_in_operating_order():
+    game = table(Ann={"ATSF": 6}, Bo={"FW": 6})
+    first, second = (game.state.corporations[CORPORATIONS.index(name)] for name in ("FW", "ATSF"))
+    first.arrived, second.arrived = 1, 2
+    axes = draw_game(game).axes[0]
+    heights = {
+        text.get_text(): axes.transData.transform(text.get_position())
+        for text in sorted(axes.texts, key=lambda text: text.get_position()[0])
+        if text.get_text() in ("FW", "ATSF")
+    }
+    assert heights["FW"][0] == heights["ATSF"][0]
+    assert heights["FW"][1] > heights["ATSF"][1]
