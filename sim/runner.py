@@ -196,10 +196,13 @@ class Spread:
             )
             for part in parts
         ]
-        played = list(self.workers.in_order(tasks))
+        pieces: dict[str, list[dict[str, Any]]] = {}
+        for tables in self.workers.in_order(tasks):
+            for name, table in tables.items():  # a part may have no rows for a table
+                pieces.setdefault(name, []).append(table)
         return {
-            name: {column: np.concatenate([p[name][column] for p in played]) for column in table}
-            for name, table in played[0].items()
+            name: {column: np.concatenate([t[column] for t in found]) for column in found[0]}
+            for name, found in pieces.items()
         }
 
 

@@ -14,8 +14,10 @@ from filelock import FileLock
 from analysis import Study, simulate, write_report
 from sim import results as results_module
 from sim import runner, userbots, workers
+from sim.batches import Source
 from sim.errors import InputError
-from sim.trials import GameFailed
+from sim.title import make_setup
+from sim.trials import GameFailed, Trial
 from tests.toy import COMMAND
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -297,3 +299,13 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_ends(tmp_path, slow_rows)
         assert files(tmp_path / "there") == files(tmp_path / "here")
         with pytest.raises(GameFailed, match="game 37 did not end"):
             play(settings=["fails_at=37"], scheduler=address)
+
+
+def test_spread_trials_keep_a_table_that_only_some_parts_have(toy):
+    source = Source(toy, make_setup(toy, 2), 1)
+    trials = [Trial(number, number, ("standard",) * 2) for number in (1, 2)]
+    with contextlib.closing(runner.open_workers(1)) as pool:
+        pool.prepare([source])
+        tables = runner.Spread(pool, source).play(trials)
+    assert list(tables["games"]["game"]) == [1, 2]
+    assert list(tables["firms"]["game"]) == [1]
