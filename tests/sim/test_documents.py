@@ -86,7 +86,7 @@ def test_repairs_leave_strings_alone(read):
         ('Kansas City = "57/1"\n', "a key with spaces needs quotes"),
         ("phase =\n", "the value is missing"),
         ('a = ["b",\n', "cut off"),
-        (gzip.compress(JSON.encode())[:-9], "cut off or damaged"),
+        (gzip.compress(JSON.encode(), mtime=0)[:-9], "cut off or damaged"),
         ("format_version = 2", "format_version: 2 is newer than"),
         ('{"format_version": "one"}', "format_version: expected a whole number"),
     ],
