@@ -9,7 +9,6 @@ from sim.game1870.bots.maps import (
     FAR,
     LAY_EFFORT,
     count_stops,
-    facing,
     forget_pulls,
     is_reached,
     measure_destination,
@@ -20,7 +19,7 @@ from sim.game1870.bots.mind import SHORTLIST, TILE_WHIM, Mind, Weights, choose, 
 from sim.game1870.layout import can_pass, has_station, printed_value, stop_exits, train_count
 from sim.game1870.names import CITY, NONE, OFFBOARD, PHASE_3, PHASE_4, PHASE_5, PLAIN, TRAIN_KINDS
 from sim.game1870.rules import track
-from sim.game1870.rules.reach import onward_edges
+from sim.game1870.rules.reach import facing, onward_edges
 from sim.game1870.rules.trains import cheapest_price, next_train
 from sim.game1870.runs import best_revenue
 from sim.game1870.state import State, operating
@@ -87,7 +86,7 @@ def _beyond(board: Board, state: State, mind: Mind, point: int) -> float:
                 return -0.45 * promise if board.tiles[layout.tile[place]].upgrades else 0.0
             promise += 3.0 * (land.kind != PLAIN) - land.cost / 25
             return -max(0.0, promise)
-        point = facing(board, place, lowest_bit(onward))
+        point = facing(board, place * 6 + lowest_bit(onward))
     return 0.0
 
 
@@ -153,7 +152,7 @@ def _guess(
         else:
             opened |= onward & ~onward_edges(board, layout, corporation, place, edge)
         while onward and behind < FAR:
-            ahead = survey.to_destination[facing(board, place, lowest_bit(onward))]
+            ahead = survey.to_destination[facing(board, place * 6 + lowest_bit(onward))]
             effort = min(effort, behind + stop_effort(new.kind) + ahead)
             onward &= onward - 1
     if own:
@@ -198,7 +197,7 @@ def _consider(
         for edge in range(0 if looked else 6):
             survey.beyond[edge] = 0.0
             if board.hexes[place].open_edges >> edge & 1:
-                point = facing(board, place, edge)
+                point = facing(board, place * 6 + edge)
                 survey.beyond[edge] = _beyond(board, state, mind, point)
         looked = True
         rotations = (1 << board.tiles[tile].turns) - 1

@@ -20,7 +20,7 @@ from sim.game1870.names import (
     PLAIN,
 )
 from sim.game1870.rules.listing import successors
-from sim.game1870.rules.reach import onward_edges
+from sim.game1870.rules.reach import facing, onward_edges
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.rules.track import rotation_refusal
 from sim.game1870.state import State, is_player
@@ -51,11 +51,6 @@ def fill_atlas(board: Board, atlas: Atlas) -> None:
 
 
 @rule
-def facing(board: Board, place: int, edge: int) -> int:
-    return board.hexes[place].neighbor[edge] * 6 + (edge + 3) % 6
-
-
-@rule
 def stop_effort(kind: int) -> int:
     """Any stop calls for a longer train, but a city pays for it."""
     return 0 if kind == PLAIN else 1 if kind == CITY else 4
@@ -80,7 +75,7 @@ def count_stops(
         if place == source or (source == NONE and has_station(layout, corporation, place)):
             edges = stop_exits(board, layout, place, 0)
             while edges:
-                queue[queued] = point = facing(board, place, lowest_bit(edges))
+                queue[queued] = point = facing(board, place * 6 + lowest_bit(edges))
                 stops[point] = 1
                 queued += 1
                 edges &= edges - 1
@@ -93,7 +88,7 @@ def count_stops(
         count = stops[point] + (min(1, stop_effort(kind)) if source == NONE else stop_effort(kind))
         edges = onward_edges(board, layout, corporation, place, point % 6)
         while edges:
-            onward = facing(board, place, lowest_bit(edges))
+            onward = facing(board, place * 6 + lowest_bit(edges))
             edges &= edges - 1
             if count < stops[onward]:
                 stops[onward], queue[queued] = count, onward
@@ -141,7 +136,7 @@ def measure_destination(board: Board, state: State, mind: Mind, corporation: int
         done += 1
         so_far = effort[point]
         best = min(best, so_far + survey.from_home[point])
-        back = facing(board, point // 6, point % 6)
+        back = facing(board, point)
         place, land = back // 6, board.hexes[back // 6]
         if so_far >= best or place == target or place == home or land.kind == OFFBOARD:
             continue
@@ -162,7 +157,7 @@ def measure_destination(board: Board, state: State, mind: Mind, corporation: int
     for edge in range(6):
         if board.hexes[home].open_edges >> edge & 1:
             extra = LAY_EFFORT if layout.tile[home] == NONE else UPGRADE_EFFORT
-            best = min(best, effort[facing(board, home, edge)] + extra + stop_effort(CITY))
+            best = min(best, effort[facing(board, home * 6 + edge)] + extra + stop_effort(CITY))
     survey.best_effort = best
 
 

@@ -30,7 +30,8 @@ class Reach(Record):
 
 
 @rule
-def _facing(board: Board, point: int) -> int:
+def facing(board: Board, point: int) -> int:
+    """The same hexside, seen from the neighbor."""
     return board.hexes[point // 6].neighbor[point % 6] * 6 + (point + 3) % 6
 
 
@@ -63,13 +64,13 @@ def _close_loop(board: Board, reach: Reach, one: int, other: int) -> None:
     at = one
     while at != _ROOT:
         reach.mark[at] = reach.stamp
-        at = _base(reach, reach.parent[_facing(board, at)])
+        at = _base(reach, reach.parent[facing(board, at)])
     parting = other
     while parting != _ROOT and reach.mark[parting] != reach.stamp:
-        parting = _base(reach, reach.parent[_facing(board, parting)])
+        parting = _base(reach, reach.parent[facing(board, parting)])
     for at in (one, other):
         while at != parting:
-            back = _facing(board, at)
+            back = facing(board, at)
             reach.base[at] = reach.base[back] = parting
             _arrive(reach, back)
             at = _base(reach, reach.parent[back])
@@ -86,7 +87,7 @@ def _leave(board: Board, reach: Reach, origin: int, place: int, edges: int, bann
             if one != other:
                 _close_loop(board, reach, one, other)
         elif not reach.seen[place] >> edge & 1:
-            across = _facing(board, point)
+            across = facing(board, point)
             if point != banned and across != banned:
                 reach.seen[place] |= 1 << edge
                 reach.seen[across // 6] |= 1 << across % 6

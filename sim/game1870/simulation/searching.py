@@ -3,6 +3,7 @@
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.game import Game1870
+from sim.game1870.layout import train_count
 from sim.game1870.moves import Move
 from sim.game1870.names import PHASE_2, PHASE_3
 from sim.game1870.rules.trains import cheapest_price, has_room, next_train
@@ -43,6 +44,6 @@ def _is_major(board: Board, state: State, usual: Move) -> bool:
         corporation = operating(state)
         can_pay = state.corporations[corporation].cash >= cheapest_price(board, state)
         is_free = can_pay and has_room(board, state, corporation)
-        has_train = any(state.layout.trains.tolist()[corporation])
+        has_train = train_count(state.layout, corporation) > 0
         return (is_free and has_train) or (usual.kind == move.BUY_TRAIN and usual.which >= 0)
     return usual.kind == move.DIVIDEND and usual.what != move.PAYOUT

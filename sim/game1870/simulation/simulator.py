@@ -1,7 +1,8 @@
 """Trials in, tables out: the checked boundary of the compiled game loop."""
 
+import contextlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,12 +50,14 @@ class _Workplace:
         fill_odds(self.mind)
 
     @classmethod
-    def take(cls, game: Game1870) -> "_Workplace":
+    @contextlib.contextmanager
+    def borrowed(cls, game: Game1870) -> Iterator["_Workplace"]:
         spare = cls.idle.__dict__.setdefault("spare", [])
-        return spare.pop() if spare else cls(game)
-
-    def give_back(self) -> None:
-        self.idle.spare.append(self)
+        place = spare.pop() if spare else cls(game)
+        try:
+            yield place
+        finally:
+            spare.append(place)
 
 
 class Simulator1870(Simulator):
@@ -77,24 +80,18 @@ class Simulator1870(Simulator):
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         results = np.zeros(len(trials), Result.dtype)
-        place = _Workplace.take(self.start)
-        try:
+        with _Workplace.borrowed(self.start) as place:
             if not trials:
                 self._choose(place, "standard")
             for index, trial in enumerate(trials):
                 self._play(place, trial)
                 results[index] = place.table.result.raw
-        finally:
-            place.give_back()
         return result_tables(self.start.board, trials, results, details)
 
     def record(self, trial: Trial) -> dict[str, Any]:
-        place = _Workplace.take(self.start)
-        try:
+        with _Workplace.borrowed(self.start) as place:
             given = self._play(place, trial)
             rows = place.table.raw["log"][: place.table.logged].tolist()
-        finally:
-            place.give_back()
         log = [given.get(index, Logged(Move(*row))) for index, row in enumerate(rows)]
         return records.record_content(self._dealt(trial.deal), log)
 
@@ -102,12 +99,9 @@ class Simulator1870(Simulator):
         start = self.start
         if start.acting is None:
             return []
-        place = _Workplace.take(start)
-        try:
+        with _Workplace.borrowed(start) as place:
             own = self._choose(place, "standard" if is_user_bot(bot) or bot == "search" else bot)
             moves = candidate_moves(start, place.mind, place.table.weights[start.acting], own)
-        finally:
-            place.give_back()
         words = [spell(chosen, start.players) for chosen in moves]
         if is_user_bot(bot):
             words.insert(0, UserBot(bot, stream_key(self.seed, 0), 0).act(start.copy()))

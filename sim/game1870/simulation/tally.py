@@ -82,13 +82,10 @@ def count_move(
 ) -> None:
     """Call before the move is played."""
     tally.moves += 1
-    is_deal = kind == move.BUY_PRIVATE or (kind == move.BUY_TRAIN and which >= 0)
     if kind == move.ACCEPT:
         kind, what, which = state.offer.kind, state.offer.what, state.offer.which
         price = state.offer.price
-    elif (is_deal or kind == move.REDEEM) and consenting_seat(
-        board, state, kind, what, which
-    ) != NONE:
+    elif consenting_seat(board, state, kind, what, which) != NONE:
         return
     tally.kinds[kind] += 1
     if kind == move.RUN:
