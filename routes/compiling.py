@@ -104,12 +104,15 @@ def _compile(function: Callable[..., Any], label: str, arguments: list[Any]) -> 
 
 
 def _cache_folder(module: str) -> Path:
-    """A writable folder for this version of the module and of all that it imports.
+    """A writable folder for this version of the module, of all that it imports and of their data.
 
-    numba itself notices a change only in the kernel's own file.
+    numba itself notices a change only in the kernel's own file. Compiled code freezes the values
+    that a module reads from a JSON file, which therefore has to lie in that module's folder.
     """
+    code = sources(module)
+    data = {file for path in code for file in path.parent.glob("*.json")}
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted(sources(module)):
+    for path in sorted(code | data):
         digest.update(path.read_bytes())
     version = Path(module) / digest.hexdigest()[:16]
     chosen = os.environ.get("TRUNKLINE_CACHE") or platformdirs.user_cache_dir("trunkline")
