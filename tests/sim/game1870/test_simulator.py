@@ -1,11 +1,15 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from analysis import Study, simulate
+from sim import racing
 from sim.documents import Document
 from sim.errors import InputError
 from sim.game1870.names import OPTIONS, PRIVATES
+from sim.game1870.simulation import searching
 from sim.game1870.simulation import simulator as simulating
 from sim.game1870.title import TITLE
 from sim.loading import new_game, replay
@@ -111,9 +115,45 @@ def test_seven_players_are_not_simulated_from_the_start():
 
 
 def test_standard_beats_the_simple_bots():
-    for rival, least in (("random", 0.9), ("greedy", 0.4)):
-        players = tables(simulator(), rotated(("standard", *[rival] * 3), 60))["players"]
+    """docs/figures.md gives 100% and 90.8%. At 120 games, 83% is three standard errors lower."""
+    for rival, games, least in (("random", 60, 0.98), ("greedy", 120, 0.83)):
+        players = tables(simulator(), rotated(("standard", *[rival] * 3), games))["players"]
         assert players[players.bot == "standard"].win.mean() >= least
+
+
+def test_search_follows_its_playouts_at_a_few_decisions_of_its_own(monkeypatch):
+    asked, best_action = [], racing.best_action
+
+    def watched(title, game, *settings, **more):
+        action = best_action(title, game, *settings, **more)
+        asked.append((game.copy(), action))
+        return action
+
+    monkeypatch.setattr(racing, "best_action", watched)
+    monkeypatch.setattr(searching, "PLAYOUTS", 10)
+    monkeypatch.setattr(searching, "DECISIONS", 4)
+    playing, trial = simulator(), Trial(1, 1, ("standard", "search", "standard", "standard"))
+    record = playing.record(trial)
+    assert record["actions"] != playing.record(Trial(1, 1, STANDARD))["actions"]
+    assert [game.acting for game, _ in asked] == [1] * 4
+    assert max(Counter(game.round for game, _ in asked).values()) <= 2
+    assert all(game.snapshot()["phase"] != "1" for game, _ in asked)
+
+    game, decisions = new_game("1870", 4), [(at.snapshot(), at.apply(do)) for at, do in asked]
+    for action in record["actions"]:
+        if decisions and decisions[0] == (game.snapshot(), action):
+            decisions.pop(0)
+        game.apply(action)
+    assert not decisions
+    assert game.is_over
+    assert game.worths() == list(playing.play([trial])["players"]["worth"])
+
+
+def test_search_plays_as_standard_where_it_does_not_search(monkeypatch):
+    monkeypatch.setattr(searching, "DECISIONS", 0)
+    playing = simulator()
+    searched, usual = (playing.record(Trial(2, 2, bots)) for bots in (("search",) * 4, STANDARD))
+    assert searched["actions"] == usual["actions"]
 
 
 def test_bids_follow_the_data():
@@ -207,7 +247,7 @@ def test_candidates_are_legal_and_differ():
     for number, action in enumerate(record["actions"]):
         if number % 12 == 0:
             candidates = TITLE.simulator(game.setup, 1, game).candidates("standard")
-            assert 1 <= len(candidates) == len(set(candidates)) <= 60
+            assert 1 <= len(candidates) == len(set(candidates)) <= 20
             for candidate in candidates:
                 game.copy().apply(candidate)
         game.apply(action)
