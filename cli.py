@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from analysis.answers import Answer
+    from analysis.output.answers import Answer
 
 Command = Callable[..., Any]
 PATH = click.Path(path_type=Path)
@@ -37,7 +37,7 @@ class Trunkline(click.Group):
             context.exit(1)
         except (ValueError, RuntimeError, OSError) as error:
             from sim.errors import InputError, printable
-            from sim.trials import GameFailed
+            from sim.experiments.trials import GameFailed
 
             if not isinstance(error, InputError | GameFailed | OSError):
                 raise
@@ -97,7 +97,7 @@ def say(answers: Iterable["Answer"], as_json: bool) -> None:
         if as_json:
             click.echo(json.dumps(answer.to_json()))
         else:
-            from analysis.terminal import show
+            from analysis.output.terminal import show
 
             show(answer.render())
 
@@ -142,7 +142,8 @@ def run(as_json: bool, **question: Any) -> None:
     Example:
       trunkline run examples/position.toml --map run.png
     """
-    from analysis.runs import RunQuestion, best_runs
+    from analysis.games.run import best_runs
+    from analysis.games.run_question import RunQuestion
 
     say(best_runs(RunQuestion(**question)), as_json)
 
@@ -160,7 +161,7 @@ def new(game: str, out: Path | None, players: str | None) -> None:
     Example:
       trunkline new 1870 position.toml
     """
-    from analysis.templates import new_file
+    from analysis.games.new import new_file
 
     click.echo(new_file(game, out, players), nl=False)
 
@@ -178,7 +179,7 @@ def show(as_json: bool, **question: Any) -> None:
     Example:
       trunkline show examples/game.json --at "OR 3.1" --map board.png
     """
-    from analysis.states import show_state
+    from analysis.games.show import show_state
 
     say([show_state(**question)], as_json)
 
@@ -195,7 +196,7 @@ def history(as_json: bool, **question: Any) -> None:
     Example:
       trunkline history examples/game.json --plot history.png
     """
-    from analysis.history import game_history
+    from analysis.games.history import game_history
 
     say(game_history(each_action=as_json, **question), as_json)
 
@@ -212,7 +213,7 @@ def review(as_json: bool, **question: Any) -> None:
     Example:
       trunkline review examples/game.json --html review.html
     """
-    from analysis.review import review_game
+    from analysis.games.review import review_game
 
     say(review_game(each_run=as_json, **question), as_json)
 
@@ -230,7 +231,7 @@ def play(as_json: bool, **question: Any) -> None:
       trunkline new 1870 table.toml --players Ann,Bo,Cy
       trunkline play table.toml "bid MKT 165" pass
     """
-    from analysis.table import play_actions
+    from analysis.games.play import play_actions
 
     say([play_actions(**question)], as_json)
 

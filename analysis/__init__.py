@@ -5,13 +5,13 @@ from typing import Any
 
 # Imported on first use, so that a command that needs none of them does not wait for pandas.
 _HOMES = {
-    "Study": "study",
-    "simulate": "simulation",
-    "measure_balance": "balance",
-    "compare_openings": "openings",
-    "estimate_odds": "odds",
-    "advise": "advice",
-    "write_report": "report",
+    "Study": "studies.study",
+    "simulate": "studies.simulate",
+    "measure_balance": "studies.balance.measuring",
+    "compare_openings": "studies.openings.racing",
+    "estimate_odds": "studies.odds",
+    "advise": "studies.advice",
+    "write_report": "studies.report",
 }
 __all__ = list(_HOMES)
 

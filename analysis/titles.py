@@ -1,17 +1,51 @@
-"""Each game's own part of `analysis`, in a folder named like its folder in `sim`."""
+"""What each title adds to `analysis`: its answers to `run`, its pictures and its review."""
 
 import importlib
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
 
-from sim.title import TITLES
+from analysis.games.run_question import RunQuestion
+from analysis.output.answers import Answer
+from sim.files.documents import Document
+from sim.game import Game
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Imported on first use, so that one game never loads or compiles another.
+ANALYSES = {"1870": "analysis.game1870.title", "chicago-express": "analysis.chicago_express.title"}
 
 
-def title_module(title: str, part: str) -> Any:
-    """A title's `runs`, `drawing` or `review`, imported on first use; None if it has none."""
-    name = f"analysis.{TITLES[title].split('.')[1]}.{part}"
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if not name.startswith(str(error.name)):
-            raise
+class RunReview(Answer, Protocol):
+    """Every run of a game, beside the best."""
+
+    @property
+    def runs(self) -> Sequence[Answer]: ...
+
+    def page(self, name: str) -> str: ...
+
+
+class TitleAnalysis(ABC):
+    @abstractmethod
+    def best_runs(self, question: RunQuestion, document: Document) -> Iterable[Answer]: ...
+
+    @abstractmethod
+    def draw_game(self, game: Game) -> "Figure": ...
+
+    def show_position(
+        self, document: Document, picture: Path | None, save: Path | None
+    ) -> Answer | None:
+        """None if the title has no bare positions, only games."""
         return None
+
+    def review_runs(
+        self, document: Document, at: int | str | None, before: int | None
+    ) -> RunReview | None:
+        """None if the title has no runs."""
+        return None
+
+
+def title_analysis(title: str) -> TitleAnalysis:
+    return cast(TitleAnalysis, importlib.import_module(ANALYSES[title]).ANALYSIS)

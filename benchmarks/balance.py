@@ -8,7 +8,7 @@ import math
 import time
 
 from analysis import Study, measure_balance
-from analysis.statistics import Estimate
+from analysis.studies.statistics import Estimate
 
 
 def main(game: str, games: int | None, plant: list[str]) -> None:

@@ -13,15 +13,15 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.game1870.builds import best_builds
-from analysis.runs import RunQuestion
-from sim.documents import read_document
+from analysis.game1870.run.builds import best_builds
+from analysis.games.run_question import RunQuestion
 from sim.errors import InputWarning
+from sim.files.documents import read_document
+from sim.game1870.files.loading import position_of
 from sim.game1870.game import Game1870
-from sim.game1870.loading import position_of
 from sim.game1870.state import OPERATING_ROUND, TRACK_STEP, current_step, operating
 from sim.loading import open_recording, steps
-from tests.sim.game1870.every_build import best_by_engine, summary
+from tests.sim.game1870.best_build.every_build import best_by_engine, summary
 
 
 def turns(path: Path) -> Iterator[tuple[int, Game1870]]:

@@ -22,11 +22,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.routes_cpsat import solve_with_cpsat
-from sim.documents import Document
-from sim.game1870.names import HEXES, TRAIN_KINDS
-from sim.game1870.network import track_graph
-from sim.game1870.positions import Position, read_position
-from sim.game1870.runs import Workspace, best_revenue, find_run
+from sim.files.documents import Document
+from sim.game1870.components import HEXES, TRAIN_KINDS
+from sim.game1870.files.position_file import Position, read_position
+from sim.game1870.map.best_run import Workspace, best_revenue, find_run
+from sim.game1870.map.track_graph import track_graph
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL, DENSE = "real/bank.runs.jsonl.gz", "dense.jsonl"

@@ -9,8 +9,8 @@ import time
 import warnings
 from pathlib import Path
 
-from sim.documents import read_document
 from sim.errors import InputWarning
+from sim.files.documents import read_document
 from sim.loading import new_game, open_recording, steps
 
 KEPT = Path(__file__).parent.parent / "tests" / "data" / "1870"

@@ -14,10 +14,10 @@ from pathlib import Path
 import click
 import numpy as np
 
+from sim.experiments.trials import Trial
 from sim.game1870.bots import roster
 from sim.game1870.simulation.simulator import Simulator1870
 from sim.title import find_title, make_setup
-from sim.trials import Trial
 
 SPREAD = 0.3  # of the logarithm of a weight
 # Variety is not a strength, so play would tune it away. Strength hardly changes with the next

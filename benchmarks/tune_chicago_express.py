@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 
 from sim.chicago_express.bots.roster import BOTS, STANDARD_POLICY, named_weights
-from sim.chicago_express.simulator import ExpressSimulator
-from sim.formatting import json_text
+from sim.chicago_express.simulation.simulator import ExpressSimulator
+from sim.experiments.trials import Trial
+from sim.files.formatting import json_text
 from sim.title import find_title, make_setup
-from sim.trials import Trial
 
 WEIGHTS = Path(__file__).parent.parent / "sim/chicago_express/bots/weights.json"
 # Noise only loses games, so tuning would remove the variety that it is there for.

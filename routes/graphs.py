@@ -10,7 +10,7 @@ from routes.checks import check_graph, faults, listed, train_length
 if TYPE_CHECKING:
     import networkx as nx
 
-    from routes.network import Network
+    from routes.search.network import Network
 
 Edge = tuple[Any, ...]  # as the graph names it: two stops, and a key in a MultiGraph
 _FAULTS_SHOWN = 20
@@ -54,7 +54,7 @@ def best_run(
     Raises TypeError or ValueError for bad arguments, and ValueError for a connection that no train
     can make.
     """
-    from routes.solving import ready_search, solve
+    from routes.search.solving import ready_search, solve
 
     check_graph(graph)
     fleet, taken = listed("trains", trains), set(listed("used", used))
@@ -114,7 +114,13 @@ def _fill(
     lengths: Sequence[int],
     ends: Sequence[Any] | None,
 ) -> None:
-    from routes.network import MAX_CROSSINGS, MAX_HEXSIDES, MAX_STOPS, MAX_STRETCHES, MAX_TRAINS
+    from routes.search.network import (
+        MAX_CROSSINGS,
+        MAX_HEXSIDES,
+        MAX_STOPS,
+        MAX_STRETCHES,
+        MAX_TRAINS,
+    )
 
     crossed = [set(graph.edges[edge].get("hexsides", ())) for edge in edges]
     users = Counter(hexside for hexsides in crossed for hexside in hexsides)

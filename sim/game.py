@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from sim.documents import write_document
+from sim.files.documents import write_document
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.documents import Document, checked_document, read_document
 from sim.errors import InputError, nearest, quoted
-from sim.fields import text, words
+from sim.files.documents import Document, checked_document, read_document
+from sim.files.fields import text, words
 from sim.game import Game, Recording
 from sim.title import TITLES, Title, find_title, make_setup
 

@@ -4,7 +4,7 @@ Games that are compared share a stream, and so draw the same number for the same
 their play has differed. No product passes 63 bits, so Python and compiled code agree.
 """
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 
 MAX_SEED = 2**62 - 1
 _WORD = 0xFFFFFFFF

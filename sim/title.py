@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from sim.documents import Document
 from sim.errors import InputError, unknown
+from sim.experiments.trials import Item, Plan, Simulator
+from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
-from sim.trials import Item, Plan, Simulator
 
 # Imported on first use, so that one game never loads or compiles another.
 TITLES = {"1870": "sim.game1870.title", "chicago-express": "sim.chicago_express.title"}

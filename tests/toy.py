@@ -13,11 +13,11 @@ import time
 from collections import defaultdict
 
 from sim.errors import IllegalAction
+from sim.experiments.trials import GameFailed, Item, Plan, Simulator
+from sim.experiments.user_bots import UserBot, is_user_bot
 from sim.game import Action, Game, Recording
 from sim.randomness import stream_key
 from sim.title import TITLES, Title, make_setup
-from sim.trials import GameFailed, Item, Plan, Simulator
-from sim.userbots import UserBot, is_user_bot
 
 MOVES = {"wait": 0, "work": 30, "toil": 30, "nap": -60}
 BOTS = {"standard": "wait", "lover": "wait", "keen": "work", "lazy": "nap"}

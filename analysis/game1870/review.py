@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from analysis.game1870.answers import route_text, routes_json
+from analysis.game1870.run.run_answer import route_text, routes_json
 from sim.game import Table
 from sim.game1870.board import Board
-from sim.game1870.courses import Run
-from sim.game1870.layout import Layout
-from sim.game1870.names import CORPORATIONS
-from sim.game1870.runs import find_run
+from sim.game1870.components import CORPORATIONS
+from sim.game1870.map.best_run import find_run
+from sim.game1870.map.layout import Layout
+from sim.game1870.map.pricing import Run
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -53,7 +53,7 @@ class ReviewedRun:
         }
 
     def render(self) -> Iterator["RenderableType"]:
-        from analysis.terminal import line
+        from analysis.output.terminal import line
 
         place = f"Action {self.action}, {self.round}: {self.runner}"
         yield line(f"{place} ran ${self.played.revenue}; the best was ${self.best.revenue}", "bold")
@@ -122,7 +122,7 @@ class Review:
         return {"runs": [run.to_json() for run in self.runs]}
 
     def render(self) -> Iterator["RenderableType"]:
-        from analysis.terminal import grid, line
+        from analysis.output.terminal import grid, line
 
         if self.runs:
             yield grid(self.every_run())

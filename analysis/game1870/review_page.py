@@ -4,12 +4,12 @@ from importlib import resources
 
 import jinja2
 
-from analysis.game1870.answers import route_text
-from analysis.game1870.boardmap import ROUTE_COLORS, draw_board, draw_routes, window_around
+from analysis.game1870.drawing.board_map import ROUTE_COLORS, draw_board, draw_routes, window_around
 from analysis.game1870.review import Review, ReviewedRun
-from analysis.sketch import to_svg
+from analysis.game1870.run.run_answer import route_text
+from analysis.output.shapes import to_svg
 from sim.errors import printable
-from sim.game1870.courses import Run
+from sim.game1870.map.pricing import Run
 
 MOST_MAPS = 40  # the largest misses get maps; each pair adds up to 160 kB
 

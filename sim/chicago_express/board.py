@@ -1,7 +1,7 @@
 """All that is fixed during a game: map, companies, dials and supplies."""
 
-from routes.flat import Ints, Record, ints, records
-from sim.chicago_express.names import COMPANY_COUNT, DIAL_COUNT, HEX_COUNT, MAX_ROUNDS, WORDS
+from routes.jit.records import Ints, Record, ints, records
+from sim.chicago_express.components import COMPANY_COUNT, DIAL_COUNT, HEX_COUNT, MAX_ROUNDS, WORDS
 
 
 class Hex(Record):

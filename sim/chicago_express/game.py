@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from sim.chicago_express import display
-from sim.chicago_express.auction import lowest_bid
-from sim.chicago_express.legal import turn_moves
-from sim.chicago_express.names import COMPANIES, NAME, NONE, OVER
-from sim.chicago_express.reasons import LEGAL
-from sim.chicago_express.refusals import refusal
+from sim.chicago_express.components import COMPANIES, NAME, NONE, OVER
+from sim.chicago_express.notation import display
+from sim.chicago_express.notation.actions import read_move, spell_move
+from sim.chicago_express.notation.refusals import refusal
+from sim.chicago_express.rules.auction import lowest_bid
+from sim.chicago_express.rules.legal_moves import turn_moves
+from sim.chicago_express.rules.reasons import LEGAL
+from sim.chicago_express.rules.turns import acting_seat, apply_move, check_move, starting_state
 from sim.chicago_express.state import State
-from sim.chicago_express.turns import acting_seat, apply_move, check_move, starting_state
 from sim.chicago_express.variants import make_board
-from sim.chicago_express.words import read_move, spell_move
-from sim.documents import FORMAT_VERSION
 from sim.errors import IllegalAction
+from sim.files.documents import FORMAT_VERSION
 from sim.game import Action, Game, Setup, Table
 
 

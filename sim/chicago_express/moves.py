@@ -1,7 +1,7 @@
 """A move as one whole number: a kind, a company and up to three values."""
 
-from routes.compiling import rule
-from sim.chicago_express.names import MAX_BUILD, NONE
+from routes.jit.compiling import rule
+from sim.chicago_express.components import MAX_BUILD, NONE
 
 # kind      company  values
 # OFFER     yes

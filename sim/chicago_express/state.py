@@ -1,9 +1,9 @@
 """All that changes during a game, as one flat record."""
 
-from routes.compiling import rule
-from routes.flat import Ints, Record, ints, records
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
-from sim.chicago_express.names import (
+from sim.chicago_express.components import (
     COMPANY_COUNT,
     DETROIT,
     DIAL_COUNT,

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.chicago_express.bots.roster import BOTS, STYLES
+from sim.chicago_express.components import COMPANIES, DATA, MAX_PLAYERS, NAME, OPENING_SHARES
+from sim.chicago_express.files.game_record import Replay, name_faults, with_moves, without_last_move
+from sim.chicago_express.files.templates import template
 from sim.chicago_express.game import ChicagoExpress
-from sim.chicago_express.names import COMPANIES, DATA, MAX_PLAYERS, NAME, OPENING_SHARES
-from sim.chicago_express.plans import default_plans, read_plans
-from sim.chicago_express.records import Replay, name_faults, with_moves, without_last_move
-from sim.chicago_express.template import template
+from sim.chicago_express.simulation.plans import default_plans, read_plans
 from sim.chicago_express.variants import make_board, setting_faults, standard_settings
-from sim.documents import Document
 from sim.errors import InputError
+from sim.experiments.trials import Item, Plan, Simulator
+from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.title import Title
-from sim.trials import Item, Plan, Simulator
 
 
 class ChicagoExpressTitle(Title):
@@ -55,7 +55,7 @@ class ChicagoExpressTitle(Title):
         return without_last_move(document)
 
     def simulator(self, setup: Setup, seed: int, start: Game | None = None) -> Simulator:
-        from sim.chicago_express.simulator import ExpressSimulator
+        from sim.chicago_express.simulation.simulator import ExpressSimulator
 
         assert start is None or isinstance(start, ChicagoExpress)
         return ExpressSimulator(setup, seed, start)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.chicago_express.board import Board, Hex
-from sim.chicago_express.names import (
+from sim.chicago_express.components import (
     CHICAGO,
     COMPANIES,
     DATA,

@@ -1,7 +1,7 @@
 """All that is fixed during a game: map, tiles, market, prices, rule set and options."""
 
-from routes.flat import Ints, Record, ints, records
-from sim.game1870.names import (
+from routes.jit.records import Ints, Record, ints, records
+from sim.game1870.components import (
     COLUMNS,
     CORPORATION_COUNT,
     HEX_COUNT,

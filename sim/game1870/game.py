@@ -5,23 +5,24 @@ import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from routes.bits import copy_into
+from routes.jit.bits import copy_into
 from sim.errors import IllegalAction, InputError, quoted
 from sim.game import Action, Game, Setup, Table
-from sim.game1870 import display
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.courses import Run
-from sim.game1870.layout import Layout
+from sim.game1870.components import NONE
+from sim.game1870.map.best_run import can_connect, find_run
+from sim.game1870.map.chosen_routes import PlayedRoute, check_run
+from sim.game1870.map.layout import Layout
+from sim.game1870.map.pricing import Run
 from sim.game1870.moves import Move, Moves
-from sim.game1870.names import NONE
-from sim.game1870.played import PlayedRoute, check_run
+from sim.game1870.notation import display
+from sim.game1870.notation.actions import has_free_price, read_words, spell, spell_run
 from sim.game1870.rules import engine, reasons
-from sim.game1870.rules.listing import list_moves
+from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.rounds import advance, new_state
 from sim.game1870.rules.scratch import Scratch
-from sim.game1870.rules.shares import worth
-from sim.game1870.runs import can_connect, find_run
+from sim.game1870.rules.stock.shares import worth
 from sim.game1870.state import (
     CLOSING_CHECK,
     CONNECTION_DIVIDEND_STEP,
@@ -35,7 +36,6 @@ from sim.game1870.state import (
     current_step,
 )
 from sim.game1870.variants import make_board
-from sim.game1870.words import has_free_price, read_words, spell, spell_run
 
 # Typing one of these passes the track and station steps that stand before it.
 _AFTER_BUILDING = (move.STATION, move.RUN, move.BUY_TRAIN, move.TRADE_IN)
@@ -251,6 +251,6 @@ class Game1870(Game):
         return display.tables(self.board, self.state, self.players)
 
     def to_content(self) -> dict[str, Any]:
-        from sim.game1870.saving import state_content
+        from sim.game1870.files.state_file.writing import state_content
 
         return state_content(self)

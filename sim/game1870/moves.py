@@ -26,8 +26,8 @@ The other kinds, and all empty cells, take zeros.
 
 from typing import NamedTuple
 
-from routes.compiling import rule
-from routes.flat import Ints, Record, ints
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints
 
 (
     PASS,

@@ -1,15 +1,15 @@
 """All that changes during a game, as one flat record. Shares are counted in tenths."""
 
-from routes.compiling import rule
-from routes.flat import Ints, Record, ints, records
-from sim.game1870.layout import Layout
-from sim.game1870.names import (
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints, records
+from sim.game1870.components import (
     CORPORATION_COUNT,
     MAX_PLAYERS,
     PRIVATE_COUNT,
     TILE_COUNT,
     TRAIN_KINDS,
 )
+from sim.game1870.map.layout import Layout
 
 ROUNDS = ["auction", "stock", "operating", "end"]
 AUCTION_ROUND, STOCK_ROUND, OPERATING_ROUND, GAME_OVER = range(4)

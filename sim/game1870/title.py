@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.documents import Document
+from sim.experiments.trials import Item, Plan, Simulator
+from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
-from sim.game1870 import records
 from sim.game1870.bots.roster import BOTS, STYLES
+from sim.game1870.components import DATA, OPTIONS, PRIVATES, RULE_SETS, SLSF_PRIVATE
+from sim.game1870.files import game_record
 from sim.game1870.game import Game1870
-from sim.game1870.names import DATA, OPTIONS, PRIVATES, RULE_SETS, SLSF_PRIVATE
 from sim.game1870.variants import make_board, setting_faults, standard_settings
 from sim.title import Title
-from sim.trials import Item, Plan, Simulator
 
 # What the few real games that we have seen paid, at the standard values.
 _SEEN = {
@@ -41,19 +41,19 @@ class Title1870(Title):
         return setting_faults(setup)
 
     def template(self, players: Sequence[str] | None) -> str:
-        return records.template(players)
+        return game_record.template(players)
 
     def new_game(self, setup: Setup, players: Sequence[str]) -> Game:
-        return records.new_game(setup, players)
+        return game_record.new_game(setup, players)
 
     def open(self, document: Document) -> Recording:
-        return records.open_recording(document)
+        return game_record.open_recording(document)
 
     def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
-        return records.with_actions(document, actions)
+        return game_record.with_actions(document, actions)
 
     def without_last_action(self, document: Document) -> dict[str, Any]:
-        return records.without_last_action(document)
+        return game_record.without_last_action(document)
 
     def simulator(self, setup: Setup, seed: int, start: Game | None = None) -> Simulator:
         from sim.game1870.simulation.simulator import Simulator1870

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.game import Setup
 from sim.game1870.board import Board, Hex, Rules, Tile
-from sim.game1870.names import (
+from sim.game1870.components import (
     COLORS,
     COLUMNS,
     CORPORATIONS,

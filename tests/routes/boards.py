@@ -7,9 +7,9 @@ import warnings
 from itertools import pairwise
 from pathlib import Path
 
-from sim.documents import Document
-from sim.game1870.names import DATA
-from sim.game1870.positions import read_position
+from sim.files.documents import Document
+from sim.game1870.components import DATA
+from sim.game1870.files.position_file import read_position
 from tests.routes.brute import Candidate, limit
 
 SAMPLES = Path(__file__).parents[1] / "data"

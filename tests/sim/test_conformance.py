@@ -9,12 +9,12 @@ import tomllib
 import pandas as pd
 import pytest
 
-from analysis.titles import title_module
-from sim.documents import Document
+from analysis.titles import title_analysis
 from sim.errors import IllegalAction, InputError
+from sim.experiments.trials import Deal, GameFailed, Trial
+from sim.files.documents import Document
 from sim.loading import load_game, new_game, steps, title_of
 from sim.title import TITLES, find_title, make_setup
-from sim.trials import Deal, GameFailed, Trial
 
 NAMES = ["Ann", "Bo", "Cy Young", "Di"]
 BOTS = ("standard",) * len(NAMES)
@@ -209,8 +209,7 @@ def test_every_state_describes_itself(states):
 
 
 def test_a_title_draws_its_board(title, states):
-    assert title_module(title.name, "drawing").draw_game(states[-1]).axes
-    assert callable(title_module(title.name, "runs").best_runs)
+    assert title_analysis(title.name).draw_game(states[-1]).axes
 
 
 @pytest.mark.filterwarnings("error::sim.errors.InputWarning")

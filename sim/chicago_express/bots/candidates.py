@@ -1,14 +1,14 @@
 """The few different moves that are worth a closer look."""
 
-from routes.compiling import rule
-from routes.flat import Ints, Record, ints
-from sim.chicago_express.auction import lowest_bid
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.bidding import bidding_limit
-from sim.chicago_express.bots.building import DASH, plan_expansion, route_salt
-from sim.chicago_express.bots.mind import Mind, best_option
+from sim.chicago_express.bots.memory import Mind, best_option
 from sim.chicago_express.bots.roster import Weights
-from sim.chicago_express.bots.standard import standard_move
+from sim.chicago_express.bots.standard.bidding import bidding_limit
+from sim.chicago_express.bots.standard.track import DASH, plan_expansion, route_salt
+from sim.chicago_express.bots.standard.turn import standard_move
+from sim.chicago_express.components import COMPANY_COUNT, EXPAND_DIAL, NONE
 from sim.chicago_express.moves import (
     BID,
     DEVELOP,
@@ -20,9 +20,9 @@ from sim.chicago_express.moves import (
     plain_move,
     value_of,
 )
-from sim.chicago_express.names import COMPANY_COUNT, EXPAND_DIAL, NONE
+from sim.chicago_express.rules.auction import lowest_bid
+from sim.chicago_express.rules.turns import is_red
 from sim.chicago_express.state import State
-from sim.chicago_express.turns import is_red
 
 MAX_CANDIDATES = 32
 _DEVELOPMENTS = 3

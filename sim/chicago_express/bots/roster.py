@@ -5,7 +5,7 @@ import json
 from importlib import resources
 from typing import Any
 
-from routes.flat import Record, records
+from routes.jit.records import Record, records
 
 RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY, SEARCH_POLICY = range(4)
 BOTS = ["random", "greedy", "standard", "builder", "investor", "search"]

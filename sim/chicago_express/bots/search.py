@@ -2,19 +2,19 @@
 
 import math
 
-from routes.bits import copy_into
-from routes.compiling import rule
-from routes.flat import Ints, Record, ints, records
-from sim.chicago_express.auction import lowest_bid
+from routes.jit.bits import copy_into
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.bidding import bidding_limit
 from sim.chicago_express.bots.candidates import Candidates, find_candidates
-from sim.chicago_express.bots.mind import PLAYOUTS, Mind, chance, clear_mind
+from sim.chicago_express.bots.memory import PLAYOUTS, Mind, chance, clear_mind
 from sim.chicago_express.bots.roster import Bot
-from sim.chicago_express.bots.standard import standard_move
-from sim.chicago_express.names import NONE, OVER
+from sim.chicago_express.bots.standard.bidding import bidding_limit
+from sim.chicago_express.bots.standard.turn import standard_move
+from sim.chicago_express.components import NONE, OVER
+from sim.chicago_express.rules.auction import lowest_bid
+from sim.chicago_express.rules.turns import acting_seat, apply_move
 from sim.chicago_express.state import State
-from sim.chicago_express.turns import acting_seat, apply_move
 from sim.randomness import stream_key
 
 _MAX_NODES, _MAX_DEPTH = 4096, 32

@@ -1,11 +1,8 @@
 """The yardsticks: `random` plays anything legal, `greedy` looks only at the next dividend."""
 
-from routes.compiling import rule
-from sim.chicago_express.auction import lowest_bid, minimum_bid
+from routes.jit.compiling import rule
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.bidding import bid_up_to
-from sim.chicago_express.bots.building import expansion_income, plan_expansion, route_salt
-from sim.chicago_express.bots.mind import (
+from sim.chicago_express.bots.memory import (
     BID_NOISE,
     RANDOM_CHOICE,
     WHIM,
@@ -15,7 +12,19 @@ from sim.chicago_express.bots.mind import (
     chance,
 )
 from sim.chicago_express.bots.roster import Weights
-from sim.chicago_express.development import development_gain
+from sim.chicago_express.bots.standard.bidding import bid_up_to
+from sim.chicago_express.bots.standard.track import expansion_income, plan_expansion, route_salt
+from sim.chicago_express.components import (
+    AUCTION_DIAL,
+    COMPANY_COUNT,
+    DEVELOP_DIAL,
+    DIAL_COUNT,
+    EXPAND_DIAL,
+    HEX_COUNT,
+    MAX_BUILD,
+    NONE,
+    OPENING,
+)
 from sim.chicago_express.moves import (
     BID,
     DECLINE,
@@ -28,20 +37,11 @@ from sim.chicago_express.moves import (
     plain_move,
     with_hex,
 )
-from sim.chicago_express.names import (
-    AUCTION_DIAL,
-    COMPANY_COUNT,
-    DEVELOP_DIAL,
-    DIAL_COUNT,
-    EXPAND_DIAL,
-    HEX_COUNT,
-    MAX_BUILD,
-    NONE,
-    OPENING,
-)
-from sim.chicago_express.reasons import LEGAL
+from sim.chicago_express.rules.auction import lowest_bid, minimum_bid
+from sim.chicago_express.rules.development import development_gain
+from sim.chicago_express.rules.reasons import LEGAL
+from sim.chicago_express.rules.turns import check_move, is_red
 from sim.chicago_express.state import State
-from sim.chicago_express.turns import check_move, is_red
 
 
 @rule

@@ -1,23 +1,23 @@
 """From the step of the game to the reasoning that it needs."""
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870 import state as steps
 from sim.game1870.board import Board
 from sim.game1870.bots import simple
-from sim.game1870.bots.bidding import choose_bid, sell_private
-from sim.game1870.bots.building import choose_tile
-from sim.game1870.bots.deals import is_good_offer
-from sim.game1870.bots.fleet import choose_dividend, choose_train
-from sim.game1870.bots.forecast import look_ahead, value_shares, worst_train
-from sim.game1870.bots.investing import choose_protection, choose_shares
-from sim.game1870.bots.mind import Mind, Weights, choose
-from sim.game1870.bots.selling import sell_as_required
-from sim.game1870.bots.tokens import choose_station, use_powers
-from sim.game1870.names import SLSF
-from sim.game1870.rules.connection import destination_refusal
-from sim.game1870.rules.stock import par_price, sale_duty
-from sim.game1870.rules.trains import discarding
+from sim.game1870.bots.memory import Mind, Weights, choose
+from sim.game1870.bots.standard.bidding import choose_bid, sell_private
+from sim.game1870.bots.standard.forecast import look_ahead, value_shares, worst_train
+from sim.game1870.bots.standard.investing import choose_protection, choose_shares
+from sim.game1870.bots.standard.offers import is_good_offer
+from sim.game1870.bots.standard.selling import sell_as_required
+from sim.game1870.bots.standard.tokens import choose_station, use_powers
+from sim.game1870.bots.standard.track import choose_tile
+from sim.game1870.bots.standard.trains import choose_dividend, choose_train
+from sim.game1870.components import SLSF
+from sim.game1870.rules.operating.connection import destination_refusal
+from sim.game1870.rules.operating.trains import discarding
+from sim.game1870.rules.stock.buying_and_selling import par_price, sale_duty
 from sim.game1870.state import State, current_step
 
 RANDOM, GREEDY, STANDARD = range(3)

@@ -1,17 +1,19 @@
 """The `random` and `greedy` bots."""
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.fleet import raise_cash, train_gain
-from sim.game1870.bots.founding import is_open, shares_to_float
-from sim.game1870.bots.mind import ANY_MOVE, ANY_PRICE, HOME_WHIM, Mind, Weights, choose
+from sim.game1870.bots.memory import ANY_MOVE, ANY_PRICE, HOME_WHIM, Mind, Weights, choose
+from sim.game1870.bots.standard.founding import is_open, shares_to_float
+from sim.game1870.bots.standard.trains import raise_cash, train_gain
+from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
 from sim.game1870.moves import BANK, IPO, POOL, Moves, add_move
-from sim.game1870.names import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
-from sim.game1870.rules import auction, emergency, privates, stock, trains
-from sim.game1870.rules.listing import list_moves
-from sim.game1870.rules.market import cell_after_sale
-from sim.game1870.rules.shares import share_cost
+from sim.game1870.rules import auction, privates
+from sim.game1870.rules.legal_moves import list_moves
+from sim.game1870.rules.operating import emergency, trains
+from sim.game1870.rules.stock import buying_and_selling
+from sim.game1870.rules.stock.market import cell_after_sale
+from sim.game1870.rules.stock.shares import share_cost
 from sim.game1870.state import STOCK_ROUND, State, operating
 from sim.randomness import below, uniform
 
@@ -73,7 +75,7 @@ def greedy_bid(board: Board, state: State, mind: Mind) -> bool:
 @rule
 def greedy_shares(board: Board, state: State, mind: Mind) -> bool:
     """Float a corporation whenever its cash can; else buy the best last dividend for the dollar."""
-    cash, room = state.players[mind.seat].cash, stock.certificate_room(board, state)
+    cash, room = state.players[mind.seat].cash, buying_and_selling.certificate_room(board, state)
     best, found, is_busy, anything_started = -1.0, False, False, False
     for corporation in range(CORPORATION_COUNT):
         company = state.corporations[corporation]
@@ -81,7 +83,7 @@ def greedy_shares(board: Board, state: State, mind: Mind) -> bool:
         is_busy = is_busy or is_mine
         anything_started = anything_started or company.cell != NONE
         for source in range(POOL, IPO + 1):
-            if not stock.buy_refusal(board, state, corporation, source):
+            if not buying_and_selling.buy_refusal(board, state, corporation, source):
                 value = company.revenue / share_cost(board, state, corporation, source)
                 value += 99.0 * is_mine + 0.01 * (10 - company.ipo)
                 if value > best:
@@ -90,10 +92,10 @@ def greedy_shares(board: Board, state: State, mind: Mind) -> bool:
     for step in range(0 if is_busy else CORPORATION_COUNT):
         corporation = (first + step) % CORPORATION_COUNT
         shares = shares_to_float(board, state, corporation) if anything_started else 2
-        for index in range(stock.PAR_COUNT if is_open(state, corporation) else 0):
-            par = stock.par_price(board, index)
+        for index in range(buying_and_selling.PAR_COUNT if is_open(state, corporation) else 0):
+            par = buying_and_selling.par_price(board, index)
             if shares * par <= cash and shares - 1 <= room:
-                if not stock.par_refusal(board, state, corporation, par):
+                if not buying_and_selling.par_refusal(board, state, corporation, par):
                     return choose(mind, move.PAR, corporation, 0, par)
     return found
 

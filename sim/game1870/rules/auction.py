@@ -1,11 +1,11 @@
 """The opening auction of the privates."""
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.names import MKT, MKT_PRIVATE, NONE, PRIVATE_COUNT, SLSF, SLSF_PRIVATE
+from sim.game1870.components import MKT, MKT_PRIVATE, NONE, PRIVATE_COUNT, SLSF, SLSF_PRIVATE
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.privates import pay_income
-from sim.game1870.rules.shares import start_corporation
+from sim.game1870.rules.stock.shares import start_corporation
 from sim.game1870.state import BID_STEP, CLOSED, FIRST_PAR_STEP, UNSOLD, State
 
 RAISE = 5

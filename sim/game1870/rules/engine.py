@@ -1,28 +1,19 @@
 """Checking and playing one move. Its numbers must lie in the ranges that moves.py gives."""
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.names import NONE, SLSF
-from sim.game1870.rules import (
-    auction,
-    connection,
-    emergency,
-    privates,
-    protection,
-    stations,
-    stock,
-    track,
-    trains,
-    treasury,
-)
+from sim.game1870.components import NONE, SLSF
+from sim.game1870.map.best_run import best_revenue
+from sim.game1870.rules import auction, privates
 from sim.game1870.rules import reasons as why
-from sim.game1870.rules.dividends import pay_dividend
-from sim.game1870.rules.market import par_cell
+from sim.game1870.rules.operating import connection, emergency, stations, track, trains
+from sim.game1870.rules.operating.dividends import pay_dividend
 from sim.game1870.rules.rounds import advance
 from sim.game1870.rules.scratch import Scratch
-from sim.game1870.rules.shares import sell_block
-from sim.game1870.runs import best_revenue
+from sim.game1870.rules.stock import buying_and_selling, protection, redemption
+from sim.game1870.rules.stock.market import par_cell
+from sim.game1870.rules.stock.shares import sell_block
 from sim.game1870.state import (
     AUCTION_ROUND,
     BID_STEP,
@@ -93,22 +84,22 @@ def consenting_seat(board: Board, state: State, kind: int, what: int, which: int
 @rule
 def _stock_refusal(board: Board, state: State, kind: int, what: int, which: int, price: int) -> int:
     if kind == move.SELL:
-        return stock.sell_refusal(board, state, what, which)
+        return buying_and_selling.sell_refusal(board, state, what, which)
     if kind == move.REDEEM:
-        reason = treasury.redeem_refusal(board, state, what, which)
+        reason = redemption.redeem_refusal(board, state, what, which)
     elif kind == move.REISSUE:
-        reason = treasury.reissue_refusal(board, state, what)
+        reason = redemption.reissue_refusal(board, state, what)
     elif kind == move.BUY:
-        reason = stock.buy_refusal(board, state, what, which)
+        reason = buying_and_selling.buy_refusal(board, state, what, which)
     elif kind == move.PAR:
-        reason = stock.par_refusal(board, state, what, price)
+        reason = buying_and_selling.par_refusal(board, state, what, price)
     elif kind == move.BUY_PRIVATE:
         reason = privates.private_refusal(board, state, what, price)
     else:
         reason = why.LEGAL if kind == move.PASS else why.NOT_NOW
     if board.rules.waits_as_the_site and (kind == move.REDEEM or kind == move.REISSUE):
         return reason
-    return reason or stock.sale_duty(board, state)
+    return reason or buying_and_selling.sale_duty(board, state)
 
 
 @rule
@@ -267,9 +258,9 @@ def play(
         connection.pay_connection_dividend(board, state, what)
         connection.next_connection(board, state, scratch)
     elif kind == move.BUY:
-        stock.buy(board, state, what, which)
+        buying_and_selling.buy(board, state, what, which)
     elif kind == move.SELL and step == SHARES_STEP:
-        stock.sell(board, state, what, which)
+        buying_and_selling.sell(board, state, what, which)
     elif kind == move.SELL:
         sell_block(board, state, acting_seat(board, state), what, which)
     elif kind == move.BID:
@@ -277,11 +268,11 @@ def play(
     elif kind == move.PAR and step == FIRST_PAR_STEP:
         auction.set_first_par(board, state, price)
     elif kind == move.PAR:
-        stock.set_par(board, state, what, price)
+        buying_and_selling.set_par(board, state, what, price)
     elif kind == move.REDEEM:
-        treasury.redeem(board, state, what, which)
+        redemption.redeem(board, state, what, which)
     elif kind == move.REISSUE:
-        treasury.reissue(board, state, what)
+        redemption.reissue(board, state, what)
     elif kind == move.PROTECT:
         protection.protect(board, state)
     elif kind == move.BUY_PRIVATE:

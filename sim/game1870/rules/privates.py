@@ -1,19 +1,10 @@
 """Privates after the auction: their income, their sale, the cattle and the port."""
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.names import (
-    BRIDGE,
-    CATTLE,
-    MP,
-    NONE,
-    PHASE_1,
-    PORT,
-    PRIVATE_COUNT,
-    SSW,
-)
+from sim.game1870.components import BRIDGE, CATTLE, MP, NONE, PHASE_1, PORT, PRIVATE_COUNT, SSW
 from sim.game1870.rules import reasons as why
-from sim.game1870.rules.stock import note_deed
+from sim.game1870.rules.stock.buying_and_selling import note_deed
 from sim.game1870.state import (
     BOUGHT_PRIVATE,
     CLOSED,

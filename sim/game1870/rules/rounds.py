@@ -1,30 +1,24 @@
 """The flow of play: from each move on to the next decision that somebody has to take."""
 
-from routes.compiling import rule
+from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.layout import clear_layout, train_count
+from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TILE_COUNT, TRAIN_KINDS
+from sim.game1870.map.layout import clear_layout, train_count
 from sim.game1870.moves import POOL, WITHHOLD
-from sim.game1870.names import (
-    CORPORATION_COUNT,
-    NONE,
-    PRIVATE_COUNT,
-    TILE_COUNT,
-    TRAIN_KINDS,
-)
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.auction import cheapest
-from sim.game1870.rules.dividends import pay_dividend
-from sim.game1870.rules.markers import move_marker
-from sim.game1870.rules.market import cell_above, sort_by_price
+from sim.game1870.rules.operating.dividends import pay_dividend
+from sim.game1870.rules.operating.reach import has_route
+from sim.game1870.rules.operating.stations import place_station, station_step_is_open
+from sim.game1870.rules.operating.track import track_step_is_open
+from sim.game1870.rules.operating.trains import trains_step_is_open
 from sim.game1870.rules.privates import can_buy_any_private, pay_income, privates_step_is_open
-from sim.game1870.rules.protection import can_protect, let_fall
-from sim.game1870.rules.reach import has_route
 from sim.game1870.rules.scratch import Scratch
-from sim.game1870.rules.stations import place_station, station_step_is_open
-from sim.game1870.rules.stock import can_buy_any, can_sell_any
-from sim.game1870.rules.track import track_step_is_open
-from sim.game1870.rules.trains import trains_step_is_open
-from sim.game1870.rules.treasury import redeem_refusal, reissue_refusal
+from sim.game1870.rules.stock.buying_and_selling import can_buy_any, can_sell_any
+from sim.game1870.rules.stock.markers import move_marker
+from sim.game1870.rules.stock.market import cell_above, sort_by_price
+from sim.game1870.rules.stock.protection import can_protect, let_fall
+from sim.game1870.rules.stock.redemption import redeem_refusal, reissue_refusal
 from sim.game1870.state import (
     AUCTION_ROUND,
     BANK_ENDING,

@@ -1,8 +1,8 @@
 """Working memory for the rules. It holds nothing of a game from one move to the next."""
 
-from routes.flat import Record
-from sim.game1870.rules.reach import Reach
-from sim.game1870.runs import Workspace
+from routes.jit.records import Record
+from sim.game1870.map.best_run import Workspace
+from sim.game1870.rules.operating.reach import Reach
 
 
 class Scratch(Record):

@@ -4,14 +4,16 @@ import re
 from functools import partial
 from typing import Any
 
-from routes.bits import copy_into
-from sim.documents import Document
+from routes.jit.bits import copy_into
 from sim.errors import InputError, quoted
-from sim.fields import Faults, listed, text, whole_number
+from sim.experiments.plan_files import read_plan_file
+from sim.experiments.trials import Plan
+from sim.files.documents import Document
+from sim.files.fields import Faults, listed, text, whole_number
 from sim.game import Setup
 from sim.game1870.board import Board
-from sim.game1870.bots.following import MAX_STEPS, Line
-from sim.game1870.names import (
+from sim.game1870.bots.plan_following import MAX_STEPS, Line
+from sim.game1870.components import (
     CORPORATIONS,
     HEXES,
     NONE,
@@ -22,20 +24,18 @@ from sim.game1870.names import (
     TILES,
     TRAINS,
 )
-from sim.game1870.placing import check_tile
-from sim.game1870.rules.market import par_cell
-from sim.game1870.rules.reasons import NOT_A_PAR, SENTENCES
-from sim.game1870.rules.stock import PAR_COUNT, par_price
-from sim.game1870.spelling import (
+from sim.game1870.map.editing import check_tile
+from sim.game1870.notation.names import (
     corporation_number,
     hex_number,
     private_number,
     tile_and_rotation,
     train_number,
 )
+from sim.game1870.rules.reasons import NOT_A_PAR, SENTENCES
+from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
+from sim.game1870.rules.stock.market import par_cell
 from sim.game1870.variants import MAX_MONEY, make_board
-from sim.plans import read_plan_file
-from sim.trials import Plan
 
 _KEYS = ("name", "bids", "corporation", "par", "tiles", "trains")
 _SYNONYMS = {"privates": "bids", "lays": "tiles"}

@@ -7,34 +7,34 @@ from typing import Any
 
 import numpy as np
 
-from routes.bits import copy_into
+from routes.jit.bits import copy_into
 from sim.errors import InputError, unknown
+from sim.experiments.trials import Deal, GameFailed, Simulator, Tables, Trial
+from sim.experiments.user_bots import UserBot, is_user_bot, load_bot_class
 from sim.game import Setup
 from sim.game1870 import moves as move
-from sim.game1870 import records
 from sim.game1870.bots.deciding import GREEDY, RANDOM, STANDARD
-from sim.game1870.bots.maps import fill_atlas
-from sim.game1870.bots.mind import Mind, Weights
+from sim.game1870.bots.memory import Mind, Weights
 from sim.game1870.bots.roster import BOTS, weights_of
 from sim.game1870.bots.simple import fill_odds
+from sim.game1870.bots.standard.distances import fill_atlas
+from sim.game1870.components import PRIVATE_COUNT
+from sim.game1870.files import game_record
 from sim.game1870.game import Game1870, Logged
 from sim.game1870.moves import Move
-from sim.game1870.names import PRIVATE_COUNT
+from sim.game1870.notation.actions import spell
 from sim.game1870.rules.auction import award
 from sim.game1870.rules.reasons import SENTENCES
-from sim.game1870.simulation import playing
+from sim.game1870.simulation import game_loop
 from sim.game1870.simulation.candidates import candidate_moves
+from sim.game1870.simulation.game_loop import MAX_MOVES, Result, Table, play_on
 from sim.game1870.simulation.plans import set_line
-from sim.game1870.simulation.playing import MAX_MOVES, Result, Table, play_on
-from sim.game1870.simulation.results import result_tables
-from sim.game1870.simulation.searching import SearchBot
+from sim.game1870.simulation.search_bot import SearchBot
+from sim.game1870.simulation.tables import result_tables
 from sim.game1870.state import STALLED_ENDING, UNSOLD
-from sim.game1870.words import spell
 from sim.randomness import MAX_SEED, stream_key
-from sim.trials import Deal, GameFailed, Simulator, Tables, Trial
-from sim.userbots import UserBot, is_user_bot, load_bot_class
 
-_SORTS = {"random": RANDOM, "greedy": GREEDY, "search": playing.IN_PYTHON}
+_SORTS = {"random": RANDOM, "greedy": GREEDY, "search": game_loop.IN_PYTHON}
 # What `greedy` leaves out of the reasoning that it shares with `standard`.
 _SHORT_SIGHT = {"destination": 0, "expansion": 0.3, "blocking": 0, "foresight": 0.01, "horizon": 3}
 
@@ -93,7 +93,7 @@ class Simulator1870(Simulator):
             given = self._play(place, trial)
             rows = place.table.raw["log"][: place.table.logged].tolist()
         log = [given.get(index, Logged(Move(*row))) for index, row in enumerate(rows)]
-        return records.record_content(self._dealt(trial.deal), log)
+        return game_record.record_content(self._dealt(trial.deal), log)
 
     def candidates(self, bot: str) -> list[str]:
         start = self.start
@@ -131,11 +131,11 @@ class Simulator1870(Simulator):
             if table.result.state.ending == STALLED_ENDING:
                 rounds = table.result.state.stock_rounds
                 raise GameFailed(f"game {trial.number}: not over after {rounds} stock rounds")
-            if outcome == playing.FINISHED:
+            if outcome == game_loop.FINISHED:
                 return given
-            if outcome == playing.ENDLESS:
+            if outcome == game_loop.ENDLESS:
                 raise GameFailed(f"game {trial.number}: not over after {MAX_MOVES:,} actions")
-            if outcome == playing.ILLEGAL:
+            if outcome == game_loop.ILLEGAL:
                 words, bot = spell(_chosen(mind), start.players), trial.bots[mind.seat]
                 cause = SENTENCES[table.reason]
                 raise GameFailed(f"game {trial.number}: {bot} chose {words!r}, but {cause}")
@@ -174,7 +174,9 @@ class Simulator1870(Simulator):
             raise InputError(f"a game's number must lie between 0 and {MAX_SEED}")
         for seat, bot in enumerate(trial.bots):
             copy_into(table.weights[seat], self._weights(bot))
-            table.sorts[seat] = playing.IN_PYTHON if is_user_bot(bot) else _SORTS.get(bot, STANDARD)
+            table.sorts[seat] = (
+                game_loop.IN_PYTHON if is_user_bot(bot) else _SORTS.get(bot, STANDARD)
+            )
         copy_into(table.result, _NO_RESULT)
         state, tally = table.result.state, table.result.tally
         copy_into(state, self._dealt(trial.deal).state)

@@ -1,11 +1,11 @@
 """What is counted while a simulated game is played."""
 
-from routes.compiling import rule
-from routes.flat import Ints, Record, ints
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.mind import Mind
-from sim.game1870.names import (
+from sim.game1870.bots.memory import Mind
+from sim.game1870.components import (
     BRIDGE,
     CATTLE,
     CORPORATION_COUNT,
@@ -14,10 +14,10 @@ from sim.game1870.names import (
     PORT,
     PRIVATE_COUNT,
 )
+from sim.game1870.map.best_run import best_revenue
 from sim.game1870.rules.engine import consenting_seat, deciding_corporation
-from sim.game1870.rules.shares import worth
-from sim.game1870.rules.track import lay_cost
-from sim.game1870.runs import best_revenue
+from sim.game1870.rules.operating.track import lay_cost
+from sim.game1870.rules.stock.shares import worth
 from sim.game1870.state import (
     AUCTION_ROUND,
     UNSOLD,

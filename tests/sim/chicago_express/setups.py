@@ -3,7 +3,7 @@
 import random
 
 from sim.chicago_express.title import TITLE
-from sim.documents import Document
+from sim.files.documents import Document
 from sim.loading import new_game
 
 OPENING = ["auction PRR 10 Ann", "auction B&O 10 Bo", "auction C&O 10 Cy", "auction NYC 10 Bo"]

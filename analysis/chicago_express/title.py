@@ -1,0 +1,28 @@
+"""Chicago Express behind the interface of `analysis`. Each part is imported when it is needed."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from analysis.games.run_question import RunQuestion
+from analysis.output.answers import Answer
+from analysis.titles import TitleAnalysis
+from sim.files.documents import Document
+from sim.game import Game
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class ChicagoExpressAnalysis(TitleAnalysis):
+    def best_runs(self, question: RunQuestion, document: Document) -> Iterable[Answer]:
+        from analysis.chicago_express.run import best_runs
+
+        return best_runs(question, document)
+
+    def draw_game(self, game: Game) -> "Figure":
+        from analysis.chicago_express.drawing.pictures import draw_game
+
+        return draw_game(game)
+
+
+ANALYSIS = ChicagoExpressAnalysis()

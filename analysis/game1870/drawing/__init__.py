@@ -1,0 +1,1 @@
+"""Pictures of the 1870 map and market."""

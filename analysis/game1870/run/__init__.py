@@ -1,0 +1,1 @@
+"""What `run` answers for 1870."""

@@ -1,0 +1,167 @@
+"""`trunkline run --build` and `--trains sale` on an 1870 position, state or game."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from analysis.game1870.run.build_answer import BuildAnswer, RivalRun, WeighedBuild
+from analysis.game1870.run.run_answer import RunAnswer
+from analysis.game1870.run.train_answer import TrainsAnswer
+from analysis.games.run_question import RunQuestion
+from analysis.output.pictures import save_figure
+from sim.errors import InputError
+from sim.files.documents import Document
+from sim.game1870.best_build.appraisal import Appraiser, OutOfTime
+from sim.game1870.best_build.choices import load_kernels
+from sim.game1870.best_build.connection import connection_outlook, is_due
+from sim.game1870.best_build.purchases import rank_purchases
+from sim.game1870.best_build.search import Build, find_builds, play_build, revenue_ceiling
+from sim.game1870.best_build.turn import BuildingTurn, turn_in_game, turn_on_position
+from sim.game1870.components import CORPORATION_COUNT
+from sim.game1870.files.position_file import Position
+from sim.game1870.game import MEMORY
+from sim.game1870.map.best_run import find_run
+from sim.game1870.map.layout import Layout, train_count
+from sim.game1870.map.pricing import Run
+
+if TYPE_CHECKING:
+    from sim.game1870.game import Game1870
+
+BUILDS_SHOWN = 5
+
+
+def build_answers(
+    question: RunQuestion,
+    document: Document,
+    position: Position,
+    game: "Game1870 | None",
+    corporations: Sequence[int],
+) -> Iterator[BuildAnswer | TrainsAnswer]:
+    """One answer for each corporation, and then their map."""
+    ask = best_builds if question.build else trains_on_sale
+    answers = []
+    for corporation in corporations:
+        try:
+            answers.append(ask(question, position, game, corporation))
+        except InputError as error:
+            flag = "--build" if question.build else "--trains sale"
+            raise InputError(document.fault(flag, str(error))) from None
+        yield answers[-1]
+        if answers[-1].interrupted and len(corporations) > 1:
+            raise KeyboardInterrupt
+    if question.picture:
+        from analysis.game1870.drawing.builds import draw_builds
+        from analysis.game1870.drawing.pictures import draw_runs
+
+        builds = [answer for answer in answers if isinstance(answer, BuildAnswer)]
+        figure = draw_builds(builds) if builds else draw_runs([answer.run for answer in answers])
+        save_figure(figure, question.picture)
+
+
+def best_builds(
+    question: RunQuestion, position: Position, game: "Game1870 | None", corporation: int
+) -> BuildAnswer:
+    """`position` is the game's, or a bare one, with the question's what-ifs already on it."""
+    turn = _turn(question, position, game, corporation)
+    board, scratch = turn.board, MEMORY.scratch
+    load_kernels(board, turn.state, scratch)
+    appraiser = Appraiser(board, question.time_limit)
+    started = time.perf_counter()
+    unbuilt = _run(appraiser, turn.state.layout, corporation)
+    builds, complete = list[Build](), False
+    if unbuilt.optimal:
+        builds, complete = find_builds(turn, scratch, appraiser, BUILDS_SHOWN)
+    seconds = time.perf_counter() - started
+    weighed = [
+        _weigh(turn, build, appraiser) for build in builds or [Build(unbuilt.revenue, 0, ())]
+    ]
+    best = weighed[0]
+    # A listed build's revenue is proven, so finding its routes again takes no longer than that did.
+    run = find_run(board, best.state.layout, corporation) if best.build.moves else unbuilt
+    if not run.optimal and best.build.moves:
+        raise KeyboardInterrupt
+    bound = run.revenue if complete else revenue_ceiling(board, turn.state.layout, corporation)
+    run = replace(run, optimal=complete, bound=bound, seconds=seconds)
+    answer = _run_answer(question, position, game, turn, best.state.layout, run)
+    purchases = rank_purchases(board, best.state, appraiser)
+    return BuildAnswer(
+        run=answer,
+        turn=turn,
+        unbuilt=unbuilt.revenue,
+        builds=weighed,
+        outlook=connection_outlook(turn, scratch, appraiser.deadline),
+        trains=TrainsAnswer(answer, purchases, is_proven=unbuilt.optimal),
+        interrupted=appraiser.interrupted,
+    )
+
+
+def trains_on_sale(
+    question: RunQuestion, position: Position, game: "Game1870 | None", corporation: int
+) -> TrainsAnswer:
+    """The run on the map as it is, and what each train on sale would add to it."""
+    turn = _turn(question, position, game, corporation)
+    appraiser = Appraiser(turn.board, question.time_limit)
+    run = _run(appraiser, turn.state.layout, corporation)
+    return TrainsAnswer(
+        run=_run_answer(question, position, game, turn, turn.state.layout, run),
+        purchases=rank_purchases(turn.board, turn.state, appraiser),
+        interrupted=appraiser.interrupted,
+        is_proven=run.optimal,
+    )
+
+
+def _turn(
+    question: RunQuestion, position: Position, game: "Game1870 | None", corporation: int
+) -> BuildingTurn:
+    if question.fixed:
+        raise InputError("cannot go with --fix, since it compares whole best runs")
+    if game:
+        turn = turn_in_game(position, game.state, corporation)
+    else:
+        turn = turn_on_position(position, corporation)
+    if position.connection_run and corporation == position.operating:
+        turn.assumed.append("A connection run has no build; this is for an ordinary turn.")
+    if question.lays or question.station is not None:
+        turn.assumed.append("What --lay and --station add is there already, at no cost.")
+    return turn
+
+
+def _run(appraiser: Appraiser, layout: Layout, corporation: int) -> Run:
+    run = find_run(appraiser.board, layout, corporation, time_limit=appraiser.seconds_left)
+    if not run.optimal:
+        appraiser.stop()
+    return run
+
+
+def _run_answer(
+    question: RunQuestion,
+    position: Position,
+    game: "Game1870 | None",
+    turn: BuildingTurn,
+    layout: Layout,
+    run: Run,
+) -> RunAnswer:
+    position = replace(position, layout=layout, connection_run=False)
+    moment = game.round if game else ""
+    return RunAnswer(position, turn.corporation, run, moment, one_of_many=question.every)
+
+
+def _weigh(turn: BuildingTurn, build: Build, appraiser: Appraiser) -> WeighedBuild:
+    board = turn.board
+    before, after = turn.state.layout, turn.state.copy()
+    play_build(board, after, build.moves)
+    rivals: list[RivalRun] | None
+    try:
+        runs = [
+            RivalRun(
+                rival, appraiser.revenue(before, rival), appraiser.revenue(after.layout, rival)
+            )
+            for rival in range(CORPORATION_COUNT if build.moves else 0)
+            if rival != turn.corporation and train_count(before, rival)
+        ]
+        rivals = [run for run in runs if run.after != run.before]
+    except OutOfTime:
+        rivals = None
+    connects = is_due(turn._replace(state=after), MEMORY.scratch)
+    return WeighedBuild(build, after, rivals, connects)

@@ -1,0 +1,83 @@
+"""The distance to a connection run, as JSON and in sentences."""
+
+from typing import Any
+
+from sim.game1870.best_build.connection import Outlook
+from sim.game1870.best_build.distance import Distance
+from sim.game1870.best_build.turn import BuildingTurn
+from sim.game1870.components import COLORS, HEXES, NONE, TRAINS
+from sim.game1870.moves import Move
+from sim.game1870.notation.actions import spell
+from sim.game1870.notation.names import hex_label
+
+
+def lay_text(lay: Move) -> str:
+    """As `--lay` takes it."""
+    return spell(lay, ()).partition(" ")[2]
+
+
+def outlook_json(outlook: Outlook | None) -> dict[str, Any]:
+    if not outlook:
+        return {"made": True}
+    own = outlook.with_own_train
+    return {
+        "made": False,
+        **_distance_json(outlook.distance),
+        "train": None if outlook.train == NONE else TRAINS[outlook.train],
+        "waits_for": _waits_for(outlook),
+        "with_own_train": own and _distance_json(own),
+    }
+
+
+def _distance_json(distance: Distance) -> dict[str, Any]:
+    way = distance.way
+    return {
+        "exact": distance.exact,
+        "lays": way and len(way.lays),
+        "at_least": None if distance.exact and not way else distance.at_least,
+        "cost": way and way.cost,
+        "stops": way and way.stops,
+        "tiles": way and [lay_text(lay) for lay in way.lays],
+        "hexes": way and [HEXES[place] for place in way.hexes],
+    }
+
+
+def _waits_for(outlook: Outlook) -> list[str]:
+    river = ["an open river"] * outlook.river_opened
+    return river + ([] if outlook.color == NONE else [f"{COLORS[outlook.color]} tiles"])
+
+
+def outlook_sentences(turn: BuildingTurn, outlook: Outlook | None) -> list[str]:
+    charter = turn.board.charters[turn.corporation]
+    start = f"Connection run, {hex_label(charter.home)} to {hex_label(charter.destination)}"
+    if not outlook:
+        return [f"{start}: made already."]
+    waits = " and ".join(_waits_for(outlook))
+    train = "" if outlook.train == NONE else f" ({TRAINS[outlook.train]}-train or longer)"
+    sentences = [
+        f"{start}, before this build: "
+        + f"no way today. With {waits}: " * bool(waits)
+        + _distance_text(outlook.distance, train)
+    ]
+    if outlook.with_own_train:
+        sentences.append(f"For its own longest train: {_distance_text(outlook.with_own_train)}")
+    return sentences
+
+
+def _distance_text(distance: Distance, train: str = "") -> str:
+    way, bound = distance.way, f"at least {_lays(distance.at_least)}"
+    if not way and distance.exact:
+        return "no tiles in the supply can make a way."
+    if not way:
+        return f"{bound}. That is only a bound: no way was found."
+    stops = f"{way.stops} stops{train}"
+    if way.lays:
+        text = f"{_lays(len(way.lays))} for ${way.cost}, {stops}: "
+        text += " ".join(map(lay_text, way.lays))
+    else:
+        text = f"the track is there, {stops}"
+    return f"{text}." if distance.exact else f"{text}. Not proven best: it takes {bound}."
+
+
+def _lays(count: int) -> str:
+    return f"{count} lay{'s' * (count != 1)}"

@@ -1,0 +1,44 @@
+"""1870 behind the interface of `analysis`. Each part is imported when a command needs it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from analysis.games.run_question import RunQuestion
+from analysis.output.answers import Answer
+from analysis.titles import RunReview, TitleAnalysis
+from sim.files.documents import Document
+from sim.game import Game
+from sim.loading import replay
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from sim.game1870.game import Game1870
+
+
+class Analysis1870(TitleAnalysis):
+    def best_runs(self, question: RunQuestion, document: Document) -> Iterable[Answer]:
+        from analysis.game1870.run.question import best_runs
+
+        return best_runs(question, document)
+
+    def draw_game(self, game: Game) -> "Figure":
+        from analysis.game1870.drawing.pictures import draw_game
+
+        return draw_game(cast("Game1870", game))
+
+    def show_position(self, document: Document, picture: Path | None, save: Path | None) -> Answer:
+        from analysis.game1870.show import show_position
+
+        return show_position(document, picture, save)
+
+    def review_runs(
+        self, document: Document, at: int | str | None, before: int | None
+    ) -> RunReview:
+        from analysis.game1870.review import review_runs
+
+        return review_runs(cast("Game1870", replay(document, at, before)[0]))
+
+
+ANALYSIS = Analysis1870()

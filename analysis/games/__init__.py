@@ -1,0 +1,1 @@
+"""Questions about one game: `run`, `show`, `play`, `new`, `history` and `review`."""

@@ -1,0 +1,41 @@
+"""`trunkline new`: a commented file to edit."""
+
+import os
+import re
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from sim.errors import InputError, printable, quoted
+from sim.files.documents import write_document
+from sim.files.writing import write_file
+from sim.title import find_title, make_setup
+
+
+def new_file(game: str, out: Path | None = None, players: str | None = None) -> str:
+    """What to print: the file itself or, with `out`, where it went. No file is overwritten."""
+    title = find_title(game)
+    names = None if players is None else _names(players)
+    if names is not None:
+        make_setup(title, len(names))
+    text = title.template(names)
+    if out is None or str(out) == "-":
+        return text
+    if os.path.lexists(out):
+        raise InputError(f"{out}: already exists; choose another name, or delete it first")
+    if out.suffix.lower() == ".json":
+        write_document(out, tomllib.loads(text))
+    else:
+        write_file(out, text)
+    return printable(f"Wrote {out}\n")
+
+
+def _names(players: str) -> list[str]:
+    """From "Ann,Bo,Cy", or from a number of players."""
+    if re.fullmatch("[0-9]{1,2}", players.strip()):
+        return [f"Player {seat + 1}" for seat in range(int(players))]
+    names = [" ".join(printable(name).split()) for name in players.split(",") if name.strip()]
+    for name, count in Counter(name.casefold() for name in names).items():
+        if count > 1:
+            raise InputError(f"--players: {quoted(name)} is given twice")
+    return names

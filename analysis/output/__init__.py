@@ -1,0 +1,1 @@
+"""Answers as terminal text, spreadsheets, pictures and pages."""

@@ -1,0 +1,1 @@
+"""`balance`: the edge and the fair price of each private or share."""

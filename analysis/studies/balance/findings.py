@@ -1,0 +1,365 @@
+"""What a balance experiment found, in words, tables and figures."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analysis.output import charts
+from analysis.studies.balance.groups import Group, Measured, measure_groups
+from analysis.studies.findings import (
+    Chart,
+    Findings,
+    Sheet,
+    Shown,
+    basis,
+    bots_in_words,
+    gain,
+    listed,
+    money,
+    points,
+    variant_in_words,
+)
+from analysis.studies.statistics import Estimate, games_to_tell
+from sim.experiments.designs import AUCTION_EVERY
+from sim.experiments.result_folder import Results
+
+MARGIN = 0.02  # a win edge known to be smaller than this counts as fair
+_FINE_PRICES = 60  # where no price is higher, tenths of a dollar matter
+_FAR = 0.25  # bots that pay this much more or less than people do are suspect
+
+_METHOD = [
+    "In place of the auction, every item is dealt to a random seat at a random price that the "
+    "seat can pay. A block of games shares its prices and its random numbers, and takes each "
+    "item round the seats. An item's edge is its owner's result, less the same seat's result "
+    "when a rival has it. Only rivals who could have paid for it count. The edge is fitted as a "
+    "curve in the price, with a block as the unit. "
+    "The fair price is where the win edge is zero.",
+    "Each interval holds 95% of the time on its own. Verdicts use wider ones, which hold for all "
+    f"items together. Fair means known to lie within {100 * MARGIN:g} points of zero.",
+    f"One block in {AUCTION_EVERY} plays the real auction, and gives what bots pay and the edge "
+    "of each seat.",
+]
+
+
+class _Gap(NamedTuple):
+    """One item in two groups."""
+
+    item: str
+    groups: tuple[int, int]
+    win: Estimate
+    worth: Estimate
+    clear: bool  # allowing for the number of comparisons
+
+
+def balance_findings(results: Results) -> Findings:
+    manifest, groups = results.manifest, measure_groups(results)
+    names = _names(groups)
+    comparisons = sum(len(group.items) for group in groups)
+    verdict = partial(_verdict, comparisons=comparisons, games=results.games)
+    described = [_described(group, verdict) for group in groups]
+    tables = list(dict.fromkeys(bots_in_words(group.bots) for group in groups))
+    changes = variant_in_words(manifest["variant"])
+    findings = Findings(
+        f"{manifest['game']}: balance" + f" with {changes}" * bool(changes),
+        [],
+        basis(results.games, "; ".join(tables), manifest["seed"]),
+        [],
+        {"game": manifest["game"], "seed": manifest["seed"], **described[0]},
+        method=list(_METHOD),
+    )
+    findings.data |= {"games": results.games, "groups": described}
+    for index, (name, group) in enumerate(zip(names, groups, strict=True)):
+        said = " ".join(_headlines(group, comparisons, len(groups)))
+        findings.headlines.append(f"{name[:1].upper()}{name[1:]}: {said}" if name else said)
+        for sheet in _sheets(group, verdict):
+            file = f"{sheet.name}-{index + 1}" if name else sheet.name
+            title = f"{sheet.title}: {name}" if name else sheet.title
+            findings.sheets.append(sheet._replace(name=file, title=title))
+    _add_comparison(findings, groups, names)
+    _add_disagreements(findings, groups, names)
+    findings.charts += _charts(groups, names)
+    if narrowing := described[0]["pairing"]:
+        findings.basis += (
+            f" With pairing, the intervals are {narrowing['win']:.0%} (wins) and "
+            f"{narrowing['worth']:.0%} (worth) as wide as unpaired games would give."
+        )
+    return findings
+
+
+def _names(groups: Sequence[Group]) -> list[str]:
+    """For each group, only what sets it apart from the others."""
+    counts = {group.players for group in groups}
+    styles = {group.bots[0] for group in groups}
+    names = []
+    for group in groups:
+        parts = [f"{group.players} players"] * (len(counts) > 1)
+        parts += [f"{group.bots[0]} bots"] * (len(styles) > 1)
+        parts += (
+            [{"variant": "variant", "standard": "standard game"}[group.role]] if group.role else []
+        )
+        names.append(", ".join(parts))
+    return names
+
+
+def _is_fair(edge: Estimate) -> bool:
+    return abs(edge.value or 0) + edge.reach <= MARGIN
+
+
+def _verdict(item: Measured, comparisons: int, games: int) -> str:
+    edge = item.win_edge(comparisons)
+    if edge.value is None:
+        return "cannot tell yet: the deals are too few, or too alike"
+    if edge.sign:
+        return "slightly " * _is_fair(edge) + ("too cheap" if edge.sign > 0 else "too dear")
+    if _is_fair(edge):
+        return f"fair, to within {100 * MARGIN:g} points"
+    return f"cannot tell yet, about {games_to_tell(edge, MARGIN, games):,} more games"
+
+
+def _fair_price(item: Measured, by_worth: bool = False) -> Shown:
+    estimate, side, surely_outside = item.fair_price(by_worth)
+    if item.wins is None:
+        return Shown(estimate, money)
+    least, most = map(money, item.wins.tried)
+    in_dollars = item.wins.tried[1] > _FINE_PRICES
+    value, low, high = (
+        None if price is None else money(round(price) if in_dollars else price)
+        for price in estimate
+    )
+    if surely_outside:
+        words = f"{f'above {most}' if side > 0 else f'below {least}'}, outside the tried range"
+    elif not low and not high:
+        words = f"unknown; tried {least} to {most}"
+    elif value:
+        words = f"{value} ({low or '?'} to {high or '?'})"
+    else:
+        words = " and ".join([f"at least {low}"] * bool(low) + [f"at most {high}"] * bool(high))
+    return Shown(estimate, money, words)
+
+
+def _far_from_people(item: Measured) -> bool:
+    seen, (_, low, high) = item.item.seen, item.paid
+    if not seen or low is None or high is None:
+        return False
+    return low > seen[1] * (1 + _FAR) or high < seen[0] * (1 - _FAR)
+
+
+def _described(group: Group, verdict: Callable[[Measured], str]) -> dict[str, Any]:
+    curves = {
+        "win": [item.wins for item in group.items if item.wins],
+        "worth": [item.worths for item in group.items if item.worths],
+    }
+    return {
+        "players": group.players,
+        "bots": group.bots,
+        "variant": group.variant,
+        "role": group.role,
+        "games": group.dealt + group.auctioned,
+        "dealt_games": group.dealt,
+        "auctioned_games": group.auctioned,
+        "items": [
+            {
+                "id": item.item.id,
+                "name": item.item.name,
+                "face": item.item.face,
+                "win_edge": item.win_edge(),
+                "worth_edge": item.worth_edge(),
+                "fair_price": item.fair_price().estimate,
+                "fair_price_in_words": str(_fair_price(item)),
+                "fair_price_by_worth": item.fair_price(by_worth=True).estimate,
+                "tried": item.wins.tried if item.wins else None,
+                "verdict": verdict(item),
+                "auction_price": item.paid,
+                "seen": item.item.seen,
+                "sources": item.sources,
+            }
+            for item in group.items
+        ],
+        "seats": [
+            {"seat": seat.seat, "win_edge": seat.win_edge(), "worth_edge": seat.worth_edge}
+            for seat in group.seats
+        ],
+        "pairing": {k: np.mean([c.narrowing for c in fit]) for k, fit in curves.items() if fit},
+    }
+
+
+def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
+    edges = {item.item.id: item.win_edge(comparisons) for item in group.items}
+    clear = [item for item in group.items if edges[item.item.id].sign]
+    for sign, word in ((1, "Too cheap"), (-1, "Too dear")):
+        if found := [name for name, edge in edges.items() if edge.sign == sign]:
+            yield f"{word} at face value: {listed(found)}."
+    if clear:
+        item = max(clear, key=lambda item: abs(item.win_edge().value or 0))
+        yield (
+            f"Owning {item.item.id} at {money(item.item.face)} changes the chance to win by "
+            f"{Shown(item.win_edge(), points)} points. Its fair price: {_fair_price(item)}."
+        )
+    undecided = {name: edge for name, edge in edges.items() if not edge.sign}
+    if fair := [name for name, edge in undecided.items() if _is_fair(edge)]:
+        yield f"Fair to within {100 * MARGIN:g} points: {listed(fair)}."
+    if open_ones := [name for name in undecided if name not in fair]:
+        yield f"Cannot tell yet: {listed(open_ones)}."
+    seats = [seat for seat in group.seats if seat.win_edge(groups * group.players).sign > 0]
+    if seats:
+        best = max(seats, key=lambda seat: seat.wins)
+        yield f"Seat {best.seat} wins {Shown(best.win_edge(), points)} points over an even share."
+    if far := [item.item.id for item in group.items if _far_from_people(item)]:
+        if not group.variant:
+            yield f"The bots pay far from what people do for {listed(far)}; doubt the bots first."
+
+
+def _sheets(group: Group, verdict: Callable[[Measured], str]) -> Iterator[Sheet]:
+    dealt, auctioned = f"{group.dealt:,} dealt games", f"{group.auctioned:,} auctioned games"
+    rows: list[list[object]] = [
+        [
+            item.item.id,
+            item.item.face,
+            Shown(item.win_edge(), points),
+            Shown(item.worth_edge(), gain),
+            verdict(item),
+        ]
+        for item in group.items
+    ]
+    columns = ["Item", "Face, $", "Win edge, points", "Worth edge", "Verdict"]
+    note = f"Owning it at face value, against a rival's owning it; {dealt}."
+    yield Sheet("edges", "Edges", columns, rows, note)
+
+    rows = [
+        [item.item.id, _fair_price(item), _fair_price(item, True), Shown(item.paid, money)]
+        for item in group.items
+    ]
+    columns = ["Item", "Fair price", "Fair by worth", "Bots pay"]
+    if any(item.item.seen for item in group.items):
+        columns.append("People paid")
+        for row, seen in zip(rows, (item.item.seen for item in group.items), strict=True):
+            row.append(" to ".join(map(money, dict.fromkeys(seen))) if seen else None)
+    note = f"A ? lies outside the tried prices. What bots pay is from {auctioned}."
+    yield Sheet("prices", "Prices", columns, rows, note)
+
+    if sources := [name.replace("_", " ").capitalize() for name in group.items[0].sources]:
+        rows = [[i.item.id, *(Shown(v, money) for v in i.sources.values())] for i in group.items]
+        note = f"What it brought in a game, on average; {dealt}."
+        yield Sheet("sources", "Where the value comes from", ["Item", *sources], rows, note)
+
+    rows = [[s.seat, Shown(s.win_edge(), points), Shown(s.worth_edge, gain)] for s in group.seats]
+    note = f"Against an even share of wins and the table's average worth; {auctioned}."
+    yield Sheet("seats", "Seats", ["Seat", "Win edge, points", "Worth edge"], rows, note)
+
+
+def _gaps(groups: Sequence[Group], pairs: Sequence[tuple[int, int]]) -> list[_Gap]:
+    effects = [
+        (
+            one.item.id,
+            (a, b),
+            one.wins.at_face.minus(two.wins.at_face),
+            one.worths.at_face.minus(two.worths.at_face),
+        )
+        for a, b in pairs
+        for one, two in itertools.product(groups[a].items, groups[b].items)
+        if one.item.id == two.item.id and one.wins and two.wins and one.worths and two.worths
+    ]
+    return [
+        _Gap(item, pair, win.estimate(), worth.estimate(), bool(win.estimate(len(effects)).sign))
+        for item, pair, win, worth in effects
+    ]
+
+
+def _add_comparison(findings: Findings, groups: Sequence[Group], names: Sequence[str]) -> None:
+    pairs = [(index, index + 1) for index, group in enumerate(groups) if group.role == "variant"]
+    if not pairs:
+        return
+    gaps = _gaps(groups, pairs)
+    findings.data["comparison"] = [_gap_json(gap) for gap in gaps]
+    sheets, moved = [], []
+    for number, pair in enumerate(pairs, 1):
+        variant, standard = ({m.item.id: m for m in groups[index].items} for index in pair)
+        own, where = (
+            [gap for gap in gaps if gap.groups == pair],
+            names[pair[0]].removesuffix("variant").strip(", "),
+        )
+        rows = [
+            [
+                gap.item,
+                Shown(standard[gap.item].win_edge(), points),
+                Shown(variant[gap.item].win_edge(), points),
+                Shown(gap.win, points),
+                "yes" if gap.clear else "no",
+            ]
+            for gap in own
+        ]
+        columns = ["Item", "Standard, points", "Variant, points", "Change, points", "Beyond chance"]
+        title = "Win edges, variant beside standard" + f": {where}" * bool(where)
+        sheets.append(Sheet(f"comparison-{number}", title, columns, rows))
+        moved += [
+            f"{gap.item} by {Shown(gap.win, points)} points" + f" ({where})" * bool(where)
+            for gap in own
+            if gap.clear
+        ]
+    findings.sheets[:0] = sheets
+    nothing = "No win edge is shown to differ between the variant and the standard game."
+    findings.headlines.insert(
+        0, f"The variant moves the win edge of {listed(moved)}." if moved else nothing
+    )
+
+
+def _add_disagreements(findings: Findings, groups: Sequence[Group], names: Sequence[str]) -> None:
+    pairs = [
+        (a, b)
+        for (a, one), (b, two) in itertools.combinations(enumerate(groups), 2)
+        if (one.players, one.role) == (two.players, two.role)
+    ]
+    if not pairs:
+        return
+    gaps = [gap for gap in _gaps(groups, pairs) if gap.clear]
+    findings.data["disagreements"] = [_gap_json(gap) for gap in gaps]
+    rows = [[gap.item, *(names[i] for i in gap.groups), Shown(gap.win, points)] for gap in gaps]
+    columns = ["Item", "Win edge with", "Less that with", "Difference, points"]
+    findings.sheets.insert(0, Sheet("disagreements", "Where the styles disagree", columns, rows))
+    items = dict.fromkeys(gap.item for gap in gaps)
+    findings.headlines.insert(
+        0,
+        f"The styles disagree on {listed(items)}: there the edge depends on how one plays."
+        if items
+        else "The styles are not shown to disagree on any item.",
+    )
+
+
+def _gap_json(gap: _Gap) -> dict[str, Any]:
+    fields = ("id", "groups", "win_edge", "worth_edge", "beyond_chance")
+    return dict(zip(fields, gap, strict=True))
+
+
+def _charts(groups: Sequence[Group], names: Sequence[str]) -> Iterator[Chart]:
+    fitted = {
+        name: g for name, g in zip(names, groups, strict=True) if any(m.wins for m in g.items)
+    }
+    if not fitted:
+        return
+    wins = {name: {m.item.id: m.win_edge() for m in g.items} for name, g in fitted.items()}
+    worths = {name: {m.item.id: m.worth_edge() for m in g.items} for name, g in fitted.items()}
+    yield Chart(
+        "What owning each item at face value does to the chance to win, with 95% intervals.",
+        partial(charts.intervals, wins, "Win edge, points", 100, 0),
+    )
+    yield Chart(
+        "The same for final worth.", partial(charts.intervals, worths, "Worth edge, $", 1, 0)
+    )
+    name, group = next(iter(fitted.items()))
+    caption = (
+        "Win edge against price" + f" ({name})" * bool(name) + ", with its 95% band. The fair "
+        "price is where the curve crosses zero. The dashed line is the face value"
+        + "; amber marks what people paid" * any(m.item.seen for m in group.items)
+        + "."
+    )
+    for measured in group.items:
+        if measured.wins:
+            prices, edges, reach = (part[::10] for part in measured.wins.band())
+            band = charts.Band(prices, 100 * edges, 100 * (edges - reach), 100 * (edges + reach))
+            item = measured.item
+            yield Chart(
+                caption, partial(charts.price_curve, item.id, band, item.face, item.seen), True
+            )

@@ -1,0 +1,154 @@
+"""What a simulation found, in one form that becomes JSON, terminal output, a page and CSV."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from analysis.output.terminal import grid, line
+from analysis.studies.statistics import Estimate
+from sim.game import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from rich.console import RenderableType
+
+Unit = Callable[[float], str]
+
+
+def percent(value: float) -> str:
+    return f"{value:.1%}"
+
+
+def points(value: float) -> str:
+    """A difference between two chances, in percentage points."""
+    return f"{100 * value:+z.1f}"
+
+
+def money(value: float) -> str:
+    digits = 1 if abs(value) < 100 and not isinstance(value, int) else 0
+    return f"{'-' * (round(value, digits) < 0)}${abs(value):,.{digits}f}"
+
+
+def gain(value: float) -> str:
+    text = money(value)
+    return text if text.startswith("-") else f"+{text}"
+
+
+def number(value: float) -> str:
+    whole = isinstance(value, int) or abs(value) >= 100
+    return f"{value:z,.{0 if whole else 1 if abs(value) >= 10 else 2}f}"
+
+
+class Shown(NamedTuple):
+    """A cell that holds an estimate."""
+
+    estimate: Estimate
+    unit: Unit
+    instead: str | None = None  # words for people, where the numbers alone would not do
+
+    def __str__(self) -> str:
+        large = any(abs(part or 0) >= 100 for part in self.estimate)
+        value, low, high = (
+            "?" if part is None else self.unit(round(part) if large else part)
+            for part in self.estimate
+        )
+        if self.instead or self.estimate.value is None:
+            return self.instead or "-"
+        return value if self.estimate.reach == 0 else f"{value} ({low} to {high})"
+
+
+class Sheet(NamedTuple):
+    name: str  # of its CSV file
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    note: str = ""
+
+    def table(self) -> Table:
+        rows = [[_text(cell) for cell in row] for row in self.rows]
+        return Table(self.title, self.columns, rows)
+
+    def numbers(self) -> Iterator[list[object]]:
+        """For a spreadsheet: each estimate as three columns, with chances as fractions."""
+        columns = zip(*self.rows, strict=True)
+        wide = [any(isinstance(cell, Shown) for cell in cells) for cells in columns]
+        yield [
+            f"{column.removesuffix(', points')}{end}"
+            for column, is_wide in zip(self.columns, wide, strict=True)
+            for end in (("", " low", " high") if is_wide else ("",))
+        ]
+        for row in self.rows:
+            cells: list[object] = []
+            for cell, is_wide in zip(row, wide, strict=True):
+                parts = cell.estimate if isinstance(cell, Shown) else [None] * 3
+                cells += parts if is_wide else [cell]
+            yield cells
+
+
+def _text(cell: object) -> str:
+    return "-" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+
+class Chart(NamedTuple):
+    caption: str
+    draw: Callable[[], "Figure"]  # called only for a page
+    small: bool = False
+
+
+@dataclass
+class Findings:
+    title: str
+    headlines: list[str]
+    basis: str  # how many games, and who played them
+    sheets: list[Sheet]
+    data: dict[str, Any]
+    charts: list[Chart] = field(default_factory=list)
+    method: list[str] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(_plain(self.data))
+
+    def render(self) -> Iterator["RenderableType"]:
+        yield line(self.title, "bold")
+        yield from self.headlines
+        yield ""
+        for sheet in self.sheets:
+            if sheet.rows:
+                yield line(sheet.title, "bold")  # not the table's own, which wraps at its width
+                yield grid(sheet.table()._replace(title=""))
+                if sheet.note:
+                    yield line(f"{sheet.note}\n", "dim")
+        yield self.basis
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(part) for part in value]
+    return value.item() if hasattr(value, "item") else value
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def bots_in_words(bots: Sequence[str]) -> str:
+    return listed(counted(count, f"{bot} bot") for bot, count in Counter(bots).items())
+
+
+def basis(games: int, who: str, seed: int, thing: str = "game") -> str:
+    return (
+        f"From {counted(games, thing)} by {who}, seed {seed}. Brackets hold 95% intervals. "
+        "The figures describe these bots' play; people may play otherwise."
+    )
+
+
+def variant_in_words(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={str(value).lower()}" for key, value in settings.items())

@@ -1,0 +1,1 @@
+"""`openings`: lines of opening play, compared."""

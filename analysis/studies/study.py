@@ -1,0 +1,196 @@
+"""The flags that every simulating command shares, checked and turned into things to play."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.studies.variant_files import Variant, read_variant
+from sim.errors import InputError, quoted, unknown
+from sim.experiments.batches import Source, program_version, state_text
+from sim.experiments.result_folder import holds_whole_run
+from sim.experiments.runner import MAX_GAMES, Runner
+from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
+from sim.game import Game, Setup
+from sim.loading import load_game
+from sim.randomness import MAX_SEED
+from sim.title import Title, find_title, make_setup
+
+USUAL_PLAYERS = 4
+_LIST = re.compile(r"\s*[,;]\s*")
+
+
+@dataclass(frozen=True)
+class Study:
+    """What to simulate and how. The fields are the commands' flags; `settings` is `--set`."""
+
+    game: str | Path  # a title or a file
+    games: int | None = None
+    players: int | str | None = None
+    seed: int = 1
+    bots: str | Sequence[str] | None = None
+    rules: str | None = None
+    options: Sequence[str] = ()
+    settings: Sequence[str] | Mapping[str, Any] = field(default=())
+    variant: Path | None = None
+    at: int | str | None = None
+    before: int | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    out: Path | None = None
+    export: Path | None = None
+    only: int | None = None
+
+    def __post_init__(self) -> None:
+        for flag, value, low, high in (
+            ("games", self.games, 1, MAX_GAMES),
+            ("only", self.only, 1, MAX_GAMES),
+            ("seed", self.seed, 0, MAX_SEED),
+        ):
+            if value is not None and not low <= value <= high:
+                raise InputError(f"--{flag}: must lie between {low} and {high:,}, not {value}")
+
+    @property
+    def is_file(self) -> bool:
+        """A title's name wins over a file or folder that happens to have it."""
+        try:
+            find_title(self.game)
+        except InputError:
+            if re.search(r"[./\\]|^-$", str(self.game)) or Path(self.game).is_file():
+                return True
+            raise
+        return False
+
+    def whole(self) -> "Study":
+        """The run that `only` picks one game from, in `out` if that is where it lies."""
+        if self.only is None:
+            return self
+        return replace(self, only=None, export=None, out=self.out if self.has_whole_run else None)
+
+    @property
+    def has_whole_run(self) -> bool:
+        return self.out is not None and holds_whole_run(Path(self.out))
+
+    def games_or(self, title: Title, seconds: int, most: int) -> int:
+        """The number asked for, or about as many as one core plays in that time."""
+        return self.games or min(title.pace * seconds, most)
+
+    def player_counts(self, usual: int | None = None) -> list[int]:
+        if self.players is None:
+            bots = self._bot_names()
+            return [usual or (len(bots) if len(bots) > 1 else USUAL_PLAYERS)]
+        words = _LIST.split(str(self.players).strip())
+        if not all(re.fullmatch("[0-9]{1,3}", word) for word in words):
+            raise InputError(f"--players: expected a number of players, not {quoted(self.players)}")
+        return list(dict.fromkeys(map(int, words)))
+
+    def setups(self) -> tuple[Title, list[Setup]]:
+        """A new game's setup for each player count. A file in place of the title is a variant."""
+        if self.at is not None or self.before is not None:
+            raise InputError("--at and --before need a game file, not a title")
+        if self.is_file and self.variant:
+            raise InputError(f"{self.game}: expected a title, since --variant names the file")
+        named = None if self.is_file else find_title(self.game)
+        if named and not self.variant:
+            variant = Variant(named)
+        else:
+            variant = read_variant(self.variant or self.game, named, self.player_counts()[0])
+        title, rules = variant.title, self.rules or variant.rules
+        options = [*variant.options, *self.options]
+        settings = self._settings_over(variant.settings)
+        counts = self.player_counts(variant.players)
+        usual = [count for count in title.player_counts if count not in title.unofficial_counts]
+        for count in set(counts) - set(usual):
+            raise InputError(f"{title.name} takes {usual[0]} to {usual[-1]} players, not {count}")
+        return title, [make_setup(title, count, rules, options, settings) for count in counts]
+
+    def setup(self) -> tuple[Title, Setup]:
+        title, setups = self.setups()
+        if len(setups) > 1:
+            raise InputError("--players: only `balance` takes several player counts")
+        return title, setups[0]
+
+    def state(self) -> tuple[Title, Game]:
+        """The game in the file, which fixes its own players and rules."""
+        game = load_game(self.game, self.at, self.before)
+        setup, title = game.setup, find_title(game.setup.title)
+        count = self.player_counts(setup.players)[0]
+        rules, options = self.rules or setup.rules, [*setup.options, *self.options]
+        settings = self._settings_over(setup.settings)
+        changes = self.players or self.rules or self.options or self.settings
+        if self.variant or (
+            changes and make_setup(title, count, rules, options, settings) != setup
+        ):
+            raise InputError(
+                f"{self.game}: a game under way keeps its own players, rules and settings; "
+                "leave out --players, --rules, --option, --set and --variant"
+            )
+        return title, game
+
+    def _settings_over(self, base: Mapping[str, Any]) -> dict[str, Any]:
+        """`base`, with the `--set` values in place of its own."""
+        pairs = list(base.items())
+        if isinstance(self.settings, Mapping):
+            pairs += self.settings.items()
+        else:
+            for text in self.settings:
+                key, equals, value = text.partition("=")
+                if not equals:
+                    raise InputError(f"--set: expected KEY=VALUE, not {quoted(text)}")
+                pairs.append((key, value))
+        return dict({key.strip().casefold(): (key, value) for key, value in pairs}.values())
+
+    def _bot_names(self) -> list[str]:
+        if isinstance(self.bots, str):
+            return _LIST.split(self.bots.strip())
+        return list(self.bots or ())
+
+    def seated_bots(self, title: Title, players: int) -> tuple[str, ...]:
+        names = [_bot(title, name) for name in self._bot_names()] or [title.styles[0]]
+        if len(names) not in (1, players):
+            cause = f"give one name for all seats or one for each of {players}, not {len(names)}"
+            raise InputError(f"--bots: {cause}")
+        return tuple(names * (players // len(names)))
+
+    def source(
+        self, title: Title, setup: Setup, bots: Sequence[str], start: Game | None = None
+    ) -> Source:
+        code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
+        return Source(title, setup, self.seed, state_text(start) if start else None, code)
+
+    def runner(self, command: str, source: Source, bots: Sequence[str], **design: Any) -> Runner:
+        """`design` holds whatever else decides the rows, or a report will need."""
+        experiment = {
+            "program_version": program_version(),
+            "command": command,
+            "game": source.setup.title,
+            "rules": source.setup.rules,
+            "rules_version": source.title.rules_version,
+            "options": source.setup.options,
+            "variant": dict(source.setup.settings),
+            "players": source.setup.players,
+            "bots": bots,
+            "seed": self.seed,
+            "bot_files": {path: digest(code) for path, code in source.bot_code.items()},
+            "only": self.only,
+            **design,
+        }
+        out, export = (Path(path) if path else None for path in (self.out, self.export))
+        return Runner(experiment, out, export, self.jobs, self.scheduler, self.only or 1)
+
+
+def digest(data: bytes | str | None) -> str:
+    return hashlib.sha256(data if isinstance(data, bytes) else str(data).encode()).hexdigest()[:16]
+
+
+def _bot(title: Title, name: str) -> str:
+    if is_user_bot(name):
+        load_bot_class(name)
+        # The name goes into CSV files, where these would start a formula.
+        return f"./{name}" if name.startswith(tuple("=+-@")) else name
+    for bot in title.bots:
+        if bot.casefold() == name.casefold().replace("_", "-") or bot == name.casefold():
+            return bot
+    raise InputError(f"--bots: {unknown('bot', name, title.bots)}")

@@ -1,0 +1,238 @@
+"""Summing up ordinary games, a piece of the result folder at a time, so that memory stays flat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.output import charts
+from analysis.studies.findings import (
+    Chart,
+    Findings,
+    Sheet,
+    Shown,
+    basis,
+    bots_in_words,
+    counted,
+    money,
+    number,
+    percent,
+)
+from analysis.studies.statistics import Estimate, exactly, mean_of_sums, share
+from sim.experiments.result_folder import Results
+
+_COMMON_TABLES = ("games", "players", "items", "progress")
+# Columns of the games table that say which game it was, or what it cost, not how it went.
+_NOT_RESULTS = {"game", "seed", "searches", "cut_short"}
+_NOT_RESULTS |= {"arm", "block", "dealt", "line", "stage", "final", "stream", "state"}
+
+
+class _Tally:
+    """Running sums of each column by group, from one value a game."""
+
+    def __init__(self) -> None:
+        self.sums: pd.DataFrame | None = None
+
+    def add(self, values: pd.DataFrame, groups: Any) -> None:
+        values = values.astype(float)
+        parts = {"n": values.notna(), "sum": values, "squares": values**2}
+        parts["other"] = values.notna() & ~values.isin((0, 1))
+        sums = pd.concat(parts, axis=1).groupby(np.asarray(groups), sort=False).sum()
+        self.sums = pd.concat([self.sums, sums]).groupby(level=0, sort=False).sum()
+
+    @property
+    def groups(self) -> list[Any]:
+        return [] if self.sums is None else self.sums.index.tolist()
+
+    def _get(self, part: str, group: Any, column: str) -> float:
+        assert self.sums is not None
+        return float(self.sums[part, column][group])
+
+    def count(self, group: Any, column: str) -> int:
+        return int(self._get("n", group, column))
+
+    def share(self, group: Any, column: str, comparisons: int = 1) -> Estimate:
+        return share(self._get("sum", group, column), self.count(group, column), comparisons)
+
+    def mean(self, group: Any, column: str) -> Estimate:
+        total, squares = (self._get(part, group, column) for part in ("sum", "squares"))
+        return mean_of_sums(self.count(group, column), total, squares)
+
+    def is_yes_or_no(self, column: str) -> bool:
+        assert self.sums is not None
+        return bool(self.sums["sum", column].any() and not self.sums["other", column].any())
+
+
+def summarise(results: Results) -> Findings:
+    manifest = results.manifest
+    name, start = manifest["game"], manifest.get("start")
+    what = f"game {manifest['only']}" if manifest["only"] else counted(results.games, "game")
+    findings = Findings(
+        f"{name}: {what}" + (f", played on from {start['round']}" if start else ""),
+        [],
+        basis(results.games, bots_in_words(manifest["bots"]), manifest["seed"]),
+        [],
+        {"game": name, "games": results.games, "seed": manifest["seed"]},
+        method=[
+            "The bots move one seat on from each game to the next. A tie splits the win. "
+            "Chances have Wilson intervals and averages have t intervals, with a game as the unit."
+        ],
+    )
+    _add_players(findings, results)
+    _add_games(findings, results)
+    if "items" in results.tables:
+        sold = (chunk[chunk["seat"] > 0].drop(columns="seat") for chunk in results.chunks("items"))
+        _add_table(findings, "items", "item", sold)
+    for table, facts in results.tables.items():
+        if table not in _COMMON_TABLES and facts["text"]:
+            _add_table(findings, table, facts["text"][0], results.chunks(table))
+    return findings
+
+
+def _add_players(findings: Findings, results: Results) -> None:
+    seats, bots, winners = _Tally(), _Tally(), _Tally()
+    for chunk in results.chunks("players", ["game", "seat", "bot", "worth", "win"]):
+        seats.add(chunk[["win", "worth"]], chunk["seat"])
+        # A bot's seats in one game are not independent, so they make one value.
+        teams = chunk.groupby(["game", "bot"], sort=False).agg({"win": "sum", "worth": "mean"})
+        bots.add(teams, teams.index.get_level_values("bot"))
+        best = chunk.groupby("game")[["worth"]].max()
+        winners.add(best, np.zeros(len(best)))
+    held, even = Counter(results.manifest["bots"]), 1 / len(seats.groups)
+
+    def per_seat(bot: str, comparisons: int = 1) -> Estimate:
+        if len(held) == 1:
+            return exactly(even)
+        return bots.share(bot, "win", comparisons).scaled(1 / held[bot])
+
+    by_seat = {seat: (seats.share(seat, "win"), seats.mean(seat, "worth")) for seat in seats.groups}
+    by_bot = {bot: (per_seat(bot), bots.mean(bot, "worth")) for bot in held}
+    findings.data |= {
+        "seats": [{"seat": s, "win_rate": win, "worth": w} for s, (win, w) in by_seat.items()],
+        "bots": [
+            {"bot": bot, "seats": held[bot], "win_rate": win, "worth": worth}
+            for bot, (win, worth) in by_bot.items()
+        ],
+        "winner_worth": winners.mean(0, "worth"),
+    }
+    for kind, table, rate in (
+        ("bot", by_bot, per_seat),
+        ("seat", by_seat, lambda seat, comparisons: seats.share(seat, "win", comparisons)),
+    ):
+        rows = [[key, Shown(win, percent), Shown(w, money)] for key, (win, w) in table.items()]
+        columns = [kind.title(), "Win rate" + " per seat" * (kind == "bot"), "Final worth"]
+        findings.sheets.append(Sheet(f"{kind}s", f"By {kind}", columns, rows))
+        if len(table) == 1 or results.games == 1:
+            continue
+        names = {key: f"Seat {key}" if kind == "seat" else key for key in table}
+        top = max(table, key=lambda key: table[key][0].value or 0)
+        if rate(top, len(table)).scaled(1, -even).sign > 0:
+            won = f"wins more than an even share: {Shown(table[top][0], percent)}"
+            findings.headlines.append(f"{names[top]} {won}, against {percent(even)}.")
+        else:
+            findings.headlines.append(f"No {kind} is shown to win more than an even share.")
+        wins = {"": {names[key]: table[key][0] for key in table}}
+        draw = partial(charts.intervals, wins, "Win rate, %", 100, even)
+        findings.charts.append(Chart(f"Win rate by {kind}; the line is an even share.", draw))
+
+
+def _add_games(findings: Findings, results: Results) -> None:
+    counts: dict[str, Counter[Any]] = defaultdict(Counter)
+    work = Counter[str]()
+    for chunk in results.chunks("games"):
+        for column in chunk:
+            if column in ("searches", "cut_short"):
+                work[str(column)] += int(chunk[column].sum())
+            elif column not in _NOT_RESULTS:
+                counts[str(column)].update(chunk[column].value_counts().to_dict())
+    kinds = [column for column in results.tables["games"]["text"] if column in counts]
+    shares = {
+        column: {key: share(n, results.games) for key, n in counts.pop(column).most_common()}
+        for column in kinds
+    }
+    averages = {column: _described(values) for column, values in counts.items() if values}
+    endings = shares.pop("end")
+    findings.data |= {"endings": endings, "length": averages["operating_rounds"]["mean"]}
+    findings.data |= {"shares": shares, "averages": averages, **work}
+
+    rows: list[list[object]] = [
+        [_heading(column), key, Shown(rate, percent)]
+        for column, rates in ({"end": endings} | shares).items()
+        for key, rate in rates.items()
+    ]
+    findings.sheets.append(Sheet("endings", "How games ended", ["", "Kind", "Games"], rows))
+    rows = [
+        [_heading(column), Shown(facts["mean"], number), *(facts[k] for k in _RANKS)]
+        for column, facts in averages.items()
+    ]
+    rows.append(["Winner's worth", Shown(findings.data["winner_worth"], money), None, None, None])
+    columns = ["", "Average", *map(_heading, _RANKS)]
+    findings.sheets.append(Sheet("course", "The course of a game", columns, rows))
+    if results.games > 1:
+        end, rate = next(iter(endings.items()))
+        findings.headlines.append(
+            f"A game lasts {Shown(findings.data['length'], number)} operating rounds on average. "
+            f"The commonest ending is “{end}”: {Shown(rate, percent)} of games."
+        )
+        draw = partial(charts.histogram, counts["operating_rounds"], "Operating rounds")
+        findings.charts.append(Chart("How long the games lasted.", draw))
+    if "searches" in work:
+        findings.basis += (
+            f" {work['cut_short']:,} of {work['searches']:,} route searches were cut short."
+        )
+
+
+_RANKS = ("median", "least", "most")
+
+
+def _described(counts: Counter[Any]) -> dict[str, Any]:
+    values, weights = (np.array(side) for side in zip(*sorted(counts.items()), strict=True))
+    total, exact = weights.sum(), values.astype(float)
+    middle = values[np.searchsorted(weights.cumsum(), total / 2)]
+    ranks = (value.item() for value in (middle, values[0], values[-1]))
+    average = mean_of_sums(total, weights @ exact, weights @ exact**2)
+    return {"mean": average, **dict(zip(_RANKS, ranks, strict=True))}
+
+
+def _add_table(findings: Findings, name: str, key: str, chunks: Iterable[pd.DataFrame]) -> None:
+    """Average each numeric column by `key`, over the games in which that key has a row."""
+    tally, games = _Tally(), Counter[str]()
+    columns: Sequence[str] = ()
+    for chunk in chunks:
+        values = chunk.select_dtypes("number").drop(columns="game")
+        by_game = values.groupby([chunk["game"], chunk[key]], sort=False).mean()
+        tally.add(by_game, groups := by_game.index.get_level_values(key))
+        games.update(groups.tolist())
+        columns = list(values.columns)
+    if not games or not columns:
+        return
+
+    def cell(group: str, column: str) -> Shown:
+        if column == "appears":
+            return Shown(share(games[group], findings.data["games"]), percent)
+        if name != "items" and tally.is_yes_or_no(column):
+            return Shown(tally.share(group, column), percent)
+        return Shown(tally.mean(group, column), money if name == "items" else number)
+
+    findings.data[name] = [
+        {key: group, "games": games[group]}
+        | {column: cell(group, column).estimate for column in ("appears", *columns)}
+        for group in tally.groups
+    ]
+    note = ""
+    if min(games.values()) < findings.data["games"]:
+        columns, note = ["appears", *columns], "Each is averaged over the games that it appears in."
+    # A few columns at a time, so that each figure keeps its interval on one line.
+    for part, first in enumerate(range(0, len(columns), 3), 1):
+        some = columns[first : first + 3]
+        rows = [[group, *(cell(group, column) for column in some)] for group in tally.groups]
+        sheet = Sheet(name, _heading(name), [*map(_heading, (key, *some))], rows, note)
+        more = sheet._replace(name=f"{name}-{part}", title=f"{sheet.title}, continued", note="")
+        findings.sheets.append(more if first else sheet)
+
+
+def _heading(column: str) -> str:
+    return column.replace("_", " ").capitalize()

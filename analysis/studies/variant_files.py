@@ -1,0 +1,66 @@
+"""A variant file: `--set` keys, flat or nested, with perhaps a game, rules, options and players."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim.errors import InputError
+from sim.files.documents import read_document
+from sim.files.fields import Faults, listed, text, whole_number
+from sim.loading import title_of
+from sim.title import Title, make_setup
+
+_HEADING = ("format_version", "game", "name", "rules", "options", "players")
+_WRAPPERS = ("settings", "set", "variant")
+_FAULTS_SHOWN = 5  # each may list every valid key
+
+
+class Variant(NamedTuple):
+    title: Title
+    players: int | None = None
+    rules: str | None = None
+    options: tuple[str, ...] = ()
+    settings: Mapping[str, Any] = {}
+
+
+def read_variant(path: str | Path, title: Title | None, players: int) -> Variant:
+    """`title` is the one that the command names. Values are checked for `players` by default."""
+    document = read_document(path)
+    faults = Faults(document)
+    if title is None or document.get("game") is not None:
+        if (own := title_of(document)) is not title and title is not None:
+            raise InputError(document.fault("game", f"is {own.name}, not {title.name}"))
+        title = own
+    variant = Variant(title, settings=dict(_settings(document.content)))
+    with faults.at("players"):
+        if isinstance(count := document.get("players"), list | dict):
+            raise InputError("expected a number; this should be a variant file, not a game")
+        variant = variant._replace(players=None if count is None else whole_number(count, 1, 99))
+    with faults.at("rules"):
+        variant = variant._replace(rules=text(document.get("rules") or "") or None)
+    with faults.at("options"):
+        variant = variant._replace(options=tuple(map(text, listed(document.get("options") or []))))
+    faults.check()
+    try:
+        make_setup(title, variant.players or players, *variant[2:])
+    except InputError as error:
+        raise InputError(*(f"{path}: {f}" for f in error.faults[:_FAULTS_SHOWN])) from None
+    return variant
+
+
+def _settings(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in content.items():
+        word = key.strip().casefold()
+        if word in _WRAPPERS and isinstance(value, dict):
+            yield from _flattened("", value)
+        elif word not in _HEADING:
+            yield from _flattened("", {key: value})
+
+
+def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        name = prefix + key.strip()
+        if isinstance(value, dict):
+            yield from _flattened(f"{name}.", value)
+        else:
+            yield name, value

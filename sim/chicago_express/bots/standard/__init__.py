@@ -1,0 +1,1 @@
+"""The `standard` bot and its styles, which follow rules of thumb."""

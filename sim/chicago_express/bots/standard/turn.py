@@ -1,0 +1,192 @@
+"""The `standard` bot and its styles: each move is valued by what it gains on the rivals."""
+
+from routes.jit.bits import lowest_bit
+from routes.jit.compiling import rule
+from sim.chicago_express.board import Board
+from sim.chicago_express.bots.memory import WHIM, Mind, add_option, best_option, chance
+from sim.chicago_express.bots.roster import Weights
+from sim.chicago_express.bots.standard.bidding import bid_up_to, bidding_limit, offer_value
+from sim.chicago_express.bots.standard.forecast import funds, look_ahead, payout, rounds_left, stake
+from sim.chicago_express.bots.standard.track import (
+    DASH,
+    distance_after,
+    expansion_cost,
+    expansion_income,
+    plan_expansion,
+    plan_waste,
+    remembered_expansion,
+    route_salt,
+)
+from sim.chicago_express.components import (
+    AUCTION_DIAL,
+    COMPANY_COUNT,
+    DEVELOP_DIAL,
+    DIAL_COUNT,
+    EXPAND_DIAL,
+    FOREST,
+    INDUSTRIAL,
+    MAX_BUILD,
+    NONE,
+    WORD_BITS,
+    WORDS,
+)
+from sim.chicago_express.moves import (
+    DECLINE,
+    DEVELOP,
+    company_of,
+    hex_count,
+    offer_move,
+    plain_move,
+)
+from sim.chicago_express.rules.auction import check_offer
+from sim.chicago_express.rules.development import check_development, development_gain
+from sim.chicago_express.rules.dividends import dividend, ending
+from sim.chicago_express.rules.reasons import LEGAL
+from sim.chicago_express.rules.turns import is_red, red_dials
+from sim.chicago_express.state import State
+
+
+@rule
+def standard_move(board: Board, state: State, w: Weights, mind: Mind) -> int:
+    if state.auction.company != NONE:
+        return bid_up_to(board, state, bidding_limit(board, state, w, mind))
+    weigh_turn(board, state, w, mind)
+    return mind.moves[best_option(mind)]
+
+
+@rule
+def weigh_turn(board: Board, state: State, w: Weights, mind: Mind) -> None:
+    """Put the active player's sensible moves in the mind, each with its value."""
+    outlook = mind.outlook
+    look_ahead(board, state, w, state.turn, outlook)
+    mind.count = 0
+    # What each further round is worth, and so what it costs to bring the end nearer.
+    patience = 0.0
+    for company in range(COMPANY_COUNT):
+        patience += w.haste * stake(outlook, company) * state.companies[company].income
+    for dial in range(DIAL_COUNT):
+        if is_red(board, state, dial):
+            continue
+        tempo = _dial_value(board, state, w, mind, dial)
+        add_option(mind, plain_move(DECLINE, dial), tempo)
+        if dial == AUCTION_DIAL:
+            _weigh_offers(board, state, w, mind, tempo, patience)
+        elif dial == DEVELOP_DIAL:
+            _weigh_developments(board, state, w, mind, tempo, patience)
+        else:
+            _weigh_expansions(board, state, w, mind, tempo)
+
+
+@rule
+def _dial_value(board: Board, state: State, w: Weights, mind: Mind, dial: int) -> float:
+    """What it is worth just to move this dial."""
+    value = w.whim * chance(mind, state, WHIM, dial)
+    if dial == AUCTION_DIAL:
+        richest = 0
+        for seat in range(board.players):
+            if seat != state.turn:
+                richest = max(richest, state.players[seat].cash)
+        value += w.auction_bias + w.deny_shares * (richest - state.players[state.turn].cash)
+    elif dial == EXPAND_DIAL:
+        value += w.expand_bias
+        for company in range(COMPANY_COUNT):
+            railway = state.companies[company]
+            ready = min(3.0, railway.cash / w.hex_price, railway.locomotives + 0.0)
+            value -= w.deny_track * stake(mind.outlook, company) * ready * mind.outlook.rounds
+    closes_round = red_dials(board, state) == 1 and state.dials[dial] + 1 == board.dials[dial]
+    if closes_round and ending(board, state) != NONE:
+        value += w.finish if _is_ahead(board, state) else -w.finish
+    return value
+
+
+@rule
+def _is_ahead(board: Board, state: State) -> bool:
+    """Whether the active player would win if the dividend were paid now."""
+    own = best = 0
+    for seat in range(board.players):
+        cash = state.players[seat].cash
+        for company in range(COMPANY_COUNT):
+            cash += state.players[seat].shares[company] * dividend(state, company)
+        own, best = (cash, best) if seat == state.turn else (own, max(best, cash))
+    return own >= best
+
+
+@rule
+def _weigh_offers(
+    board: Board, state: State, w: Weights, mind: Mind, tempo: float, patience: float
+) -> None:
+    rounds = mind.outlook.rounds
+    for company in range(COMPANY_COUNT):
+        if check_offer(board, state, company) == LEGAL:
+            value = w.offering * offer_value(board, state, w, mind.outlook, company)
+            lost = max(0.0, rounds - rounds_left(board, state, w, company, state.houses))
+            add_option(mind, offer_move(company), tempo + value - lost * patience)
+
+
+@rule
+def _weigh_developments(
+    board: Board, state: State, w: Weights, mind: Mind, tempo: float, patience: float
+) -> None:
+    rounds = mind.outlook.rounds
+    lost = max(0.0, rounds - rounds_left(board, state, w, NONE, state.houses - 1))
+    grant = board.forest_grant * w.dollar
+    for word in range(WORDS):
+        built = 0
+        for company in range(COMPANY_COUNT):
+            built |= state.companies[company].hexes[word]
+        built &= board.developable[word]
+        while built:
+            place = word * WORD_BITS + lowest_bit(built)
+            built &= built - 1
+            if check_development(board, state, place) != LEGAL:
+                continue
+            kind, there, stakes = board.hexes[place].kind, state.track[place], 0.0
+            while there:
+                stakes += stake(mind.outlook, lowest_bit(there))
+                there &= there - 1
+            value = stakes * rounds * development_gain(board, state, place)
+            if kind == FOREST:
+                value += stakes * (rounds - 1) * grant
+            if kind != INDUSTRIAL:
+                value -= lost * patience
+            add_option(mind, plain_move(DEVELOP, place), tempo + value)
+
+
+@rule
+def _weigh_expansions(board: Board, state: State, w: Weights, mind: Mind, tempo: float) -> None:
+    for company in range(COMPANY_COUNT):
+        if not state.players[state.turn].shares[company]:
+            continue
+        if mind.outlook.edge[company] <= 0:
+            move = plan_waste(board, state, w, company)
+            _weigh_expansion(board, state, w, mind, move, tempo, w.spoiling)
+            continue
+        railway, salt = state.companies[company], route_salt(mind, company)
+        spare = railway.locomotives - railway.distance
+        in_range = spare >= 0 and 0 < railway.distance <= MAX_BUILD * 2 * mind.outlook.rounds
+        progress = w.progress + w.urgency / railway.distance if in_range else 0.0
+        move = remembered_expansion(board, state, w, mind, company, progress)
+        _weigh_expansion(board, state, w, mind, move, tempo, w.building)
+        if in_range and move != NONE:
+            detour = hex_count(move) - railway.distance + distance_after(board, state, move)
+            if detour > spare:  # it would never reach Chicago, so weigh the direct way too
+                move = plan_expansion(board, state, w, company, DASH, salt)
+                _weigh_expansion(board, state, w, mind, move, tempo, w.building)
+
+
+@rule
+def _weigh_expansion(
+    board: Board, state: State, w: Weights, mind: Mind, move: int, tempo: float, keenness: float
+) -> None:
+    if move == NONE:
+        return
+    company, outlook = company_of(move), mind.outlook
+    railway = state.companies[company]
+    income = railway.income + expansion_income(board, state, move)
+    money = funds(board, state, w, company) - expansion_cost(board, state, move)
+    stock, distance = railway.locomotives - hex_count(move), distance_after(board, state, move)
+    total = payout(board, w, outlook.rounds, income, money, stock, distance)
+    if distance == 0 and railway.distance > 0:
+        total += income
+    gain = stake(outlook, company) * (total - outlook.payout[company])
+    add_option(mind, move, tempo + keenness * gain)

@@ -1,0 +1,1 @@
+"""Questions about routes over the map."""

@@ -1,0 +1,1 @@
+"""Actions, refusals and states, as people type and read them."""

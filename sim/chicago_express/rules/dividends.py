@@ -1,0 +1,47 @@
+"""Dividends, and the four endings that are checked after them."""
+
+from routes.jit.compiling import rule
+from sim.chicago_express.board import Board
+from sim.chicago_express.components import (
+    COMPANY_COUNT,
+    DETROIT,
+    DETROIT_GROWN,
+    FEW_HOUSES_LEFT,
+    NO_LOCOMOTIVES_LEFT,
+    NO_SHARES_LEFT,
+    NONE,
+)
+from sim.chicago_express.state import State, divide_up, unsold
+
+COMPANIES_TO_END, LAST_HOUSES = 3, 3
+
+
+@rule
+def dividend(state: State, company: int) -> int:
+    """What one share would get now."""
+    railway = state.companies[company]
+    return divide_up(railway.income, railway.held) if railway.held else 0
+
+
+@rule
+def pay_dividend(board: Board, state: State, company: int) -> int:
+    each = dividend(state, company)
+    for seat in range(board.players):
+        state.players[seat].cash += each * state.players[seat].shares[company]
+    return each
+
+
+@rule
+def ending(board: Board, state: State) -> int:
+    """The first condition that ends the game at the next dividend, or NONE."""
+    built_out = sold_out = 0
+    for company in range(COMPANY_COUNT):
+        built_out += state.companies[company].locomotives == 0
+        sold_out += unsold(board, state, company) == 0
+    if built_out >= COMPANIES_TO_END:
+        return NO_LOCOMOTIVES_LEFT
+    if sold_out >= COMPANIES_TO_END:
+        return NO_SHARES_LEFT
+    if state.houses <= LAST_HOUSES:
+        return FEW_HOUSES_LEFT
+    return DETROIT_GROWN if state.developed[DETROIT] == board.hexes[DETROIT].steps else NONE

@@ -1,0 +1,77 @@
+"""Every legal move of a state."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from sim.chicago_express.board import Board
+from sim.chicago_express.components import (
+    COMPANY_COUNT,
+    DIAL_COUNT,
+    EXPAND_DIAL,
+    HEX_COUNT,
+    MAX_BUILD,
+    NONE,
+)
+from sim.chicago_express.moves import DECLINE, DEVELOP, EXPAND, make_move, offer_move, plain_move
+from sim.chicago_express.rules.reasons import LEGAL
+from sim.chicago_express.rules.track import building_cost, check_room
+from sim.chicago_express.rules.turns import check_move, is_red
+from sim.chicago_express.state import State
+from sim.chicago_express.variants import neighbors
+
+Place = TypeVar("Place")  # a hex, by its number or by its id
+
+
+def turn_moves(board: Board, state: State) -> list[int]:
+    """The ways to start a turn: offers, developments, declines, then expansions."""
+    moves = [offer_move(company) for company in range(COMPANY_COUNT)]
+    moves += [plain_move(DEVELOP, place) for place in range(HEX_COUNT) if state.track[place]]
+    moves += [plain_move(DECLINE, dial) for dial in range(DIAL_COUNT)]
+    moves = [move for move in moves if check_move(board, state, move) == LEGAL]
+    if not is_red(board, state, EXPAND_DIAL):
+        for company, railway in enumerate(state.companies):
+            if state.players[state.turn].shares[company]:
+                own, costs = occupied(state, company), open_hexes(board, state, company)
+                for hexes in expansions(own, neighbors, costs, railway.cash, railway.locomotives):
+                    moves.append(make_move(EXPAND, company, *(*hexes, NONE, NONE)[:MAX_BUILD]))
+    return moves
+
+
+def occupied(state: State, company: int) -> list[int]:
+    return [place for place, here in enumerate(state.track.tolist()) if here >> company & 1]
+
+
+def open_hexes(board: Board, state: State, company: int) -> dict[int, int]:
+    """The cost of each hex that would take the company's locomotive."""
+    return {
+        place: building_cost(board, state, place)
+        for place in range(HEX_COUNT)
+        if check_room(board, state, company, place) == LEGAL
+    }
+
+
+def expansions(
+    network: Iterable[Place],
+    around: Callable[[Place], Iterable[Place]],
+    costs: Mapping[Place, int],
+    cash: int,
+    locomotives: int,
+) -> Iterator[tuple[Place, ...]]:
+    """Each set of hexes that one action can add to a network, once, in an order that connects."""
+    most = min(MAX_BUILD, locomotives)
+
+    def extend(
+        built: tuple[Place, ...], choices: list[Place], seen: set[Place], left: int
+    ) -> Iterator[tuple[Place, ...]]:
+        # A hex that is passed over stays in `seen`, so no set comes up in a second order.
+        for index, place in enumerate(choices):
+            if costs[place] <= left:
+                yield (*built, place)
+                if len(built) + 1 < most:
+                    new = [n for n in around(place) if n in costs and n not in seen]
+                    rest = choices[index + 1 :] + new
+                    yield from extend((*built, place), rest, {*seen, *new}, left - costs[place])
+
+    border = dict.fromkeys(n for place in network for n in around(place) if n in costs)
+    if most:
+        yield from extend((), list(border), set(border), cash)

@@ -1,0 +1,95 @@
+"""Expanding: where a locomotive may go, what it costs and what it earns."""
+
+from routes.jit.bits import count_bits
+from routes.jit.compiling import rule
+from sim.chicago_express.board import Board
+from sim.chicago_express.components import FOREST, MOUNTAIN, START, WORDS
+from sim.chicago_express.moves import company_of, hex_count, value_of
+from sim.chicago_express.rules import reasons
+from sim.chicago_express.state import State, hex_income
+
+
+@rule
+def building_cost(board: Board, state: State, place: int) -> int:
+    return board.hexes[place].cost * (count_bits(state.track[place]) + 1)
+
+
+@rule
+def check_room(board: Board, state: State, company: int, place: int) -> int:
+    """Whether the hex would take this company's locomotive, wherever its track is."""
+    kind = board.hexes[place].kind
+    if state.track[place] == 0:
+        return reasons.LEGAL
+    if state.track[place] >> company & 1:
+        return reasons.ALREADY_THERE
+    if kind == START:
+        return reasons.START_HEX
+    return reasons.HEX_FULL if kind == FOREST or kind == MOUNTAIN else reasons.LEGAL
+
+
+@rule
+def check_placement(board: Board, state: State, move: int, index: int) -> int:
+    """One locomotive of an expansion, given those before it."""
+    company, place = company_of(move), value_of(move, index)
+    railway, site = state.companies[company], board.hexes[place]
+    if index >= railway.locomotives:
+        return reasons.NO_LOCOMOTIVE
+    reach = railway.reach[site.word]
+    cost = building_cost(board, state, place)
+    for step in range(index):
+        earlier = value_of(move, step)
+        if earlier == place:
+            return reasons.ALREADY_THERE
+        reach |= board.hexes[earlier].around[site.word]
+        cost += building_cost(board, state, earlier)
+    if not reach & site.bit:
+        return reasons.NOT_ADJACENT
+    reason = check_room(board, state, company, place)
+    if reason == reasons.LEGAL and cost > railway.cash:
+        return reasons.TREASURY_SHORT
+    return reason
+
+
+@rule
+def check_expansion(board: Board, state: State, move: int) -> int:
+    if not state.companies[company_of(move)].open:
+        return reasons.NOT_OPEN
+    if not state.players[state.turn].shares[company_of(move)]:
+        return reasons.NO_SHARE
+    for index in range(hex_count(move)):
+        reason = check_placement(board, state, move, index)
+        if reason != reasons.LEGAL:
+            return reason
+    return reasons.LEGAL
+
+
+@rule
+def place_locomotive(board: Board, state: State, company: int, place: int) -> None:
+    railway, site = state.companies[company], board.hexes[place]
+    state.track[place] |= 1 << company
+    railway.locomotives -= 1
+    railway.income += hex_income(board, state, place)
+    railway.distance = min(railway.distance, site.distance)
+    railway.hexes[site.word] |= site.bit
+    railway.reach[site.word] |= site.bit
+    for word in range(WORDS):
+        railway.reach[word] |= site.around[word]
+
+
+@rule
+def expand(board: Board, state: State, move: int) -> None:
+    company = company_of(move)
+    for index in range(hex_count(move)):
+        place = value_of(move, index)
+        state.companies[company].cash -= building_cost(board, state, place)
+        place_locomotive(board, state, company, place)
+
+
+@rule
+def open_company(board: Board, state: State, company: int) -> None:
+    """Its home adds to its income like any hex, which is all that the Wabash starts with."""
+    charter, railway = board.charters[company], state.companies[company]
+    railway.open = 1
+    railway.income = charter.income
+    railway.distance = board.hexes[charter.home].distance
+    place_locomotive(board, state, company, charter.home)

@@ -1,0 +1,211 @@
+"""The compiled loop that plays a batch of games."""
+
+from routes.jit.bits import copy_into
+from routes.jit.compiling import kernel, rule
+from routes.jit.records import Ints, Record, ints, records
+from sim.chicago_express.board import Board
+from sim.chicago_express.bots.memory import Mind, clear_mind
+from sim.chicago_express.bots.roster import (
+    GREEDY_POLICY,
+    RANDOM_POLICY,
+    SEARCH_POLICY,
+    STANDARD_BOT,
+    Bot,
+    Roster,
+)
+from sim.chicago_express.bots.search import Tree, search_move
+from sim.chicago_express.bots.simple import greedy_move, random_move
+from sim.chicago_express.bots.standard.bidding import bid_up_to
+from sim.chicago_express.bots.standard.turn import standard_move, weigh_turn
+from sim.chicago_express.components import (
+    COMPANY_COUNT,
+    DIAL_COUNT,
+    MAX_DIAL,
+    MAX_PLAN_MOVES,
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+    NONE,
+    OPENING,
+    OPENING_SHARES,
+    OVER,
+)
+from sim.chicago_express.moves import (
+    DEVELOP,
+    EXPAND,
+    SALE,
+    company_of,
+    kind_of,
+    make_move,
+    value_of,
+)
+from sim.chicago_express.rules.dividends import ending
+from sim.chicago_express.rules.reasons import LEGAL
+from sim.chicago_express.rules.turns import acting_seat, apply_move, check_move
+from sim.chicago_express.state import Company, State, round_number
+from sim.randomness import stream_key
+
+BATCH_SIZE = 256
+USER = -1  # in place of a bot: the loop stops for this seat, and Python supplies its move
+_MAX_LOG = MAX_ROUNDS * DIAL_COUNT * MAX_DIAL + COMPANY_COUNT
+
+
+class Order(Record):
+    """One game to play. NONE stands for whatever was not asked."""
+
+    stream: int
+    bots: Ints = ints(MAX_PLAYERS)
+    owners: Ints = ints(OPENING_SHARES)
+    prices: Ints = ints(OPENING_SHARES)
+    first_move: int
+    plan_seat: int
+    plan_limits: Ints = ints(OPENING_SHARES)
+    plan_moves: Ints = ints(MAX_PLAN_MOVES + 1)
+
+
+class Result(Record):
+    refused: int  # an illegal move that stopped the game, or NONE
+    end: int
+    rounds: int
+    moves: int
+    plan_step: int
+    carried_out: int
+    owners: Ints = ints(OPENING_SHARES)
+    prices: Ints = ints(OPENING_SHARES)
+    cash: Ints = ints(MAX_ROUNDS, MAX_PLAYERS)  # after each round's dividend
+    companies: list[Company] = records(Company, COMPANY_COUNT)
+
+
+class Batch(Record):
+    seed: int
+    count: int
+    waiting: int  # 1 while a game is stopped for a user's bot; such a batch holds only that game
+    user_move: int  # that bot's answer; with `one_move`, the move that a built-in bot chose
+    one_move: int  # stop at the first move, without playing it
+    start: State
+    state: State
+    mind: Mind
+    tree: Tree
+    log: Ints = ints(_MAX_LOG)  # the last game's record
+    orders: list[Order] = records(Order, BATCH_SIZE)
+    results: list[Result] = records(Result, BATCH_SIZE)
+
+
+@kernel("Chicago Express")
+def play_batch(board: Board, roster: Roster, batch: Batch) -> None:
+    state = batch.state
+    for index in range(batch.count):
+        order, result = batch.orders[index], batch.results[index]
+        if not batch.waiting:
+            _begin(batch, order, result)
+        while state.stage != OVER:
+            move = _next_move(board, roster, batch, order, result)
+            batch.waiting = int(move == NONE)
+            if batch.waiting:
+                return
+            if batch.one_move:
+                batch.user_move = move
+                return
+            if check_move(board, state, move) != LEGAL:
+                result.refused = move
+                return
+            _play(board, batch, order, result, move)
+        _note_round(board, state, result, round_number(state))
+        result.end = ending(board, state)
+        for company in range(COMPANY_COUNT):
+            copy_into(result.companies[company], state.companies[company])
+        if order.plan_moves[result.plan_step] != NONE:
+            result.carried_out = 0
+
+
+@rule
+def _begin(batch: Batch, order: Order, result: Result) -> None:
+    copy_into(batch.state, batch.start)
+    clear_mind(batch.mind, stream_key(batch.seed, order.stream))
+    result.refused = NONE
+    result.moves = result.plan_step = 0
+    result.carried_out = 1
+    for company in range(OPENING_SHARES):
+        result.owners[company] = NONE
+
+
+@rule
+def _next_move(board: Board, roster: Roster, batch: Batch, order: Order, result: Result) -> int:
+    """NONE if a user's bot must be asked."""
+    state, seat, on_sale = batch.state, acting_seat(batch.state), batch.state.auction.company
+    if batch.waiting:
+        return batch.user_move
+    if order.first_move != NONE:
+        move, order.first_move = order.first_move, NONE
+        return move
+    if state.stage == OPENING:
+        if order.owners[on_sale] != NONE:
+            return make_move(SALE, on_sale, order.prices[on_sale], order.owners[on_sale], NONE)
+        if seat == order.plan_seat and order.plan_limits[on_sale] != NONE:
+            return bid_up_to(board, state, order.plan_limits[on_sale])
+    elif seat == order.plan_seat and on_sale == NONE and order.plan_moves[result.plan_step] != NONE:
+        # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
+        bot = roster.bots[max(order.bots[seat], STANDARD_BOT)]
+        move = _planned_move(board, state, bot, batch.mind, order.plan_moves[result.plan_step])
+        result.plan_step += 1
+        if move != NONE:
+            return move
+        result.carried_out = 0
+    if order.bots[seat] == USER:
+        return NONE
+    return _bot_move(board, state, roster.bots[order.bots[seat]], batch.mind, batch.tree)
+
+
+@rule
+def _bot_move(board: Board, state: State, bot: Bot, mind: Mind, tree: Tree) -> int:
+    if bot.policy == RANDOM_POLICY:
+        return random_move(board, state, mind)
+    if bot.policy == GREEDY_POLICY:
+        return greedy_move(board, state, bot.weights, mind)
+    if bot.policy == SEARCH_POLICY:
+        return search_move(board, state, bot, mind, tree)
+    return standard_move(board, state, bot.weights, mind)
+
+
+@rule
+def _planned_move(board: Board, state: State, bot: Bot, mind: Mind, wish: int) -> int:
+    """The plan's move, with the bot's choice for what it leaves open; NONE if there is none."""
+    kind = kind_of(wish)
+    if value_of(wish, 0) != NONE or (kind != EXPAND and kind != DEVELOP):
+        return wish if check_move(board, state, wish) == LEGAL else NONE
+    weigh_turn(board, state, bot.weights, mind)
+    best = NONE
+    for index in range(mind.count):
+        move = mind.moves[index]
+        fits = company_of(wish) == NONE or company_of(wish) == company_of(move)
+        if (
+            kind_of(move) == kind
+            and fits
+            and (best == NONE or mind.values[index] > mind.values[best])
+        ):
+            best = index
+    return NONE if best == NONE else mind.moves[best]
+
+
+@rule
+def _play(board: Board, batch: Batch, order: Order, result: Result, move: int) -> None:
+    state = batch.state
+    stage, number = state.stage, round_number(state)
+    kept = apply_move(board, state, move)
+    if kept == NONE:
+        return
+    batch.log[result.moves] = kept
+    result.moves += 1
+    if stage == OPENING:
+        company, buyer = company_of(kept), value_of(kept, 1)
+        result.owners[company], result.prices[company] = buyer, value_of(kept, 0)
+        if order.plan_limits[company] > 0 and buyer != order.plan_seat:
+            result.carried_out = 0
+    elif round_number(state) != number:
+        _note_round(board, state, result, number)
+
+
+@rule
+def _note_round(board: Board, state: State, result: Result, number: int) -> None:
+    result.rounds = number
+    for seat in range(board.players):
+        result.cash[number - 1, seat] = state.players[seat].cash

@@ -1,0 +1,1 @@
+"""Playing many games: what to play, who plays it, and where the rows are kept."""

@@ -1,0 +1,168 @@
+"""The work that one process or one cluster worker does: play some games and return their rows."""
+
+import csv
+import functools
+import importlib.metadata
+import io
+import json
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.experiments.trials import GameFailed, Simulator, Tables, Trial
+from sim.experiments.user_bots import lent_bots
+from sim.files.documents import Document
+from sim.game import Game, Setup
+from sim.title import Title
+
+
+@functools.cache
+def program_version() -> str:
+    return importlib.metadata.version("trunkline")
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that another process needs in order to make the same simulator."""
+
+    title: Title
+    setup: Setup
+    seed: int
+    start: str | None = None  # a state, as JSON
+    bot_code: Mapping[str, bytes] = field(default_factory=dict)
+
+    def simulator(self) -> Simulator:
+        start = _opened(self.title, self.start).copy() if self.start else None
+        return self.title.simulator(self.setup, self.seed, start)
+
+
+def state_text(game: Game) -> str:
+    return json.dumps(game.to_content())
+
+
+@functools.lru_cache(maxsize=8)
+def _opened(title: Title, state: str) -> Game:
+    recording = title.open(Document("the starting state", json.loads(state)))
+    for index in range(len(recording.numbers)):
+        recording.play(index)
+    return recording.game
+
+
+class Assignment(NamedTuple):
+    source: Source
+    trial: Trial
+    labels: Mapping[str, int]  # further columns of the games table
+
+
+class Design(Protocol):
+    """An experiment's games, each as a pure function of its number, from 1."""
+
+    @property
+    def sources(self) -> Sequence[Source]: ...
+
+    def assign(self, number: int) -> Assignment: ...
+
+
+class Rows(NamedTuple):
+    """Part of one table, as CSV."""
+
+    header: bytes
+    body: bytes
+    length: int
+    text: list[str]  # the columns to read back as text, even where they look like numbers
+
+
+class Batch(NamedTuple):
+    numbers: Sequence[int]
+    seconds: float
+    tables: dict[str, Rows]
+    records: Sequence[bytes] = ()
+
+
+def warm_up(sources: Iterable[Source]) -> None:
+    """Compile, or load what is compiled, and refuse a start that cannot be played from."""
+    for source in sources:
+        source.simulator().play([])
+
+
+def play_trials(source: Source, trials: Sequence[Trial], details: bool) -> Tables:
+    with lent_bots(source.bot_code):
+        simulator = source.simulator()
+        try:
+            return simulator.play(trials, details)
+        except (GameFailed, InputError):
+            raise
+        except Exception as error:
+            if len(trials) == 1:
+                raise _failure(trials[0].number, error) from error
+            for trial in trials:  # only to learn which game it was
+                play_trials(source, [trial], details)
+            raise
+
+
+def _failure(number: int, error: Exception) -> GameFailed:
+    return GameFailed(f"game {number} failed: {type(error).__name__}: {error}")
+
+
+def play_batch(design: Design, leave_out: Sequence[str], numbers: Sequence[int]) -> Batch:
+    began = time.perf_counter()
+    by_source: dict[int, list[Assignment]] = {}
+    for assignment in map(design.assign, numbers):
+        by_source.setdefault(id(assignment.source), []).append(assignment)
+    parts = [_labelled_tables(assignments) for assignments in by_source.values()]
+    names = dict.fromkeys(name for part in parts for name in part if name not in leave_out)
+    tables = {name: _rows([part[name] for part in parts if name in part]) for name in names}
+    return Batch(numbers, time.perf_counter() - began, tables)
+
+
+def record_batch(design: Design, numbers: Sequence[int]) -> Batch:
+    began, records = time.perf_counter(), []
+    for source, trial, _ in map(design.assign, numbers):
+        with lent_bots(source.bot_code):
+            try:
+                content = source.simulator().record(trial)
+            except (GameFailed, InputError):
+                raise
+            except Exception as error:
+                raise _failure(trial.number, error) from error
+        records.append(json.dumps(content, indent=1).encode() + b"\n")
+    return Batch(numbers, time.perf_counter() - began, {}, records)
+
+
+def _labelled_tables(assignments: Sequence[Assignment]) -> Tables:
+    source, trials = assignments[0].source, [assignment.trial for assignment in assignments]
+    tables = play_trials(source, trials, True)
+    games = tables["games"]
+    numbers = [trial.number for trial in trials]
+    if list(games["game"]) != numbers:
+        raise GameFailed(f"games {numbers[0]} to {numbers[-1]}: some were not played")
+    labels = {key: [each.labels[key] for each in assignments] for key in assignments[0].labels}
+    tables["games"] = {"game": numbers, "seed": [source.seed] * len(trials), **games, **labels}
+    return {name: table for name, table in tables.items() if len(table.get("game", ()))}
+
+
+def _rows(parts: Sequence[Mapping[str, Any]]) -> Rows:
+    """The parts as one table, by game. A value's spelling never depends on its batch."""
+    rows: list[tuple[Any, ...]] = []
+    for part in parts:
+        rows += zip(*(_plain(part[column]) for column in parts[0]), strict=True)
+    game = list(parts[0]).index("game")
+    rows.sort(key=lambda row: row[game])
+    text = [name for name, value in zip(parts[0], rows[0], strict=True) if isinstance(value, str)]
+    return Rows(_as_csv([tuple(parts[0])]), _as_csv(rows), len(rows), text)
+
+
+def _plain(column: Any) -> list[Any]:
+    if isinstance(column, np.ndarray):
+        return list((column.astype(int) if column.dtype == bool else column).tolist())
+    return [int(value) if isinstance(value, bool | np.bool_) else value for value in column]
+
+
+def _as_csv(rows: Iterable[Sequence[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode(errors="replace")

@@ -1,0 +1,172 @@
+"""Choosing between actions by paired playouts, dropping the clearly worse ones early."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, stdtrit
+
+from sim.experiments.trials import Tables, Trial
+from sim.game import Game
+from sim.title import Title
+
+Values = NDArray[np.float64]
+
+_FIRST_ROUND = 4
+_LARGEST_ROUND = 4_000
+_FEWEST_TO_DROP = 8
+_LOOKS = 4  # rounds grow by half, so their many tests amount to about this many separate ones
+_SOFTNESS = 0.4  # of the usual lead: a lead this large counts as 73% of a win
+_FEWEST_FOR_A_BOT = 6
+
+
+class Plays(Protocol):
+    """A simulator, or something that spreads its work."""
+
+    def play(self, trials: Sequence[Trial], details: bool = True) -> Tables: ...
+
+
+@dataclass
+class Entrant:
+    """A candidate and its playouts. Playout n of every entrant uses the same random numbers."""
+
+    action: str
+    wins: Values = field(default_factory=lambda: np.zeros(0))
+    worths: Values = field(default_factory=lambda: np.zeros(0))
+    leads: Values = field(default_factory=lambda: np.zeros(0))
+    dropped: bool = False
+
+
+def leads(worths: Values, seat: int) -> Values:
+    """For each row of worths, the seat's lead over its best rival, in average worths."""
+    rival = np.delete(worths, seat, axis=1).max(axis=1)
+    return (worths[:, seat] - rival) / np.maximum(np.abs(worths).mean(axis=1), 1)
+
+
+def soft_wins(lead: Values, usual_lead: float) -> Values:
+    """Like a win, but a near miss counts for more than a rout, so it varies less."""
+    return np.asarray(expit(lead / max(_SOFTNESS * usual_lead, 1e-9)))
+
+
+@dataclass
+class Race:
+    entrants: list[Entrant]
+    risk: float  # of calling any candidate worse than one that it equals
+
+    @property
+    def playouts(self) -> int:
+        return sum(len(entrant.wins) for entrant in self.entrants)
+
+    @property
+    def running(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if not entrant.dropped]
+
+    def score_gaps(self, one: Entrant, other: Entrant) -> Values:
+        """How far `one` scores above `other` in each playout that both had."""
+        count = min(len(one.leads), len(other.leads))
+        usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.entrants]) ** 2))
+        return soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
+
+    def gap(self, one: Entrant, other: Entrant) -> tuple[float, float]:
+        """The mean of those gaps, and its error."""
+        gaps = self.score_gaps(one, other)
+        return float(gaps.mean()), float(gaps.std(ddof=1) / np.sqrt(len(gaps)))
+
+    def leader(self) -> Entrant:
+        running = self.running
+        return max(running, key=lambda entrant: self.gap(entrant, running[0])[0])
+
+    def ranking(self) -> list[Entrant]:
+        leader = self.leader()
+        return sorted(self.entrants, key=lambda e: (e is not leader, self.gap(leader, e)[0]))
+
+    def clearly_better(self, one: Entrant, other: Entrant) -> bool:
+        count = min(len(one.leads), len(other.leads))
+        if count < _FEWEST_TO_DROP or one is other:
+            return False
+        gap, error = self.gap(one, other)
+        tests = _LOOKS * len(self.entrants)
+        return bool(gap > stdtrit(count - 1, 1 - self.risk / tests) * error)
+
+
+def race(
+    simulator: Plays,
+    seat: int,
+    bots: tuple[str, ...],
+    candidates: Sequence[str],
+    playouts: int | None = None,
+    deadline: float | None = None,
+    risk: float = 0.05,
+    enough_alone: int = 0,
+) -> Race:
+    """Play out the candidates of `seat` (from 0) until `playouts` in all, or the deadline.
+
+    The deadline is by `time.monotonic`. Each candidate gets two playouts whatever the limit.
+    The race also ends once a single candidate is left and has had `enough_alone` playouts.
+    """
+    if playouts is None and deadline is None:
+        raise ValueError("a race needs playouts or a deadline")
+    result = Race([Entrant(action) for action in candidates], risk)
+    began = time.monotonic()
+    while True:
+        running = result.running
+        done = len(running[0].wins)
+        each = min(max(_FIRST_ROUND, done // 2), _LARGEST_ROUND // len(running))
+        if playouts is not None:
+            each = min(each, (playouts - result.playouts) // len(running))
+        if deadline is not None and done:
+            now = time.monotonic()
+            rate = result.playouts / max(now - began, 1e-9)
+            each = min(each, int((deadline - now) * rate / len(running)))
+        if done and (each < 1 or (len(running) == 1 and done >= enough_alone)):
+            return result
+        _play_round(simulator, seat, bots, result, each if done else max(each, 2))
+        leader = result.leader()
+        for entrant in running:
+            entrant.dropped = result.clearly_better(leader, entrant)
+
+
+def _play_round(
+    simulator: Plays, seat: int, bots: tuple[str, ...], result: Race, each: int
+) -> None:
+    running = result.running
+    done, first = len(running[0].wins), result.playouts + 1
+    trials = [
+        Trial(first + row * each + step, done + step, bots, first_action=entrant.action)
+        for row, entrant in enumerate(running)
+        for step in range(each)
+    ]
+    players = simulator.play(trials, details=False)["players"]
+    shape = (len(running), each, len(bots))
+    wins = np.asarray(players["win"], dtype=float).reshape(shape)
+    worths = np.asarray(players["worth"], dtype=float).reshape(shape)
+    for entrant, win, worth in zip(running, wins, worths, strict=True):
+        entrant.wins = np.append(entrant.wins, win[:, seat])
+        entrant.worths = np.append(entrant.worths, worth[:, seat])
+        entrant.leads = np.append(entrant.leads, leads(worth, seat))
+
+
+def best_action(
+    title: Title, game: Game, seed: int, playouts: int, doubt: float = 1.0, most: int = 25
+) -> str:
+    """What the acting player should do, by at most `playouts` playouts in this process.
+
+    The usual bot's own choice stands unless another beats it by `doubt` standard errors: in so
+    few playouts, the leader of several is often just lucky. Only the first `most` candidates race.
+    """
+    if game.acting is None:
+        raise ValueError("the game is over")
+    bot = title.styles[0]
+    simulator = title.simulator(game.setup, seed, game)
+    candidates = simulator.candidates(bot)[: max(1, min(most, playouts // _FEWEST_FOR_A_BOT))]
+    if len(candidates) == 1:
+        return candidates[0]
+    bots = (bot,) * game.setup.players
+    # A bot owes nobody a verdict, so it may drop candidates on much weaker evidence.
+    result = race(simulator, game.acting, bots, candidates, playouts, risk=1.0)
+    leader, usual = result.leader(), result.entrants[0]
+    gap, error = result.gap(leader, usual)
+    return leader.action if gap > doubt * error else usual.action

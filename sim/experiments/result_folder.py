@@ -1,0 +1,211 @@
+"""A result folder: CSV tables that only grow, and a manifest that says how much of them counts.
+
+Rows are appended and synced before the manifest is replaced, so whenever a run stops, the
+manifest describes whole games. Whatever lies beyond that is cut off by the next run.
+"""
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock, Timeout
+
+from sim.errors import InputError
+from sim.experiments.batches import Batch
+from sim.experiments.trials import GameFailed
+from sim.files.documents import read_document
+from sim.files.writing import write_file
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+_BOOKKEEPING = ("games", "games_asked", "tables", "checksum")
+_SAVE_SECONDS = 1.0
+_CHUNK_ROWS = 20_000
+
+
+class Results:
+    """A result folder, checked and open for reading."""
+
+    def __init__(self, path: Path, manifest: dict[str, Any] | None = None) -> None:
+        self.path = path
+        self.manifest = manifest or _read_manifest(path)
+        if manifest is None:
+            for name in self.tables:
+                self._check(name)
+
+    @property
+    def games(self) -> int:
+        return int(self.manifest["games"])
+
+    @property
+    def tables(self) -> dict[str, dict[str, Any]]:
+        return dict(self.manifest["tables"])
+
+    def file(self, table: str) -> Path:
+        return self.path / f"{table}.csv"
+
+    def chunks(self, table: str, columns: list[str] | None = None) -> Iterator["pd.DataFrame"]:
+        """The table in pieces of whole games."""
+        import pandas as pd
+
+        if table not in self.tables:
+            return
+        held = None
+        with pd.read_csv(
+            self.file(table),
+            usecols=columns,
+            nrows=self.tables[table]["rows"],
+            chunksize=_CHUNK_ROWS,
+            dtype=dict.fromkeys(self.tables[table]["text"], str),
+            keep_default_na=False,
+            na_values=["", "nan"],
+        ) as reader:
+            for chunk in reader:
+                chunk = pd.concat([held, chunk]) if held is not None else chunk
+                last = chunk["game"] == chunk["game"].iloc[-1]
+                held = chunk[last]
+                if not last.all():
+                    yield chunk[~last]
+        if held is not None:
+            yield held
+
+    def read(
+        self, table: str, columns: list[str] | None = None, last: int | None = None
+    ) -> "pd.DataFrame":
+        """The whole table, or its rows up to game number `last`."""
+        import pandas as pd
+
+        parts = []
+        for chunk in self.chunks(table, columns):
+            parts.append(chunk if last is None else chunk[chunk["game"] <= last])
+            if len(parts[-1]) < len(chunk):
+                break
+        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
+
+    def _check(self, table: str) -> None:
+        left, checksum = self.tables[table]["bytes"], 0
+        try:
+            with self.file(table).open("rb") as file:
+                while left and (data := file.read(min(left, 1 << 20))):
+                    left, checksum = left - len(data), zlib.crc32(data, checksum)
+        except OSError as error:
+            raise InputError(f"{self.file(table)}: cannot be read: {error.strerror}") from error
+        if left or checksum != self.tables[table]["checksum"]:
+            raise InputError(_changed(self.file(table)))
+
+
+def _changed(file: Path) -> str:
+    return f"{file}: was changed after the run wrote it; restore it, or run again in a new folder"
+
+
+def _checksum(manifest: Mapping[str, Any]) -> int:
+    content = {key: value for key, value in manifest.items() if key != "checksum"}
+    return zlib.crc32(json.dumps(content, sort_keys=True, default=str).encode())
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    file = folder / MANIFEST
+    if not file.is_file():
+        raise InputError(f"{folder}: is not a result folder (no {MANIFEST}); make one with --out")
+    manifest = read_document(file).content
+    version = manifest.get("format_version")
+    if version is None:
+        raise InputError(f"{file}: format_version: missing, so Trunkline did not write this file")
+    if isinstance(version, int) and version != FORMAT_VERSION:
+        cause = f"is {version}, but this Trunkline reads version {FORMAT_VERSION}"
+        raise InputError(f"{file}: format_version: {cause}")
+    if manifest.get("checksum") != _checksum(manifest):
+        raise InputError(_changed(file))
+    return manifest
+
+
+def holds_whole_run(folder: Path) -> bool:
+    """Whether it holds an experiment, and not just one game replayed."""
+    return (folder / MANIFEST).exists() and _read_manifest(folder)["only"] is None
+
+
+class Ledger:
+    """The one writer of a result folder. `experiment` is all that decides its rows."""
+
+    def __init__(self, path: Path, experiment: Mapping[str, Any]) -> None:
+        experiment = json.loads(json.dumps({"format_version": FORMAT_VERSION, **experiment}))
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(f"{path}: is a file, but --out needs a folder") from None
+        _refuse_others(path, experiment)  # before the lock, which leaves a file behind
+        self._lock = FileLock(path / ".lock")
+        try:
+            self._lock.acquire(timeout=1)
+        except Timeout:
+            raise InputError(f"{path}: another run is writing to this folder") from None
+        try:
+            _refuse_others(path, experiment)
+            fresh = {**experiment, "games": 0, "games_asked": 0, "tables": {}}
+            self.results = Results(path, None if (path / MANIFEST).exists() else fresh)
+        except BaseException:
+            self._lock.release()
+            raise
+        self.saved, self._saved_at = self.results.games, time.monotonic()
+
+    def expect(self, games: int) -> None:
+        if games > self.results.manifest["games_asked"] or not self.saved:
+            self.results.manifest["games_asked"] = games
+            self.save()
+
+    def append(self, batch: Batch) -> None:
+        tables = self.results.tables
+        for name, rows in batch.tables.items():
+            header = rows.header.decode().strip().split(",")
+            fresh = {"columns": header, "text": rows.text, "rows": 0, "bytes": 0, "checksum": 0}
+            table = tables.get(name, fresh)
+            if header != table["columns"]:
+                raise GameFailed(f"game {batch.numbers[0]}: the columns of {name}.csv changed")
+            data = rows.body if table["bytes"] else rows.header + rows.body
+            with self.results.file(name).open("ab") as file:
+                file.truncate(table["bytes"])
+                file.write(data)
+            tables[name] = table | {
+                "rows": table["rows"] + rows.length,
+                "bytes": table["bytes"] + len(data),
+                "checksum": zlib.crc32(data, table["checksum"]),
+            }
+        # One step, so that Ctrl-C cannot count a batch in part.
+        self.results.manifest.update(games=self.results.games + len(batch.numbers), tables=tables)
+        if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        """Cut the tables back to whole batches, and make them count."""
+        manifest = self.results.manifest
+        for name, table in self.results.tables.items():
+            with self.results.file(name).open("ab") as file:
+                file.truncate(table["bytes"])
+                os.fsync(file.fileno())
+        text = json.dumps(manifest | {"checksum": _checksum(manifest)}, indent=1) + "\n"
+        write_file(self.results.path / MANIFEST, text)
+        self.saved, self._saved_at = self.results.games, time.monotonic()
+
+    def close(self) -> None:
+        self._lock.release()
+
+
+def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
+    advice = "choose another folder for --out"
+    if not (path / MANIFEST).exists():
+        if others := sorted([*path.glob("*.csv"), *path.glob("report.html")]):
+            raise InputError(f"{path}: holds {others[0].name}, but no {MANIFEST}; {advice}")
+        return
+    held = {key: value for key, value in _read_manifest(path).items() if key not in _BOOKKEEPING}
+    for key in {**experiment, **held}:
+        if held.get(key) != experiment.get(key):
+            theirs, ours = (json.dumps(side.get(key)) for side in (held, experiment))
+            detail = f"{theirs}, not {ours}" if len(theirs + ours) < 120 else "not the same"
+            raise InputError(f"{path}: holds another experiment (its {key}: {detail}); {advice}")

@@ -1,0 +1,244 @@
+"""Playing an experiment's games into a result folder, on any number of workers."""
+
+import contextlib
+import functools
+import math
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from rich import progress
+from rich.console import Console
+
+from sim.errors import InputError
+from sim.experiments.batches import Batch, Design, Source, play_batch, play_trials, record_batch
+from sim.experiments.result_folder import Ledger, Results
+from sim.experiments.trials import GameFailed, Tables, Trial
+from sim.experiments.workers import Processes, Task, ThisProcess, Workers, all_cores
+from sim.files.writing import write_file
+
+MAX_GAMES = 10_000_000
+MAX_JOBS = 256
+_BATCH_SECONDS = 0.3
+_LARGEST_BATCH = 1_000
+_LOG_SECONDS = 15
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with what became of the games played."""
+
+
+def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Workers:
+    if scheduler:
+        from sim.experiments.cluster import Cluster
+
+        return Cluster(scheduler)
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"--jobs: must lie between 1 and {MAX_JOBS}, not {jobs}")
+    count = jobs or all_cores()
+    return Processes(count) if count > 1 else ThisProcess()
+
+
+class Runner:
+    """Plays games in order of their numbers, from `first`. Use it in a `with` block."""
+
+    def __init__(
+        self,
+        experiment: Mapping[str, Any],
+        out: Path | None = None,
+        export: Path | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        first: int = 1,
+    ) -> None:
+        self.out, self.export, self.first = out, export, first
+        self.played, self.seconds = 0, 0.0
+        self._reached = first - 1
+        with contextlib.ExitStack() as stack:
+            self._workers = open_workers(jobs, scheduler)
+            stack.callback(self._workers.close)
+            folder = out or stack.enter_context(tempfile.TemporaryDirectory(prefix="trunkline-"))
+            self._ledger = Ledger(Path(folder), experiment)
+            stack.callback(self._ledger.close)
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        if self.results.games:
+            _tell(f"{self.out} already holds {self.results.games:,} games; going on from there.")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @property
+    def results(self) -> Results:
+        return self._ledger.results
+
+    @property
+    def games_per_second(self) -> float | None:
+        """Of the games that this run played itself, compiling excluded."""
+        return self.played / self.seconds if self.played else None
+
+    def refuse_more_than(self, games: int) -> None:
+        if self.results.games > games:
+            raise InputError(
+                f"{self.out}: already holds {self.results.games:,} games, more than the "
+                f"{games:,} asked for; ask for at least as many, or choose another folder"
+            )
+
+    def play(self, design: Design, last: int, label: str = "Playing", total: int = 0) -> None:
+        """Have every game up to number `last` in the folder, and exported if that was asked.
+
+        `total` is the size of the whole run, where more stages will follow.
+        """
+        missing = range(self.first + self.results.games, last + 1)
+        try:
+            if missing or (self.export and last):
+                self._workers.prepare(design.sources)
+            self._ledger.expect(total or last - self.first + 1)
+            if missing:
+                self._play(design, missing, label)
+            if self.export:
+                self._export(design, range(self._reached + 1, last + 1), self.export)
+        except KeyboardInterrupt:
+            raise Interrupted(f"Stopped. {self._kept()}") from None
+        except GameFailed as error:
+            raise GameFailed(f"{error}\nThe run failed. --only N replays game N.") from error
+        except OSError as error:
+            place = "" if error.errno is None else f"{error.filename or self.results.path}: "
+            raise OSError(f"{place}{error.strerror or error}\n{self._kept()}") from error
+        self._reached = last
+
+    def _kept(self) -> str:
+        if self.out is None:
+            return "Nothing was kept; with --out DIR a run can be resumed."
+        return f"{self._ledger.saved:,} games are safe in {self.out}; the same command resumes."
+
+    def _play(self, design: Design, numbers: range, label: str) -> None:
+        began = time.perf_counter()
+        leave_out = () if self.out else ("progress",)  # only a report reads it
+        try:
+            work = functools.partial(play_batch, design, leave_out)
+            self._run(work, numbers, label, self._ledger.append)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                self._ledger.save()
+            raise
+        self._ledger.save()
+        self.played += len(numbers)
+        self.seconds += time.perf_counter() - began
+
+    def _export(self, design: Design, numbers: range, folder: Path) -> None:
+        def file(number: int) -> Path:
+            return folder / f"game-{number:06}.json"
+
+        def write(batch: Batch) -> None:
+            for number, record in zip(batch.numbers, batch.records, strict=True):
+                if not file(number).exists():
+                    write_file(file(number), record)
+                elif file(number).read_bytes() != record:
+                    advice = "choose another folder for --export"
+                    raise InputError(f"{file(number)}: holds another game; {advice}")
+
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(f"{folder}: is a file, but --export needs a folder") from None
+        work = functools.partial(record_batch, design)
+        # Two of the files that are there show whether they come from this experiment.
+        present = [number for number in numbers if file(number).exists()]
+        self._run(work, sorted({*present[:1], *present[-1:]}), "Checking", write)
+        self._run(work, sorted(set(numbers) - set(present)), "Exporting", write)
+
+    def _run(
+        self,
+        work: Callable[[Sequence[int]], Batch],
+        numbers: Sequence[int],
+        label: str,
+        take: Callable[[Batch], None],
+    ) -> None:
+        size = 1
+
+        def tasks() -> Iterator[Task]:
+            start = 0
+            while left := len(numbers) - start:
+                # Smaller toward the end, so that the workers finish together.
+                part = numbers[start : start + min(size, math.ceil(left / self._workers.capacity))]
+                yield Task(part, functools.partial(work, part))
+                start += len(part)
+
+        with _progress(label, len(numbers)) as advance:
+            for batch in self._workers.in_order(tasks()):
+                take(batch)
+                advance(len(batch.numbers))
+                fits = int(_BATCH_SECONDS * len(batch.numbers) / max(batch.seconds, 1e-6))
+                size = max(1, min(fits, 4 * size, _LARGEST_BATCH))
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Plays trials as a simulator does, shared out among prepared workers."""
+
+    workers: Workers
+    source: Source
+
+    def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
+        size = math.ceil(len(trials) / (2 * self.workers.capacity))
+        parts = [trials[start : start + size] for start in range(0, len(trials), size)]
+        tasks = [
+            Task(
+                [t.number for t in part], functools.partial(play_trials, self.source, part, details)
+            )
+            for part in parts
+        ]
+        pieces: dict[str, list[dict[str, Any]]] = {}
+        for tables in self.workers.in_order(tasks):
+            for name, table in tables.items():  # a part may have no rows for a table
+                pieces.setdefault(name, []).append(table)
+        return {
+            name: {column: np.concatenate([t[column] for t in found]) for column in found[0]}
+            for name, found in pieces.items()
+        }
+
+
+def _tell(news: str) -> None:
+    print(news, file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal; in a log, a line now and then."""
+    console = Console(stderr=True)
+    bar = progress.Progress(
+        progress.TextColumn(label, markup=False),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[state]}", markup=False),
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task(label, total=total, state="")
+    began = told = time.monotonic()
+    done = 0
+
+    def advance(games: int) -> None:
+        nonlocal done, told
+        done, now = done + games, time.monotonic()
+        rate = done / max(now - began, 1e-6)
+        minutes, seconds = divmod(round((total - done) / rate), 60)
+        state = f"{done:,}/{total:,} games, {rate:,.1f} a second, {minutes}:{seconds:02} left"
+        if console.is_terminal:
+            bar.update(task, completed=done, state=state, refresh=True)
+        elif now - told > _LOG_SECONDS:
+            told = now
+            _tell(f"{label}: {state}")
+
+    with bar if console.is_terminal else contextlib.nullcontext():
+        yield advance

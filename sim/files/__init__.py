@@ -1,0 +1,1 @@
+"""Reading users' documents, and writing them safely."""

@@ -1,0 +1,146 @@
+"""Users' JSON and TOML files, read and written in one place."""
+
+import contextlib
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, quoted
+from sim.files.formatting import edited_toml, json_text, toml_text
+from sim.files.parsing import decode, encoding_of, is_json, parse, repaired
+from sim.files.writing import write_file
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 16_000_000
+MAX_LINE_CHARACTERS = 1_000_000
+
+_NOTHING = re.compile(r"\s*+(?:(?://|#|```).*\s*+)?")  # a blank line, a comment or a code fence
+
+
+@dataclass(frozen=True)
+class Document:
+    """A parsed file. `name` starts every fault found in it."""
+
+    name: str
+    content: dict[str, Any]
+
+    def fault(self, place: str, cause: str) -> str:
+        return f"{self.name}: {place}: {cause}"
+
+    def get(self, key: str) -> Any:
+        """The value of a lower-case key at the top, however the user cased it; else None."""
+        if key in self.content:
+            return self.content[key]
+        return next((v for k, v in self.content.items() if k.strip().lower() == key), None)
+
+
+def read_document(path: str | Path) -> Document:
+    """A JSON or TOML file, told apart by its content. "-" is standard input."""
+    return _document(str(path), _read_text(path), one_line=False)
+
+
+def is_batch(path: str | Path) -> bool:
+    return str(path).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+
+
+def read_batch(path: str | Path) -> Iterator[tuple[int, Document | InputError]]:
+    """Each line's number and its document or its fault, read one at a time."""
+    with _opened(path) as file:
+        lines = io.TextIOWrapper(file, encoding_of(file.peek(4)[:4]), errors="replace")
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE_CHARACTERS), ""), 1):
+            name = f"{path}: line {number}"
+            if len(line) == MAX_LINE_CHARACTERS:
+                limit = f"{MAX_LINE_CHARACTERS:,} characters"
+                raise InputError(f"{name}: over {limit}, which is the limit; read no further")
+            if number == 1 and (line.strip() == "{" or line.lstrip().startswith("[")):
+                raise InputError(f"{name}: a batch has one whole object a line, with no [ ] around")
+            if _NOTHING.fullmatch(line):
+                continue
+            try:
+                yield number, _document(name, line.rstrip(), one_line=True)
+            except InputError as error:
+                yield number, error
+
+
+def count_lines(path: str | Path) -> int | None:
+    """For a progress bar; None for a pipe, which can be read only once, or a damaged file."""
+    with contextlib.suppress(InputError, OSError):
+        if Path(path).is_file():
+            with _opened(path) as file:
+                return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
+    return None
+
+
+def write_document(path: str | Path, content: dict[str, Any]) -> None:
+    """Write TOML or JSON, by the file's ending, atomically."""
+    is_toml = Path(path).suffix.lower() == ".toml"
+    _write_text(path, toml_text(content) if is_toml else json_text(content))
+
+
+def rewrite_document(path: str | Path, content: dict[str, Any]) -> None:
+    """Change a user's file, atomically. It keeps its language and, in TOML, its comments."""
+    old = _read_text(path)
+    _write_text(path, json_text(content) if is_json(old) else edited_toml(repaired(old), content))
+
+
+def _write_text(path: str | Path, text: str) -> None:
+    packed = Path(path).suffix.lower() == ".gz"
+    write_file(path, gzip.compress(text.encode(), mtime=0) if packed else text)
+
+
+def _document(name: str, text: str, one_line: bool) -> Document:
+    try:
+        content = parse(text, one_line)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return checked_document(name, content)
+
+
+def checked_document(name: str, content: dict[str, Any]) -> Document:
+    """Refuses a format newer than ours. A file that gives none is version 1."""
+    document = Document(name, content)
+    if (version := document.get("format_version")) is not None:
+        number = re.fullmatch(r"([1-9][0-9]{0,8})(\.0)?", str(version).strip())
+        if not number:
+            cause = f"expected a whole number from 1, not {quoted(version)}"
+            raise InputError(document.fault("format_version", cause))
+        if int(number[1]) > FORMAT_VERSION:
+            cause = f"{version} is newer than this Trunkline reads ({FORMAT_VERSION}); upgrade it"
+            raise InputError(document.fault("format_version", cause))
+    return document
+
+
+def _read_text(path: str | Path) -> str:
+    with _opened(path) as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit")
+    try:
+        return decode(data)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+@contextlib.contextmanager
+def _opened(path: str | Path) -> Iterator[Any]:
+    """The file's bytes, unpacked if they are gzip."""
+    try:
+        with contextlib.ExitStack() as stack:
+            file: Any = sys.stdin.buffer
+            if str(path) != "-":
+                file = stack.enter_context(open(path, "rb"))
+            if hasattr(file, "peek") and file.peek(2).startswith(b"\x1f\x8b"):
+                file = stack.enter_context(gzip.open(file))
+            yield file
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"{path}: the gzip data is cut off or damaged") from None
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {str(error.strerror).lower()}") from None

@@ -1,0 +1,147 @@
+"""The tiles and stations that the rules allow, listed by compiled code for the searches."""
+
+from routes.jit.bits import copy_into, lowest_bit
+from routes.jit.compiling import kernel, rule
+from routes.jit.records import Ints, Record, ints
+from sim.game1870.board import Board
+from sim.game1870.components import NONE, PLAIN, TILE_COUNT, YELLOW
+from sim.game1870.map.layout import Layout, stop_exits
+from sim.game1870.moves import BRIDGE_LAY, LAY, MOVES_LIMIT
+from sim.game1870.rules.legal_moves import successors
+from sim.game1870.rules.operating import track
+from sim.game1870.rules.operating.reach import onward_edges
+from sim.game1870.rules.operating.stations import station_refusal
+from sim.game1870.rules.scratch import Scratch
+from sim.game1870.state import State, operating
+
+_WIDTH = 4
+DEAD, LOOSE, JOINED = range(3)
+
+
+class Choices(Record):
+    count: int
+    cells: Ints = ints(MOVES_LIMIT * _WIDTH)
+    listed: Ints = ints(TILE_COUNT)  # a bit for each rotation
+    laid_count: int
+    laid: Ints = ints(track.LAYS + 2)  # the hexes of the build so far, and room for one more
+    trial: State
+
+    def rows(self) -> list[tuple[int, ...]]:
+        cells = self.cells[: self.count * _WIDTH].tolist()  # type: ignore[index, attr-defined]
+        return list(zip(*[iter(cells)] * _WIDTH, strict=True))
+
+
+@rule
+def _add(choices: Choices, first: int, second: int, third: int, fourth: int) -> None:
+    at, cells = choices.count * _WIDTH, choices.cells
+    cells[at], cells[at + 1], cells[at + 2], cells[at + 3] = first, second, third, fourth
+    choices.count += 1
+
+
+@kernel("the search for tiles")
+def list_lays(board: Board, state: State, scratch: Scratch, choices: Choices, only: int) -> None:
+    """Rows of kind, hex, tile * 6 + rotation, and LOOSE or JOINED.
+
+    On the hex `only`, every legal lay. With NONE, those on any hex that leave no DEAD tile.
+    """
+    choices.count = 0
+    track.survey(board, state, scratch)
+    for index in range(scratch.reach.count):
+        place = scratch.reach.hexes[index]
+        tiles = successors(board, state, place) if only == NONE or only == place else 0
+        while tiles:
+            tile = lowest_bit(tiles)
+            tiles &= tiles - 1
+            for kind in range(LAY, BRIDGE_LAY + 1):
+                bridge = kind == BRIDGE_LAY
+                for rotation in range(board.tiles[tile].turns):
+                    if track.lay_refusal(board, state, scratch, place, tile, rotation, bridge):
+                        continue
+                    copy_into(choices.trial, state)
+                    track.lay(board, choices.trial, place, tile, rotation, bridge)
+                    choices.laid[choices.laid_count] = place
+                    ends = _ends(board, choices)
+                    if ends != DEAD or only != NONE:
+                        _add(choices, kind, place, tile * 6 + rotation, ends)
+
+
+@rule
+def _ends(board: Board, choices: Choices) -> int:
+    """A yellow tile with no stop serves no route, station or tile until both its ends meet track.
+
+    It is LOOSE while the turn can still join them up, and DEAD after that.
+    """
+    state, layout, ends = choices.trial, choices.trial.layout, JOINED
+    for index in range(choices.laid_count + 1):
+        place = choices.laid[index]
+        tile = board.tiles[layout.tile[place]]
+        exits = tile.exits[layout.rotation[place]]
+        while exits and tile.kind == PLAIN and tile.color == YELLOW:
+            edge = lowest_bit(exits)
+            exits &= exits - 1
+            across = board.hexes[place].neighbor[edge]
+            if not hex_exits(board, layout, across) >> (edge + 3) % 6 & 1:
+                ends = DEAD
+                for bridge in range(2):
+                    if not track.hex_refusal(board, state, across, bridge == 1):
+                        ends = LOOSE
+                if ends == DEAD:
+                    return DEAD
+    return ends
+
+
+@rule
+def hex_exits(board: Board, layout: Layout, place: int) -> int:
+    if layout.tile[place] == NONE:
+        return stop_exits(board, layout, place, 0)
+    return board.tiles[layout.tile[place]].exits[layout.rotation[place]]
+
+
+@kernel("the search for stations")
+def list_stations(board: Board, state: State, scratch: Scratch, choices: Choices) -> None:
+    """Rows that start with the hex."""
+    choices.count = 0
+    track.survey(board, state, scratch)
+    for index in range(scratch.reach.count):
+        if not station_refusal(board, state, scratch, scratch.reach.hexes[index]):
+            _add(choices, scratch.reach.hexes[index], 0, 0, 0)
+
+
+@kernel("the search for a connection")
+def list_futures(board: Board, state: State, choices: Choices, place: int) -> None:
+    """What the hex is and all that it can become, whether or not the corporation reaches it.
+
+    Rows of lays needed, tile, exits, and six bits for each edge: where a train may go on from it.
+    """
+    copy_into(choices.trial, state)
+    trial, layout, cells = choices.trial, choices.trial.layout, choices.cells
+    for tile in range(TILE_COUNT):
+        choices.listed[tile] = 0
+    choices.count = row = 0
+    _add(choices, 0, layout.tile[place], layout.rotation[place], 0)
+    while row < choices.count:
+        at = row * _WIDTH
+        layout.tile[place], layout.rotation[place] = cells[at + 1], cells[at + 2]
+        cells[at + 2] = hex_exits(board, layout, place)
+        for edge in range(6):
+            cells[at + 3] |= onward_edges(board, layout, operating(state), place, edge) << 6 * edge
+        tiles = successors(board, trial, place)
+        while tiles:
+            tile = lowest_bit(tiles)
+            tiles &= tiles - 1
+            if track.tile_refusal(board, trial, place, tile):
+                continue
+            for rotation in range(board.tiles[tile].turns):
+                if not choices.listed[tile] >> rotation & 1:
+                    if not track.rotation_refusal(board, trial, place, tile, rotation):
+                        choices.listed[tile] |= 1 << rotation
+                        _add(choices, cells[at] + 1, tile, rotation, 0)
+        row += 1
+
+
+def load_kernels(board: Board, state: State, scratch: Scratch) -> None:
+    """Load or compile them now, so that no clock counts that."""
+    choices = Choices()
+    list_lays(board, state, scratch, choices, NONE)
+    list_stations(board, state, scratch, choices)
+    list_futures(board, state, choices, 0)

@@ -1,0 +1,173 @@
+"""The best builds of a turn: every order of legal lays, each with every station and token."""
+
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from routes.jit.bits import copy_into
+from sim.game1870.best_build.appraisal import Appraiser, OutOfTime
+from sim.game1870.best_build.choices import JOINED, Choices, list_lays, list_stations
+from sim.game1870.best_build.turn import BuildingTurn
+from sim.game1870.board import Board
+from sim.game1870.components import DOUBLE_TOWN, HEX_COUNT, NONE
+from sim.game1870.map.layout import Layout, printed_value
+from sim.game1870.moves import BRIDGE_LAY, LAY, PLACE_CATTLE, PLACE_PORT, STATION, Move
+from sim.game1870.rules import privates
+from sim.game1870.rules.operating import stations, track
+from sim.game1870.rules.scratch import Scratch
+from sim.game1870.state import STATION_STEP, TRACK_STEP, State, operating
+
+Moves = tuple[Move, ...]
+
+
+class Build(NamedTuple):
+    revenue: int
+    cost: int
+    moves: Moves  # in an order that can be played: tiles, station, cattle, port
+
+    @property
+    def lays(self) -> list[Move]:
+        return [move for move in self.moves if move.kind in (LAY, BRIDGE_LAY)]
+
+    def hex_of(self, kind: int) -> int | None:
+        return next((move.what for move in self.moves if move.kind == kind), None)
+
+    @property
+    def footprint(self) -> frozenset[tuple[int, int]]:
+        """Where it lays and where its station goes, whatever the tiles."""
+        station = [(STATION, move.what) for move in self.moves if move.kind == STATION]
+        return frozenset([(LAY, move.what) for move in self.lays] + station)
+
+    @property
+    def rank(self) -> tuple[int, int, int, list[Move]]:
+        """Richest, then cheapest, then shortest; the moves themselves settle what is left."""
+        return -self.revenue, self.cost, len(self.moves), sorted(self.moves)
+
+
+def play_build(board: Board, state: State, moves: Iterable[Move]) -> None:
+    """Make legal building moves, and nothing that would follow from them."""
+    for kind, place, which, _ in moves:
+        if kind == STATION:
+            stations.place_station(board, state, place)
+        elif kind == PLACE_CATTLE:
+            privates.place_cattle(state, place)
+        elif kind == PLACE_PORT:
+            privates.place_port(state, place)
+        else:
+            track.lay(board, state, place, which // 6, which % 6, kind == BRIDGE_LAY)
+
+
+def revenue_ceiling(board: Board, layout: Layout, corporation: int) -> int:
+    """No build earns more: each train at the map's richest stops, as this phase may tile them."""
+    phase = board.phases[layout.phase]
+    values = []
+    for place, ground in enumerate(board.hexes):
+        fitting = [
+            tile.value
+            for number, tile in enumerate(board.tiles)
+            if tile.color <= phase.color and not track.placement_refusal(board, place, number)
+        ]
+        value = max([printed_value(board, layout, place), *fitting])
+        values += [value] * (1 + (ground.kind == DOUBLE_TOWN))
+    values.sort(reverse=True)
+    bonuses = values[0] + board.cattle_bonus + max(board.port_bonus, board.open_port_bonus)
+    return sum(
+        layout.trains[corporation, kind] * (sum(values[: train.stops]) + bonuses)
+        for kind, train in enumerate(board.trains)
+    )
+
+
+def find_builds(
+    turn: BuildingTurn, scratch: Scratch, appraiser: Appraiser, count: int
+) -> tuple[list[Build], bool]:
+    """The best few, and whether all were tried. None repeats a better one's footprint, or adds
+    to it: so the list ends at the build that does nothing."""
+    search, complete = _Search(turn, scratch, appraiser), True
+    try:
+        search.extend(())
+    except (OutOfTime, KeyboardInterrupt):
+        appraiser.stop()
+        complete = False
+    kept: list[Build] = []
+    for build in sorted(search.best.values(), key=lambda build: build.rank):
+        if len(kept) < count and not any(other.footprint <= build.footprint for other in kept):
+            kept.append(build)
+    return kept, complete
+
+
+class _Search:
+    def __init__(self, turn: BuildingTurn, scratch: Scratch, appraiser: Appraiser) -> None:
+        self.board, self.scratch, self.appraiser = turn.board, scratch, appraiser
+        self.corporation, self.step = operating(turn.state), turn.state.turn.step
+        self.cash = turn.state.corporations[self.corporation].cash
+        self.choices = Choices()
+        self.states = [turn.state.copy() for _ in self.choices.laid.tolist()]  # by lays made
+        self.with_station, self.with_tokens = State(), State()
+        self.token_moves = [
+            [Move(kind, n) for n in range(HEX_COUNT) if not refusal(self.board, turn.state, n)]
+            for kind, refusal in (
+                (PLACE_CATTLE, privates.cattle_refusal),
+                (PLACE_PORT, privates.port_refusal),
+            )
+        ]
+        self.tried: set[frozenset[Move]] = set()
+        self.runs: dict[bytes, tuple[int, Moves]] = {}  # by network: revenue, and tokens placed
+        self.best: dict[tuple[frozenset[int], int], Build] = {}  # by footprint
+
+    def extend(self, lays: Moves, joined: bool = True) -> None:
+        """Weigh these lays, which `states` holds, and all that can follow them."""
+        board, state, choices = self.board, self.states[len(lays)], self.choices
+        if joined:
+            self._weigh_stations(state, lays)
+        if self.step != TRACK_STEP or not track.track_step_is_open(board, state):
+            return
+        choices.laid_count = len(lays)
+        for index, lay in enumerate(lays):
+            choices.laid[index] = lay.what
+        list_lays(board, state, self.scratch, choices, NONE)
+        for kind, place, which, ends in choices.rows():
+            longer = (*lays, Move(kind, place, which))
+            if (unordered := frozenset(longer)) in self.tried:
+                continue
+            if self.appraiser.seconds_left < 0:
+                raise OutOfTime
+            self.tried.add(unordered)
+            copy_into(self.states[len(longer)], state)
+            play_build(board, self.states[len(longer)], longer[-1:])
+            self.extend(longer, ends == JOINED)
+
+    def _weigh_stations(self, state: State, lays: Moves) -> None:
+        hexes = frozenset(lay.what for lay in lays)
+        self._weigh(state, lays, (hexes, NONE))
+        if self.step > STATION_STEP:
+            return
+        list_stations(self.board, state, self.scratch, self.choices)
+        for place, *_ in self.choices.rows():
+            copy_into(self.with_station, state)
+            stations.place_station(self.board, self.with_station, place)
+            self._weigh(self.with_station, (*lays, Move(STATION, place)), (hexes, place))
+
+    def _weigh(self, state: State, moves: Moves, footprint: tuple[frozenset[int], int]) -> None:
+        network = self.appraiser.survey(state.layout, self.corporation)
+        if network not in self.runs:
+            self.runs[network] = self._best_tokens(state) if network else (0, ())
+        revenue, tokens = self.runs[network]
+        known = self.best.get(footprint)
+        if known is None or revenue >= known.revenue:
+            cost = self.cash - state.corporations[self.corporation].cash
+            build = Build(revenue, cost, moves + tokens)
+            if known is None or build.rank < known.rank:
+                self.best[footprint] = build
+
+    def _best_tokens(self, state: State) -> tuple[int, Moves]:
+        """Cattle and port need no track, and pay only on a stop in the last survey."""
+        reached = self.appraiser.surveyed_hexes() if any(self.token_moves) else set()
+        ways = [[(), *((m,) for m in moves if m.what in reached)] for moves in self.token_moves]
+        builds = []
+        for cattle, port in itertools.product(*ways):
+            copy_into(self.with_tokens, state)
+            play_build(self.board, self.with_tokens, cattle + port)
+            revenue = self.appraiser.revenue(self.with_tokens.layout, self.corporation)
+            builds.append(Build(revenue, 0, cattle + port))
+        best = min(builds, key=lambda build: build.rank)
+        return best.revenue, best.moves

@@ -1,0 +1,167 @@
+"""The state in which a corporation is about to build, from a game or from a bare position."""
+
+from typing import NamedTuple
+
+from sim.errors import InputError
+from sim.game1870.board import Board
+from sim.game1870.components import (
+    BRIDGE,
+    CORPORATION_COUNT,
+    CORPORATIONS,
+    HEX_COUNT,
+    NONE,
+    PHASE_4,
+    PRIVATE_COUNT,
+    TRAIN_KINDS,
+    UNLIMITED,
+)
+from sim.game1870.files.position_file import Position
+from sim.game1870.map.layout import Layout, free_slots, has_station
+from sim.game1870.notation.names import hex_label
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.operating.stations import place_station
+from sim.game1870.rules.operating.track import is_extra_lay, rotation_refusal
+from sim.game1870.rules.rounds import new_state
+from sim.game1870.state import (
+    CLOSED,
+    COMPANY,
+    OPERATING_ROUND,
+    RUN_STEP,
+    TRACK_STEP,
+    State,
+    begin_turn,
+    operating,
+)
+
+ENDLESS_CASH = 1 << 40
+_A_PLAYER = 0
+
+
+class BuildingTurn(NamedTuple):
+    """The corporation operates in `state`, at its track, station or run step."""
+
+    board: Board
+    state: State
+    assumed: list[str]  # how the turn was read, in sentences
+
+    @property
+    def corporation(self) -> int:
+        return operating(self.state)
+
+
+def turn_in_game(position: Position, game_state: State, corporation: int) -> BuildingTurn:
+    """What is left of the turn, or else the coming one. The position's layout holds what-ifs."""
+    board, state, name = position.board, game_state.copy(), CORPORATIONS[corporation]
+    company = state.corporations[corporation]
+    if company.closed or not company.floated:
+        cause = "has closed" if company.closed else "has not floated"
+        raise InputError(f"{name} {cause}, so it has no turn to build in")
+    in_turn = (
+        state.round == OPERATING_ROUND
+        and state.order_index < state.order_length
+        and operating(state) == corporation
+    )
+    homeless = not company.stations_placed
+    state.offer.to = state.crowded = state.connecting_count = 0
+    if in_turn and state.turn.step <= RUN_STEP:
+        state.turn.step = max(state.turn.step, TRACK_STEP)
+        assumed = [f"What is left of {name}'s turn, with ${company.cash}."]
+    else:
+        company.operated |= in_turn
+        _give_turn(state, corporation)
+        assumed = [f"{name}'s coming turn, with today's map and trains, and ${company.cash}."]
+    _take_layout(board, state, position.layout)
+    if homeless:
+        assumed += _place_home(board, state)
+    return BuildingTurn(board, state, assumed)
+
+
+def turn_on_position(position: Position, corporation: int) -> BuildingTurn:
+    """A whole turn, with a reading for each thing that a position leaves unsaid."""
+    board, state = position.board, new_state(position.board)
+    _give_turn(state, corporation)
+    _take_layout(board, state, position.layout)
+    _stock_trains(state)
+    layout, company = state.layout, state.corporations[corporation]
+    charter = board.charters[corporation]
+    company.floated = 1
+    company.cash = position.cash.get(corporation, ENDLESS_CASH)
+    company.operated = layout.tile[charter.home] != NONE
+    token_on_map = layout.destination_tokens[charter.destination] >> corporation & 1
+    company.connected = token_on_map or company.stations_placed > charter.stations
+    assumed = ["Cash is unlimited."] * (corporation not in position.cash)
+    assumed += _deal_privates(position, state)
+    if not company.stations_placed:
+        assumed += _place_home(board, state)
+    return BuildingTurn(board, state, assumed)
+
+
+def _give_turn(state: State, corporation: int) -> None:
+    state.round = OPERATING_ROUND
+    state.order[0], state.order_index, state.order_length = corporation, 0, 1
+    begin_turn(state, TRACK_STEP)
+
+
+def _take_layout(board: Board, state: State, layout: Layout) -> None:
+    """Tiles and stations that the state's map lacks are free, but come out of their supplies."""
+    old = state.layout
+    for place in range(HEX_COUNT):
+        for tile, change in ((old.tile[place], 1), (layout.tile[place], -1)):
+            if tile != NONE:
+                state.supply[tile] += change
+        added = layout.stations[place] & ~old.stations[place]
+        for corporation in range(CORPORATION_COUNT if added else 0):
+            if added >> corporation & 1:
+                company = state.corporations[corporation]
+                company.stations_placed += 1
+                if company.stations_placed > board.charters[corporation].stations:
+                    company.spare_station = 0
+    old.buffer[:] = layout.buffer
+
+
+def _place_home(board: Board, state: State) -> list[str]:
+    corporation = operating(state)
+    name, home = CORPORATIONS[corporation], board.charters[corporation].home
+    if has_station(state.layout, corporation, home):
+        return []
+    if free_slots(board, state.layout, home) <= 0:
+        raise InputError(f"{name} has no station, and its home, {hex_label(home)}, is full")
+    company = state.corporations[corporation]
+    others, company.stations_placed = company.stations_placed, 0  # the home is the free one
+    place_station(board, state, home)
+    company.stations_placed += others
+    return [f"{name} first places its home station in {hex_label(home)}."]
+
+
+def _stock_trains(state: State) -> None:
+    layout = state.layout
+    for kind in range(TRAIN_KINDS):
+        owned = sum(layout.trains[owner, kind] for owner in range(CORPORATION_COUNT))
+        if kind < layout.phase:
+            state.bank_trains[kind] = 0
+        elif state.bank_trains[kind] != UNLIMITED:
+            state.bank_trains[kind] = max(0, state.bank_trains[kind] - owned)
+
+
+def _deal_privates(position: Position, state: State) -> list[str]:
+    board, corporation = position.board, operating(state)
+    for private in range(PRIVATE_COUNT):
+        if state.layout.phase >= PHASE_4 or state.private_owner[private] == CLOSED:
+            state.private_owner[private] = CLOSED
+        elif private in position.privates:
+            state.private_owner[private] = COMPANY + position.privates[private]
+        else:
+            state.private_owner[private] = _A_PLAYER
+    if state.private_owner[BRIDGE] == COMPANY + corporation:
+        first = is_extra_lay(board, state, board.charters[corporation].home)
+        return ["The bridge's lay is unused" + ", and this is its first turn" * first + "."]
+    if state.private_owner[BRIDGE] != _A_PLAYER:
+        return []
+    tiles, rotations = state.layout.tile, state.layout.rotation
+    for place in range(HEX_COUNT):
+        if tiles[place] == NONE:
+            continue
+        if rotation_refusal(board, state, place, tiles[place], rotations[place]) == why.RIVER:
+            state.private_owner[BRIDGE] = CLOSED
+            return [f"The Mississippi is open, since track crosses it at {hex_label(place)}."]
+    return ["No corporation lists MRBC in its privates, so no track may cross the Mississippi."]

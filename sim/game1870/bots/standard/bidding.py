@@ -1,0 +1,133 @@
+"""What a private is worth: at the auction, and when a corporation could buy it."""
+
+from routes.jit.compiling import rule
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.bots.memory import PATIENCE, PRIVATE_WHIM, Mind, Weights, choose, whim
+from sim.game1870.bots.standard.forecast import privates_life, train_bill
+from sim.game1870.components import (
+    BRIDGE,
+    CATTLE,
+    MKT_PRIVATE,
+    NONE,
+    PHASE_1,
+    PORT,
+    PRIVATE_COUNT,
+    SLSF_PRIVATE,
+)
+from sim.game1870.map.layout import train_count
+from sim.game1870.rules import auction, privates
+from sim.game1870.rules.operating import track
+from sim.game1870.rules.operating.trains import cheapest_price
+from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
+from sim.game1870.rules.stock.shares import HOLDING_LIMIT
+from sim.game1870.state import TRACK_STEP, UNSOLD, State, operating
+from sim.randomness import uniform
+
+
+@rule
+def power_value(board: Board, private: int) -> float:
+    """Dollars a round, or a third of a saving that comes once."""
+    if private == CATTLE:
+        return float(board.cattle_bonus)
+    if private == PORT:
+        return 0.6 * board.port_bonus  # ports are fewer, and far from most homes
+    return min(board.bridge_discount, 80) / 8 if private == BRIDGE else 0.0
+
+
+@rule
+def auction_value(board: Board, mind: Mind, weights: Weights, private: int) -> float:
+    data = board.privates[private]
+    if private == SLSF_PRIVATE:  # it closes at once, so it neither pays nor can be sold
+        value = weights.attached_share * 2 * par_price(board, 0)
+    else:
+        value = weights.private_rounds * data.revenue + weights.private_resale * data.price
+        value += weights.private_power * power_value(board, private)
+    if private == MKT_PRIVATE:
+        value += weights.attached_share * par_price(board, PAR_COUNT - 1) / 2
+    return value * whim(mind, weights, PRIVATE_WHIM, private)
+
+
+@rule
+def _is_stuck(board: Board, state: State, mind: Mind, private: int) -> bool:
+    """Somebody must buy even a bad private, or the game never starts. Usually it is the last to
+    pass, but he may be unable or unwilling."""
+    if private == auction.cheapest(board, state, False):
+        return False  # it gets cheaper by itself
+    if state.passes < board.players - 1:
+        return mind.idle > 2 * board.players
+    mind.draws += 1
+    return uniform(mind.key, PATIENCE, mind.draws) < 0.7
+
+
+@rule
+def choose_bid(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    """The bid with the most value to spare. `mind.budget` is the cash that must be kept."""
+    best, chosen = 0.0, NONE
+    for private in range(PRIVATE_COUNT):
+        if state.private_owner[private] != UNSOLD:
+            continue
+        price = auction.lowest_bid(board, state, private)
+        if auction.bid_refusal(board, state, private, price):
+            continue
+        if state.players[mind.seat].bids[private] and auction.contested(board, state) == NONE:
+            continue  # a first bid already buys a place in its auction
+        if price > auction.free_cash(state, mind.seat, private) - mind.budget:
+            continue
+        spare = auction_value(board, mind, weights, private) - price
+        free = auction.free_cash(state, mind.seat, private)
+        if free >= HOLDING_LIMIT * par_price(board, PAR_COUNT - 1) > free - price:
+            spare -= weights.float_cash
+        if auction.is_purchase(board, state, private) and _is_stuck(board, state, mind, private):
+            spare = max(spare, 0.1)
+        if spare > best:
+            best, chosen = spare, private
+    mind.idle = mind.idle + 1 if chosen == NONE else 0
+    if chosen == NONE:
+        return False
+    return choose(mind, move.BID, chosen, 0, auction.lowest_bid(board, state, chosen))
+
+
+@rule
+def holding_value(board: Board, state: State, weights: Weights, private: int) -> float:
+    """To the player who owns it: its income until it closes, and its sale to a corporation."""
+    rounds, data = privates_life(state, weights), board.privates[private]
+    return rounds * data.revenue + data.price * min(2.0, 1.0 + rounds / 2)
+
+
+@rule
+def sell_private(board: Board, state: State, mind: Mind, weights: Weights, closing: bool) -> bool:
+    """Have the corporation buy one of its president's privates, for as much as it can."""
+    corporation = operating(state)
+    company = state.corporations[corporation]
+    for private in range(PRIVATE_COUNT - 1, -1, -1):
+        if state.private_owner[private] != mind.seat:
+            continue
+        if not privates.can_buy_private(board, state, private):
+            continue
+        price = privates.highest_price(board, state, private)
+        if state.layout.phase == PHASE_1:
+            home = board.charters[corporation].home
+            if state.turn.step == TRACK_STEP and state.layout.tile[home] == NONE:
+                if track.is_extra_lay(board, state, home):
+                    return choose(mind, move.BUY_PRIVATE, private, 0, price)
+            continue
+        spare = company.cash - price
+        if train_count(state.layout, corporation) == 0 and spare < cheapest_price(board, state):
+            continue
+        if not (closing or privates_life(state, weights) < 2.0):
+            # Until the next stock round the cash is idle, and the income is the player's.
+            is_early = state.operating_round < state.set_length and power_value(board, private) < 8
+            if is_early or price < 2 * board.privates[private].price:
+                continue
+            if state.turn.step == TRACK_STEP and power_value(board, private) < 8:
+                continue
+            company.cash -= price
+            bill = train_bill(board, state, mind, weights, corporation)
+            company.cash += price
+            if min(bill, price) * weights.caution > price * weights.milking:
+                continue
+        elif state.turn.step == TRACK_STEP:
+            continue
+        return choose(mind, move.BUY_PRIVATE, private, 0, price)
+    return False

@@ -1,0 +1,212 @@
+"""Rough distances over the track that lies and the track that could be laid."""
+
+import itertools
+
+from routes.jit.bits import lowest_bit
+from routes.jit.compiling import rule
+from routes.jit.records import Ints
+from sim.game1870.board import Board
+from sim.game1870.bots.memory import POINTS, Atlas, Mind
+from sim.game1870.components import (
+    BRIDGE,
+    BROWN,
+    CITY,
+    DOUBLE_TOWN,
+    HEX_COUNT,
+    HEXES,
+    NONE,
+    OFFBOARD,
+    PLAIN,
+)
+from sim.game1870.map.layout import can_pass, has_station, printed_value, stop_exits
+from sim.game1870.rules.legal_moves import successors
+from sim.game1870.rules.operating.reach import facing, onward_edges
+from sim.game1870.rules.operating.track import rotation_refusal
+from sim.game1870.rules.rounds import new_state
+from sim.game1870.state import State, is_player
+
+FAR = 1000
+# Effort, in which a yellow tile is 4.
+LAY_EFFORT, UPGRADE_EFFORT = 4, 10
+
+
+def fill_atlas(board: Board, atlas: Atlas) -> None:
+    spots = [(ord(name[0]), int(name[1:])) for name in HEXES]
+    empty = new_state(board)
+    for place, (row, column) in enumerate(spots):
+        for other, (other_row, other_column) in enumerate(spots):
+            rows, columns = abs(row - other_row), abs(column - other_column)
+            atlas.distance[place, other] = rows + max(0, columns - rows) // 2
+        atlas.first_tiles[place] = successors(board, empty, place)
+        if board.hexes[place].kind in (CITY, OFFBOARD):
+            atlas.cities[atlas.city_count] = place
+            atlas.city_count += 1
+    inland = next(n for n, land in enumerate(board.hexes) if land.open_edges == 0b111111)
+    for old, tile in enumerate(board.tiles):
+        for turned, new in itertools.product(range(6), range(len(board.tiles))):
+            empty.layout.tile[inland], empty.layout.rotation[inland] = old, turned
+            for rotation in range(board.tiles[new].turns if tile.upgrades >> new & 1 else 0):
+                if not rotation_refusal(board, empty, inland, new, rotation):
+                    atlas.fits[old, turned, new] |= 1 << rotation
+
+
+@rule
+def stop_effort(kind: int) -> int:
+    """Any stop calls for a longer train, but a city pays for it."""
+    return 0 if kind == PLAIN else 1 if kind == CITY else 4
+
+
+@rule
+def city_value(board: Board, state: State, place: int) -> float:
+    """What a city or off-board pays, or soon will."""
+    return max(20.0, printed_value(board, state.layout, place)) + 8.0 * board.hexes[place].p_city
+
+
+@rule
+def count_stops(
+    board: Board, state: State, mind: Mind, corporation: int, source: int, stops: Ints
+) -> None:
+    """The fewest stops behind a train at each edge or, from one `source`, their least effort."""
+    layout, queue, queued = state.layout, mind.survey.queue, 0
+    for point in range(POINTS):
+        stops[point] = FAR
+    for index in range(mind.atlas.city_count):
+        place = mind.atlas.cities[index]
+        if place == source or (source == NONE and has_station(layout, corporation, place)):
+            edges = stop_exits(board, layout, place, 0)
+            while edges:
+                queue[queued] = point = facing(board, place * 6 + lowest_bit(edges))
+                stops[point] = 1
+                queued += 1
+                edges &= edges - 1
+    done = 0
+    while done < queued < len(queue) - 6:
+        point = queue[done]
+        done += 1
+        place = point // 6
+        kind = board.hexes[place].kind
+        count = stops[point] + (min(1, stop_effort(kind)) if source == NONE else stop_effort(kind))
+        edges = onward_edges(board, layout, corporation, place, point % 6)
+        while edges:
+            onward = facing(board, place * 6 + lowest_bit(edges))
+            edges &= edges - 1
+            if count < stops[onward]:
+                stops[onward], queue[queued] = count, onward
+                queued += 1
+
+
+@rule
+def _efforts(
+    board: Board, state: State, corporation: int, place: int, edge: int
+) -> tuple[int, int]:
+    """The edges already joined to this one, and the effort of joining any other."""
+    layout, land = state.layout, board.hexes[place]
+    if layout.tile[place] == NONE:
+        effort = LAY_EFFORT + land.cost // 25 + 4 * (land.kind == DOUBLE_TOWN)
+        return 0, effort + 3 * (land.banks[0] != 0 and is_player(state.private_owner[BRIDGE]))
+    tile = board.tiles[layout.tile[place]]
+    joined = onward_edges(board, layout, corporation, place, edge)
+    if tile.color >= BROWN or tile.kind == DOUBLE_TOWN:
+        return joined, FAR
+    waits = tile.color >= board.phases[layout.phase].color
+    effort = UPGRADE_EFFORT + 10 * waits
+    # A plain upgrade must keep the old track, so it fits less often.
+    return joined, effort + 5 * tile.color * (tile.kind == PLAIN)
+
+
+@rule
+def measure_destination(board: Board, state: State, mind: Mind, corporation: int) -> None:
+    """The effort from each edge to the destination. Needs `from_home`."""
+    survey, layout = mind.survey, state.layout
+    effort, queue, queued = survey.to_destination, survey.queue, 0
+    home, target = board.charters[corporation].home, board.charters[corporation].destination
+    for point in range(POINTS):
+        effort[point] = FAR
+    exits = stop_exits(board, layout, target, 0)
+    for edge in range(6):
+        if board.hexes[target].open_edges >> edge & 1:
+            missing = LAY_EFFORT if exits == 0 else UPGRADE_EFFORT
+            effort[target * 6 + edge] = 0 if exits >> edge & 1 else missing
+            queue[queued] = target * 6 + edge
+            queued += 1
+    detour = mind.atlas.distance[home, target] + 4
+    best, done = FAR, 0
+    while done < queued < len(queue) - 6:
+        point = queue[done]
+        done += 1
+        so_far = effort[point]
+        best = min(best, so_far + survey.from_home[point])
+        back = facing(board, point)
+        place, land = back // 6, board.hexes[back // 6]
+        if so_far >= best or place == target or place == home or land.kind == OFFBOARD:
+            continue
+        if mind.atlas.distance[home, place] + mind.atlas.distance[place, target] > detour:
+            continue
+        if not can_pass(board, layout, corporation, place):
+            continue
+        joined, extra = _efforts(board, state, corporation, place, back % 6)
+        so_far += stop_effort(land.kind)
+        edges = land.open_edges & ~(1 << back % 6)
+        while edges:
+            edge = lowest_bit(edges)
+            edges &= edges - 1
+            total = so_far if joined >> edge & 1 else so_far + extra
+            if total < effort[place * 6 + edge]:
+                effort[place * 6 + edge], queue[queued] = total, place * 6 + edge
+                queued += 1
+    for edge in range(6):
+        if board.hexes[home].open_edges >> edge & 1:
+            extra = LAY_EFFORT if layout.tile[home] == NONE else UPGRADE_EFFORT
+            best = min(best, effort[facing(board, home * 6 + edge)] + extra + stop_effort(CITY))
+    survey.best_effort = best
+
+
+@rule
+def is_reached(board: Board, state: State, mind: Mind, corporation: int, place: int) -> bool:
+    exits = stop_exits(board, state.layout, place, 0)
+    if mind.scratch.reach.arrivals[place] & exits:
+        return True
+    return has_station(state.layout, corporation, place)
+
+
+@rule
+def _lays_to(board: Board, state: State, mind: Mind, place: int, city: int) -> float:
+    """About how many tiles would join a hex to a city."""
+    layout, land = state.layout, board.hexes[city]
+    exits = stop_exits(board, layout, city, 0)
+    lays = float(mind.atlas.distance[place, city])
+    if exits == 0:
+        return lays + 1.0 + land.cost / 80
+    can_upgrade = land.kind == CITY and board.tiles[layout.tile[city]].upgrades != 0
+    if can_upgrade and board.tiles[layout.tile[city]].color < board.phases[layout.phase].color:
+        lays += 1.5
+    else:
+        lays += 6.0
+    while exits:
+        outside = land.neighbor[lowest_bit(exits)]
+        exits &= exits - 1
+        if layout.tile[outside] == NONE:
+            lays = min(lays, mind.atlas.distance[place, outside] + 1.0)
+    return lays
+
+
+@rule
+def pull(board: Board, state: State, mind: Mind, corporation: int, place: int) -> float:
+    """How much track into this hex promises, by the nearest good city not yet reached."""
+    if mind.survey.pull[place] < 0:
+        best = 0.0
+        for index in range(mind.atlas.city_count):
+            city = mind.atlas.cities[index]
+            if mind.atlas.distance[place, city] > 4:
+                continue
+            if not is_reached(board, state, mind, corporation, city):
+                lays = _lays_to(board, state, mind, place, city)
+                best = max(best, city_value(board, state, city) / (1.0 + 0.3 * lays * lays))
+        mind.survey.pull[place] = best
+    return mind.survey.pull[place]
+
+
+@rule
+def forget_pulls(mind: Mind) -> None:
+    for place in range(HEX_COUNT):
+        mind.survey.pull[place] = -1.0

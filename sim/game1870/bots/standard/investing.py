@@ -1,0 +1,257 @@
+"""A stock turn: what to start, to buy, to redeem and to protect."""
+
+from routes.jit.compiling import rule
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.bots.memory import Mind, Weights, choose
+from sim.game1870.bots.standard.forecast import own_bills, stake, value_shares
+from sim.game1870.bots.standard.founding import founding_gain, is_open, shares_to_float
+from sim.game1870.bots.standard.selling import cheapest_sale, sell_as_required, sell_doomed
+from sim.game1870.components import CORPORATION_COUNT, NONE
+from sim.game1870.moves import IPO, POOL
+from sim.game1870.rules.stock import buying_and_selling, redemption
+from sim.game1870.rules.stock.market import (
+    allows_over_60,
+    cell_after_sale,
+    counts_as_certificate,
+    price,
+)
+from sim.game1870.rules.stock.shares import HOLDING_LIMIT, rival_holding, share_cost
+from sim.game1870.state import PURCHASES, State
+
+
+@rule
+def _finish_floating(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.president != mind.seat or company.floated:
+            continue
+        if not buying_and_selling.buy_refusal(board, state, corporation, IPO):
+            return choose(mind, move.BUY, corporation, IPO, 0)
+        shares = shares_to_float(board, state, corporation)
+        cash = shares * company.par - state.players[mind.seat].cash
+        slots = shares - buying_and_selling.certificate_room(board, state)
+        if (cash > 0 or slots > 0) and not state.players[mind.seat].sold >> corporation & 1:
+            if cheapest_sale(board, state, mind, weights, cash, slots, 1 << corporation) < 1e9:
+                return True
+            # Shares sold to the pool still count toward the float, and pay for the rest next round.
+            spare = state.players[mind.seat].shares[corporation] - 2
+            count = min(spare, cash // price(board, state, corporation) + 1)
+            if cash > 0 and not buying_and_selling.sell_refusal(board, state, corporation, count):
+                return choose(mind, move.SELL, corporation, count, 0)
+    return False
+
+
+@rule
+def _will_float(
+    board: Board, state: State, weights: Weights, corporation: int, par: int, shares: int
+) -> bool:
+    """Whether there is money for these shares, once every other corporation has floated."""
+    founder = state.corporations[corporation].president
+    lacking, spare = shares * par, 0.0
+    for seat in range(board.players):
+        cash, presides = state.players[seat].cash, False
+        for other in range(CORPORATION_COUNT):
+            company = state.corporations[other]
+            if company.president == seat and other != corporation:
+                presides = True
+                if not company.floated:
+                    cash -= company.par * shares_to_float(board, state, other)
+        if seat == state.seat or seat == founder:
+            lacking -= max(0, cash) // par * par
+        elif cash < 0:
+            spare += cash
+        elif presides or cash < HOLDING_LIMIT * buying_and_selling.par_price(
+            board, buying_and_selling.PAR_COUNT - 1
+        ):
+            spare += weights.backers * (cash // par * par)
+    return lacking <= max(0.0, spare)
+
+
+@rule
+def _purchase_gain(
+    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, source: int
+) -> float:
+    company, held = state.corporations[corporation], state.players[mind.seat].shares[corporation]
+    cost = share_cost(board, state, corporation, source)
+    gain, bill = mind.value[corporation] - cost, mind.bill[corporation]
+    rival = rival_holding(board, state, corporation, mind.seat)
+    if not company.floated:
+        needed = shares_to_float(board, state, corporation)
+        if not _will_float(board, state, weights, corporation, company.par, needed):
+            return -1.0
+    if company.president == mind.seat:
+        if source == IPO and company.reissued:
+            gain += min(float(cost), bill)
+        if held <= rival + 1 and held < 5:
+            gain += 0.2 * weights.presidency * max(0.0, company.cash + 250.0 - 2 * bill)
+    elif held >= rival:
+        gain += weights.presidency * (company.cash + 250.0) - weights.caution * 1.6 * bill
+    elif held == 1:
+        gain -= 0.4 * weights.caution * bill + 0.1 * weights.caution * cost
+    return gain
+
+
+@rule
+def _best_purchase(
+    board: Board, state: State, mind: Mind, weights: Weights, cash: int, room: int
+) -> tuple[int, int, float]:
+    """The stock, source and gain of the best share within this cash and certificate room."""
+    player = state.players[mind.seat]
+    # With cash to spare certificates are scarce, so gain counts for more than yield.
+    slack = max(0.0, cash / max(1, room) - 80.0)
+    best, chosen, chosen_source, chosen_gain = 0.0, NONE, IPO, 0.0
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.cell == NONE or player.sold >> corporation & 1:
+            continue
+        if room <= 0 and counts_as_certificate(board, company.cell):
+            continue
+        if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, company.cell):
+            continue
+        for source in range(POOL, IPO + 1):
+            cost = share_cost(board, state, corporation, source)
+            if (company.ipo if source == IPO else company.pool) and cost <= cash:
+                gain = _purchase_gain(board, state, mind, weights, corporation, source)
+                if gain / (cost + slack) > best:
+                    best = gain / (cost + slack)
+                    chosen, chosen_source, chosen_gain = corporation, source, gain
+    return chosen, chosen_source, chosen_gain
+
+
+@rule
+def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield: float) -> bool:
+    """Start a corporation, or make the first sale toward it, if that beats buying shares."""
+    cash, room = state.players[mind.seat].cash, buying_and_selling.certificate_room(board, state)
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.president == mind.seat and not company.floated:
+            return False
+    best, chosen, chosen_par = 0.0, NONE, 0
+    for index in range(buying_and_selling.PAR_COUNT):
+        par, gain, pick = buying_and_selling.par_price(board, index), -1e9, NONE
+        for corporation in range(CORPORATION_COUNT):
+            if is_open(state, corporation):
+                value = founding_gain(board, state, mind, weights, corporation, par)
+                value -= usual_yield * par * shares_to_float(board, state, corporation)
+                if value > gain:
+                    gain, pick = value, corporation
+        if pick == NONE:
+            return False
+        shares = shares_to_float(board, state, pick)
+        lacking, slots = shares * par - cash, shares - 1 - room
+        if gain > best and (lacking > 0 or slots > 0):
+            loss = cheapest_sale(board, state, mind, weights, lacking, slots, 0)
+            if loss < 1e9:
+                gain -= loss - usual_yield * max(0, lacking)
+            elif (
+                slots <= 0
+                and cash >= 3 * par
+                and _will_float(board, state, weights, pick, par, shares)
+            ):
+                gain *= 0.5 * cash / (shares * par) - 0.05 * (
+                    buying_and_selling.PAR_COUNT - 1 - index
+                )
+            else:
+                continue
+        if gain > best:
+            best, chosen, chosen_par = gain, pick, par
+    if chosen == NONE:
+        return False
+    shares = shares_to_float(board, state, chosen)
+    lacking, slots = shares * chosen_par - cash, shares - 1 - room
+    if lacking > 0 or slots > 0:
+        if cheapest_sale(board, state, mind, weights, lacking, slots, 0) < 1e9:
+            return True
+    if buying_and_selling.par_refusal(board, state, chosen, chosen_par):
+        return False
+    return choose(mind, move.PAR, chosen, 0, chosen_par)
+
+
+@rule
+def _trade_up(
+    board: Board, state: State, mind: Mind, weights: Weights, cash: int, room: int
+) -> bool:
+    """Sell a poor share to make room or money for a clearly better one."""
+    wanted, source, gain = _best_purchase(board, state, mind, weights, cash + 400, max(room, 1))
+    if wanted == NONE:
+        return False
+    cost = share_cost(board, state, wanted, source)
+    if cost <= cash and room > 0:
+        return False
+    loss = cheapest_sale(board, state, mind, weights, cost - cash, 1 - room, 1 << wanted)
+    return gain - loss > weights.swap * cost
+
+
+@rule
+def _deal_for_corporation(
+    board: Board, state: State, mind: Mind, weights: Weights, usual_yield: float
+) -> bool:
+    for corporation in range(CORPORATION_COUNT):
+        company = state.corporations[corporation]
+        if company.president != mind.seat or state.turn.deeds:
+            continue
+        market, bill = price(board, state, corporation), mind.bill[corporation]
+        if bill > 0 and not redemption.reissue_refusal(board, state, corporation):
+            par = redemption.reissue_par(board, state, corporation)
+            if par < mind.value[corporation] and par * company.treasury > 0.3 * bill:
+                return choose(mind, move.REISSUE, corporation, 0, 0)
+        source = POOL if company.pool else mind.seat
+        if redemption.redeem_refusal(board, state, corporation, source):
+            continue
+        # The share earns for the corporation, and can be reissued at three quarters of market.
+        returns = 0.85 * mind.value[corporation] if mind.rounds_left > weights.horizon else 0.0
+        if source != POOL:
+            returns -= mind.value[corporation] - market * (1.0 + usual_yield)
+        if returns > market * weights.redemption * (1.0 + min(1.0, bill / 200)):
+            return choose(mind, move.REDEEM, corporation, source, 0)
+    return False
+
+
+@rule
+def spending_money(state: State, mind: Mind, weights: Weights) -> int:
+    return state.players[mind.seat].cash - int(weights.reserve * own_bills(state, mind))
+
+
+@rule
+def choose_shares(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    value_shares(board, state, mind, weights)
+    if sell_as_required(board, state, mind, weights) or sell_doomed(board, state, mind, weights):
+        return True
+    cash, room = (
+        spending_money(state, mind, weights),
+        buying_and_selling.certificate_room(board, state),
+    )
+    if state.turn.deeds & PURCHASES == 0 and _finish_floating(board, state, mind, weights):
+        return True
+    wanted, source, gain = _best_purchase(board, state, mind, weights, cash, room)
+    can_buy = wanted != NONE and not buying_and_selling.buy_refusal(board, state, wanted, source)
+    if state.turn.deeds & PURCHASES:
+        return can_buy and choose(mind, move.BUY, wanted, source, 0)
+    usual_yield = gain / share_cost(board, state, wanted, source) if can_buy else 0.0
+    if _start(board, state, mind, weights, weights.alternative * usual_yield):
+        return True
+    if can_buy:
+        return choose(mind, move.BUY, wanted, source, 0)
+    if _trade_up(board, state, mind, weights, cash, room):
+        return True
+    return _deal_for_corporation(board, state, mind, weights, usual_yield)
+
+
+@rule
+def choose_protection(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+    sale = state.sales[0]
+    if sale.seller == mind.seat:
+        return False
+    value_shares(board, state, mind, weights)
+    corporation = sale.corporation
+    cell = state.corporations[corporation].cell
+    market, fall = board.price[cell], board.price[cell_after_sale(board, cell, sale.shares)]
+    gain = sale.shares * (mind.value[corporation] - market * weights.protection)
+    gain += (market - fall) * stake(board, state, weights, mind.seat, corporation)
+    cash = spending_money(state, mind, weights) - sale.shares * market
+    for other in range(CORPORATION_COUNT):
+        company = state.corporations[other]
+        if company.president == mind.seat and not company.floated:
+            cash -= company.par * shares_to_float(board, state, other)
+    return gain > 0 and cash >= 0 and choose(mind, move.PROTECT, 0, 0, 0)

@@ -1,0 +1,1 @@
+"""Positions, states, game records, and downloads from 18xx.games."""

@@ -1,0 +1,149 @@
+"""Files that hold a game of 1870: a start or a download, and the actions typed after it."""
+
+from collections.abc import Sequence
+from importlib import resources
+from typing import Any
+
+from sim.errors import IllegalAction, InputError, quoted
+from sim.files.documents import Document
+from sim.files.fields import Faults, words
+from sim.files.formatting import toml_value
+from sim.game import Recording, Setup
+from sim.game1870.files import position_file
+from sim.game1870.files.export import record_content
+from sim.game1870.files.online.download import MAX_ACTIONS, is_download
+from sim.game1870.files.online.replay import SiteRecording
+from sim.game1870.files.setup import check_names, read_players, read_setup
+from sim.game1870.files.state_file.reading import STATE_KEYS, read_state
+from sim.game1870.game import Game1870
+
+__all__ = [
+    "new_game",
+    "open_recording",
+    "record_content",
+    "template",
+    "with_actions",
+    "without_last_action",
+]
+
+_AFTER_DOWNLOAD = "typed_actions"
+_RECORD_KEYS = ("players", "actions", "moves", "result")
+_OTHER_KEYS = (
+    *("game", "title", "format_version", "rules", "options", "settings"),
+    *("name", "id", "note", "comment"),
+)
+
+
+def template(players: Sequence[str] | None) -> str:
+    if players is None:
+        return position_file.template()
+    check_names(players)
+    text = resources.files("sim.game1870.files").joinpath("game.toml").read_text(encoding="utf-8")
+    return text.replace("PLAYERS", toml_value(list(players)))
+
+
+def new_game(setup: Setup, players: Sequence[str]) -> Game1870:
+    check_names(players)
+    if len(players) != setup.players:
+        raise InputError(f"{len(players)} names for {setup.players} players")
+    return Game1870(setup, players)
+
+
+class TypedRecording(Recording):
+    """The actions in words are numbered on from those of the download, if there is one."""
+
+    game: Game1870
+
+    def __init__(self, document: Document) -> None:
+        self.document, faults = document, Faults(document)
+        self.download = SiteRecording(document) if is_download(document) else None
+        self.key = _AFTER_DOWNLOAD if self.download else _actions_key(document)
+        self.typed: list[Any] = []
+        with faults.at(self.key):
+            self.typed = _typed(document.content.get(self.key))
+        self.game = self.download.game if self.download else _first_state(document, faults)
+        faults.check()
+        downloaded = self.download.numbers if self.download else []
+        first = self.download.download.last_id + 1 if self.download else 1
+        self.downloaded = len(downloaded)
+        self.numbers = [*downloaded, *range(first, first + len(self.typed))]
+        self.next_number = first + len(self.typed)
+
+    def play(self, index: int) -> str:
+        if self.download and index < self.downloaded:
+            return self.download.play(index)
+        return self.apply(self.numbers[index], self.typed[index - self.downloaded])
+
+    def apply(self, number: int, action: object) -> str:
+        self.game.action_number = number - 1
+        try:
+            if not isinstance(action, str):
+                raise IllegalAction(f'expected words such as "pass", not {quoted(action)}')
+            return self.game.apply(action)
+        except IllegalAction as error:
+            raise IllegalAction(self.document.fault(f"action {number}", str(error))) from None
+
+    def content_with(self, typed: Sequence[str]) -> dict[str, Any]:
+        content = self.document.content | {self.key: list(typed)}
+        if not self.download:
+            content.pop("result", None)
+        elif not typed:
+            del content[self.key]
+        return content
+
+
+def _actions_key(document: Document) -> str:
+    """As the file spells it."""
+    keys = [key for key in document.content if words(key) in (["actions"], ["moves"])]
+    if len(keys) > 1:
+        raise InputError(document.fault(keys[1], f"means the same as `{keys[0]}`; give one"))
+    return keys[0] if keys else "actions"
+
+
+def _typed(value: object) -> list[Any]:
+    """A list, or one text with an action on each line."""
+    if isinstance(value, str):
+        lines = (line.partition(" # ")[0].strip() for line in value.splitlines())
+        value = [line for line in lines if line and not line.startswith("#")]
+    if value is not None and not isinstance(value, list):
+        raise InputError(f"expected a list of actions in words, not {quoted(value)}")
+    if len(value or []) > MAX_ACTIONS:
+        raise InputError(f"more than {MAX_ACTIONS:,}, the limit")
+    return value or []
+
+
+def _first_state(document: Document, faults: Faults) -> Game1870:
+    players: dict[str, Any] = {}
+    with faults.at("players"):
+        players = read_players(document.get("players"))
+    setup = read_setup(document, len(players) or 4, faults)
+    if not players:
+        raise InputError(*faults.found)
+    stated = any("_".join(words(key)) in (*STATE_KEYS, "companies") for key in document.content)
+    if stated or any(players.values()):
+        return read_state(document, setup, players, faults, _RECORD_KEYS)
+    faults.table("", document.content, (*_OTHER_KEYS, *_RECORD_KEYS, *STATE_KEYS))
+    return Game1870(setup, list(players))
+
+
+def open_recording(document: Document) -> TypedRecording:
+    return TypedRecording(document)
+
+
+def with_actions(document: Document, actions: Sequence[str]) -> dict[str, Any]:
+    recording = TypedRecording(document)
+    for index in range(len(recording.numbers)):
+        recording.play(index)
+    numbered = enumerate(actions, recording.next_number)
+    added = [recording.apply(number, action) for number, action in numbered]
+    return recording.content_with([*recording.typed, *added])
+
+
+def without_last_action(document: Document) -> dict[str, Any]:
+    recording = TypedRecording(document)
+    if recording.typed:
+        return recording.content_with(recording.typed[:-1])
+    cause = "there is no action to take back"
+    if recording.download:
+        cause = "a download's own actions stay; to go back, use `show --before N --save FILE`"
+    raise InputError(document.fault("actions", cause))

@@ -1,0 +1,177 @@
+"""A download played through our own rules."""
+
+import warnings
+from collections.abc import Iterator
+
+from sim.errors import IllegalAction, InputWarning, quoted, unknown
+from sim.files.documents import Document
+from sim.game import Recording
+from sim.game1870 import moves as move
+from sim.game1870.components import CORPORATIONS, TILES
+from sim.game1870.files.online.download import SiteAction, entity_key, read_download
+from sim.game1870.files.online.ids import PRESIDENTS, Ledger
+from sim.game1870.files.online.translating import translate
+from sim.game1870.game import MEMORY, Game1870
+from sim.game1870.moves import Move
+from sim.game1870.rules import engine, reasons
+from sim.game1870.state import (
+    AGREED_ENDING,
+    CONNECTION_DIVIDEND_STEP,
+    DESTINATION_STEP,
+    GAME_OVER,
+    OPERATING_ROUND,
+    PROTECTION_STEP,
+    State,
+    current_step,
+    end_game,
+)
+
+_ONCE_MORE_PLENTIFUL = (TILES.index("5"), TILES.index("6"))
+_ENTITY_TYPES = ("player", "corporation", "company")
+
+
+class SiteRecording(Recording):
+    game: Game1870
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.download = document, read_download(document)
+        self.game = Game1870(self.download.setup, self.download.players)
+        self.numbers = [action["id"] for action in self.download.actions]
+        self.ledger = Ledger(self.game.board)
+        self._warned: set[str] = set()
+
+    def play(self, index: int) -> str:
+        self.game.action_number = number = self.numbers[index]
+        try:
+            said = [self._play(action, index) for action in _parts(self.download.actions[index])]
+        except IllegalAction as error:
+            raise IllegalAction(self.document.fault(f"action {number}", str(error))) from None
+        return "; ".join(filter(None, said)) or self.download.actions[index]["type"].replace(
+            "_", " "
+        )
+
+    def _play(self, action: SiteAction, index: int) -> str:
+        game, state, kind = self.game, self.game.state, str(action.get("type"))
+        if kind in ("message", "log") or kind.startswith("program_"):
+            return ""
+        if kind == "end_game":
+            end_game(state, state.ending or AGREED_ENDING)
+            return "end the game"
+        if kind != "destination_connection":
+            while game.awaits_check:
+                game.play(Move(move.CHECK, move.EVERYONE))
+        if state.round == GAME_OVER:
+            raise IllegalAction(reasons.SENTENCES[reasons.GAME_IS_OVER])
+        self._check_entity(action)
+        seat, buyer = engine.acting_seat(game.board, state), engine.deciding_corporation(state)
+        chosen, ids, routes = translate(action, state, self.ledger, seat)
+        lent = 0
+        if self.download.is_old is not False:
+            lent = self._lend_tile(chosen)
+            self._allow_for_age(chosen, index)
+        sale = state.sales[0]
+        entry = Move(move.PROTECT, sale.corporation, sale.shares)
+        # For a train, the site takes a lone president's certificate whole where half would do.
+        lone = chosen.kind == move.SELL and list(ids) == [PRESIDENTS]
+        words = game.play(chosen, routes, reasons.MORE_THAN_NEEDED if lone else reasons.LEGAL)
+        if lent:
+            state.supply[chosen.which // 6] -= lent
+        if state.offer.to:
+            game.play(Move(move.ACCEPT))
+        self.ledger.record(
+            entry if chosen.kind == move.PROTECT else chosen, seat, buyer, list(ids), state
+        )
+        rules = game.board.rules
+        rules.connection_keeps_order = rules.connection_ignores_length = 0
+        return "" if chosen.kind == move.CHECK else words
+
+    def _check_entity(self, action: SiteAction) -> None:
+        game, state, entity = self.game, self.game.state, entity_key(action.get("entity"))
+        seat, step = engine.acting_seat(game.board, state), current_step(state)
+        sort = action.get("entity_type")
+        if sort == "company" or action["type"] == "discard_train":
+            return  # the rules check whose private or train it is
+        known = CORPORATIONS if sort == "corporation" else self.download.seats
+        if entity not in known:
+            if sort not in _ENTITY_TYPES:
+                raise IllegalAction(unknown("entity_type", sort, _ENTITY_TYPES))
+            raise IllegalAction(f"the entity {quoted(entity)} is no {sort} of this game")
+        if sort != "corporation":
+            in_turn = self.download.seats.get(entity) == seat
+            if state.round == OPERATING_ROUND and step != PROTECTION_STEP:
+                in_turn = in_turn and action["type"] == "sell_shares"
+        elif state.round == OPERATING_ROUND:
+            if step == DESTINATION_STEP:
+                _connect_first(state, CORPORATIONS.index(entity))
+            deciding = CORPORATIONS[engine.deciding_corporation(state)]
+            in_turn = entity == deciding and step != PROTECTION_STEP
+        else:
+            in_turn = action["type"] in ("buy_shares", "sell_shares") and step != PROTECTION_STEP
+        if not in_turn:
+            name = entity if sort == "corporation" else game.players[self.download.seats[entity]]
+            raise IllegalAction(
+                f"{quoted(name)} acts out of turn. {game.prompt().removesuffix('.')}"
+            )
+
+    def _lend_tile(self, chosen: Move) -> int:
+        """How many copies the supply is lent for this lay. It is left below 0 afterwards."""
+        supply, tile = self.game.state.supply, chosen.which // 6
+        if chosen.kind not in (move.LAY, move.BRIDGE_LAY) or tile not in _ONCE_MORE_PLENTIFUL:
+            return 0
+        if lent := max(0, 1 - supply[tile]):
+            supply[tile] += lent
+            self._warn(f"more copies of tile {TILES[tile]} are laid than today's supply holds")
+        return lent
+
+    def _allow_for_age(self, chosen: Move, index: int) -> None:
+        state = self.game.state
+        if chosen.kind == move.CHECK and self.download.is_old:
+            board = self.game.board
+            if engine.refusal(board, state, MEMORY.scratch, *chosen) == reasons.NOT_CONNECTED:
+                board.rules.connection_ignores_length = 1
+                self._warn("a connection is announced that no train is long enough to run")
+        elif chosen == Move(move.DIVIDEND, move.PAYOUT):
+            if current_step(state) == CONNECTION_DIVIDEND_STEP and self._keeps_order(chosen, index):
+                self.game.board.rules.connection_keeps_order = 1
+                self._warn("the operating order is kept after a connection run moved a price")
+
+    def _keeps_order(self, payout: Move, index: int) -> bool:
+        """Whether the record goes on in the order that today's rules would change here."""
+        state, today = self.game.state, self.game.state.copy()
+        engine.play(self.game.board, today, MEMORY.scratch, *payout)
+        waiting = slice(state.order_index + 1, state.order_length)
+        kept, changed = state.order.tolist()[waiting], today.order.tolist()[waiting]
+        if kept == changed:
+            return False
+        old, new = next(pair for pair in zip(kept, changed, strict=True) if pair[0] != pair[1])
+        for action in self.download.actions[index:]:
+            for part in _parts(action):
+                if part.get("type") in ("lay_tile", "pass"):
+                    if part.get("entity") in (CORPORATIONS[old], CORPORATIONS[new]):
+                        return bool(part["entity"] == CORPORATIONS[old])
+        return bool(self.download.is_old)
+
+    def _warn(self, oddity: str) -> None:
+        if oddity not in self._warned:
+            self._warned.add(oddity)
+            cause = f"{oddity}, as in games from before October 2023; following the record"
+            place = f"action {self.game.action_number}"
+            warnings.warn(self.document.fault(place, cause), InputWarning, stacklevel=2)
+
+
+def _parts(action: SiteAction) -> Iterator[SiteAction]:
+    yield action
+    following = action.get("auto_actions") or []
+    if not isinstance(following, list) or not all(isinstance(part, dict) for part in following):
+        raise IllegalAction("auto_actions is no list of actions")
+    yield from following
+
+
+def _connect_first(state: State, corporation: int) -> None:
+    """Older records take simultaneous connection runs in another order."""
+    for index in range(state.connecting_count - 1, 0, -1):
+        if state.connecting[index] == corporation:
+            state.connecting[index], state.connecting[index - 1] = (
+                state.connecting[index - 1],
+                corporation,
+            )

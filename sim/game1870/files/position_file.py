@@ -1,0 +1,392 @@
+"""The position file: a map and its trains, with no players. A full state starts with the same."""
+
+import functools
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import resources
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import InputError, quoted
+from sim.files.documents import FORMAT_VERSION, Document
+from sim.files.fields import Faults, flag, listed, text, whole_number
+from sim.game import Setup
+from sim.game1870.board import Board
+from sim.game1870.components import (
+    CORPORATION_COUNT,
+    CORPORATIONS,
+    HEXES,
+    NONE,
+    PHASE_D,
+    PHASES,
+    PRIVATES,
+    RULE_SETS,
+    TILES,
+    TRAINS,
+)
+from sim.game1870.map.best_run import Run, find_run
+from sim.game1870.map.editing import check_tile, put_station, put_trains
+from sim.game1870.map.layout import Layout, clear_layout, train_count
+from sim.game1870.map.plausibility import oddities
+from sim.game1870.map.track_graph import track_graph
+from sim.game1870.notation import names
+from sim.game1870.variants import MAX_MONEY, make_board
+from sim.title import find_title, make_setup
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_LAYOUT_KEYS = ("phase", "tiles", "corporations", "cattle", "port")
+_SETUP_KEYS = ("game", "format_version", "rules", "options", "settings")
+_NOTE_KEYS = ("name", "id", "note", "comment")
+_POSITION_KEYS = ("operating", "connection_run")
+_CORPORATION_KEYS = ("trains", "stations", "destination_token")
+_SYNONYMS = {
+    "title": "game",
+    "companies": "corporations",
+    "train": "trains",
+    "station": "stations",
+    "tokens": "stations",
+    "destination": "destination_token",
+    "city": "hex",
+}
+_PLAYERS = 4  # a position has none, and no run depends on their number
+
+
+@dataclass(frozen=True)
+class Position:
+    """`board` is shared between positions, so read it only. The mappings hold what was given."""
+
+    setup: Setup
+    board: Board
+    layout: Layout
+    operating: int | None
+    connection_run: bool = False
+    cash: Mapping[int, int] = field(default_factory=dict)  # by corporation
+    privates: Mapping[int, int] = field(default_factory=dict)  # each one's corporation
+
+    def runner(self, corporation: int | str | None = None) -> int:
+        """The number of this corporation or, with none, of the operating one."""
+        if isinstance(corporation, int) and 0 <= corporation < CORPORATION_COUNT:
+            return corporation
+        if corporation is not None:
+            return names.corporation_number(corporation)
+        if self.operating is None:
+            raise InputError("no corporation is about to run; name one")
+        return self.operating
+
+    def best_run(
+        self,
+        corporation: int | str | None = None,
+        fixed: Sequence[tuple[str, Sequence[str]]] = (),
+        time_limit: float | None = None,
+    ) -> Run:
+        """`fixed` holds routes to keep, each a train and the hexes of its stops."""
+        number = self.runner(corporation)
+        connection = self.connection_run and number == self.operating
+        return find_run(
+            self.board,
+            self.layout,
+            number,
+            connection=connection,
+            fixed=fixed,
+            time_limit=time_limit,
+        )
+
+    def track_graph(self, corporation: int | str | None = None) -> "nx.MultiGraph[str]":
+        """The stops and stretches of track as this corporation sees them, for `routes.best_run`."""
+        return track_graph(self.board, self.layout, self.runner(corporation))
+
+    def to_content(self) -> dict[str, Any]:
+        """The content of a position file, in the plain form."""
+        content: dict[str, Any] = {"format_version": FORMAT_VERSION, "game": self.setup.title}
+        optional = {
+            "rules": self.setup.rules != RULE_SETS[0] and self.setup.rules,
+            "options": list(self.setup.options),
+            "settings": dict(self.setup.settings),
+            "operating": self.operating is not None and CORPORATIONS[self.operating],
+            "connection_run": self.connection_run,
+        }
+        content |= {key: value for key, value in optional.items() if value}
+        content |= layout_content(self.board, self.layout)
+        tables = content["corporations"]
+        empty: dict[str, Any] = {"trains": [], "stations": []}
+        for corporation, cash in self.cash.items():
+            tables.setdefault(CORPORATIONS[corporation], dict(empty))["cash"] = cash
+        for private, corporation in self.privates.items():
+            table = tables.setdefault(CORPORATIONS[corporation], dict(empty))
+            table["privates"] = [*table.get("privates", ()), PRIVATES[private]]
+        return content
+
+
+@dataclass(frozen=True)
+class LayoutReading:
+    """A layout, and the tables that it came from under their keys' plain spellings."""
+
+    layout: Layout
+    top: dict[str, Any]
+    corporations: dict[int, dict[str, Any]]
+
+
+def template() -> str:
+    """A commented position that runs as it is."""
+    return (
+        resources.files("sim.game1870.files").joinpath("position.toml").read_text(encoding="utf-8")
+    )
+
+
+def read_position(document: Document) -> Position:
+    """Raises InputError with every fault; what is only unusual gives an InputWarning."""
+    faults = Faults(document)
+    setup, board = _read_setup(document, faults)
+    reading = read_layout(document, board, faults, _POSITION_KEYS, ("cash", "privates"))
+    layout, top = reading.layout, reading.top
+    with_trains = [c for c in reading.corporations if train_count(layout, c)]
+    operating = with_trains[0] if len(with_trains) == 1 else None
+    connection_run = False
+    if "operating" in top:
+        with faults.at("operating"):
+            operating = names.corporation_number(top["operating"])
+    with faults.at("connection_run"):
+        connection_run = flag(top.get("connection_run", False))
+    cash, privates = _read_holdings(reading.corporations, faults)
+    if not faults.found:
+        for place, cause in oddities(board, layout):
+            faults.warn(place, cause)
+    faults.check()
+    return Position(setup, board, layout, operating, connection_run, cash, privates)
+
+
+def read_layout(
+    document: Document,
+    board: Board,
+    faults: Faults,
+    extra_keys: Collection[str] = (),
+    corporation_keys: Collection[str] = (),
+    homes: bool = True,
+) -> LayoutReading:
+    """The phase, tiles, tokens and trains. Use the layout only if `faults.check()` passes.
+
+    The caller reads its own `extra_keys`, at the top, and `corporation_keys`. With `homes`, a
+    corporation that lists no `stations` has its home station.
+    """
+    keys = (*_SETUP_KEYS, *_LAYOUT_KEYS, *extra_keys, *_NOTE_KEYS)
+    top = faults.table("", document.content, keys, _SYNONYMS)
+    layout = _empty_layout().copy()
+    unread = _read_tiles(top.get("tiles", {}), board, layout, faults)
+    tables: dict[int, dict[str, Any]] = {}
+    for word, value in _entries("corporations", top.get("corporations", {}), faults):
+        place = f"corporations.{word}"
+        table = faults.table(place, value, (*_CORPORATION_KEYS, *corporation_keys), _SYNONYMS)
+        with faults.at(place):
+            corporation = names.corporation_number(word)
+            if corporation in tables:
+                raise InputError(f"{CORPORATIONS[corporation]} is given twice")
+            tables[corporation] = table
+            home = [HEXES[board.charters[corporation].home]] * homes
+            table = {"stations": home} | table
+            _read_corporation(place, table, corporation, board, layout, unread, faults)
+    if top.get("cattle"):
+        layout.cattle_hex, layout.cattle_owner, _ = _read_token("cattle", top, board, faults)
+    if top.get("port"):
+        layout.port_hex, layout.port_owner, layout.port_open = _read_token(
+            "port", top, board, faults
+        )
+    with faults.at("phase"):
+        if "phase" in top:
+            layout.phase = names.phase_number(top["phase"])
+        else:
+            layout.phase = _earliest_phase(board, layout)
+            faults.warn("phase", f"missing; taken as {PHASES[layout.phase]} from trains and tiles")
+    return LayoutReading(layout, top, tables)
+
+
+def layout_content(board: Board, layout: Layout) -> dict[str, Any]:
+    """The layout's part of a position file, in the plain form."""
+    tiles = zip(HEXES, layout.tile.tolist(), layout.rotation.tolist(), strict=True)
+    content: dict[str, Any] = {
+        "phase": PHASES[layout.phase],
+        "tiles": {name: f"{TILES[tile]}/{turn}" for name, tile, turn in tiles if tile != NONE},
+        "corporations": {},
+    }
+    for corporation, charter in enumerate(board.charters):
+        counts = zip(TRAINS, layout.trains.tolist()[corporation], strict=True)
+        places = [n for n, mask in enumerate(layout.stations.tolist()) if mask >> corporation & 1]
+        places.sort(key=lambda place: place != charter.home)
+        table: dict[str, Any] = {
+            "trains": [name for name, count in counts for _ in range(count)],
+            "stations": [HEXES[place] for place in places],
+        }
+        if layout.destination_tokens[charter.destination] >> corporation & 1:
+            table["destination_token"] = True
+        if any(table.values()):
+            content["corporations"][CORPORATIONS[corporation]] = table
+    if layout.cattle_hex != NONE:
+        content["cattle"] = _token_content(layout.cattle_hex, layout.cattle_owner)
+    if layout.port_hex != NONE:
+        content["port"] = _token_content(layout.port_hex, layout.port_owner)
+        content["port"]["open"] = bool(layout.port_open)
+    return content
+
+
+def _token_content(place: int, owner: int) -> dict[str, Any]:
+    return {"hex": HEXES[place]} | ({} if owner == NONE else {"owner": CORPORATIONS[owner]})
+
+
+def _read_setup(document: Document, faults: Faults) -> tuple[Setup, Board]:
+    rules, options = RULE_SETS[0], set()
+    with faults.at("rules"):
+        rules = names.rule_set_name(document.get("rules") or rules)
+    with faults.at("options"):
+        for word in listed(document.get("options") or []):
+            with faults.at("options"):
+                options.add(names.option_name(word))
+    if str(document.get("phase")).strip().upper() == PHASES[PHASE_D]:
+        options.add("diesels")
+    chosen = tuple(sorted(options))
+    if settings := dict(_entries("settings", document.get("settings") or {}, faults)):
+        with faults.at("settings"):
+            setup = make_setup(find_title("1870"), _PLAYERS, rules, chosen, settings)
+            return setup, make_board(setup)
+    return Setup("1870", _PLAYERS, rules, chosen), _shared_board(rules, chosen)
+
+
+@functools.cache
+def _shared_board(rules: str = RULE_SETS[0], options: tuple[str, ...] = ()) -> Board:
+    return make_board(Setup("1870", _PLAYERS, rules, options))
+
+
+@functools.cache
+def _empty_layout() -> Layout:
+    layout = Layout()
+    clear_layout(layout)
+    return layout
+
+
+def _entries(place: str, value: object, faults: Faults) -> Collection[tuple[str, Any]]:
+    if isinstance(value, dict):
+        return value.items()
+    if value != []:
+        faults.add(place, f"expected a table of names and values, not {quoted(value)}")
+    return ()
+
+
+def _read_tiles(value: object, board: Board, layout: Layout, faults: Faults) -> set[int]:
+    """Gives the hexes whose tiles were refused, where stations then cannot be counted."""
+    tiles, rotations, unread = layout.tile, layout.rotation, set()
+    for word, spelled in _entries("tiles", value, faults):
+        if spelled is None:
+            continue
+        try:
+            place, tile, rotation = _lay(word, spelled if type(spelled) is str else _spell(spelled))
+            if tiles[place] != NONE:
+                raise InputError(f"{names.hex_label(place)} is given twice")
+            tiles[place], rotations[place] = tile, rotation
+        except InputError as error:
+            faults.add(f"tiles.{word}", str(error))
+            try:
+                unread.add(names.hex_number(word))
+            except InputError:
+                continue
+    return unread
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _lay(word: str, spelled: str) -> tuple[int, int, int]:
+    """Remembered, since a batch repeats itself and no option changes a hex's or a tile's shape."""
+    board, place = _shared_board(), names.hex_number(word)
+    tile, rotation = names.tile_and_rotation(board, place, spelled)
+    check_tile(board, place, tile, rotation)
+    return place, tile, rotation
+
+
+def _spell(value: object) -> str:
+    """A tile given as 63, [57, 1] or {tile = 57, joins = ["B9", "B13"]}, as text."""
+    if isinstance(value, dict):
+        parts = {key.lower(): part for key, part in value.items()}
+        if len(parts) <= 2 and "tile" in parts and parts.keys() <= {"tile", "rotation", "joins"}:
+            tile = parts.pop("tile")
+            value = [tile, *(word for part in parts.values() for word in listed(part))]
+    if isinstance(value, list):
+        return " ".join(map(text, listed(value, 12)))
+    if isinstance(value, dict | bool):
+        raise InputError(f'expected a tile and its rotation, like "15/4", not {quoted(value)}')
+    return text(value)
+
+
+def _read_corporation(
+    place: str,
+    table: dict[str, Any],
+    corporation: int,
+    board: Board,
+    layout: Layout,
+    unread: set[int],
+    faults: Faults,
+) -> None:
+    if table.get("trains"):
+        with faults.at(f"{place}.trains"):
+            put_trains(layout, corporation, table["trains"])
+    with faults.at(f"{place}.stations"):
+        stations = table["stations"]
+        if isinstance(stations, str):
+            stations = [HEXES[city] for city in names.hex_numbers(stations)]
+        for word in listed(stations):
+            try:
+                if (city := names.hex_number(word)) not in unread:
+                    put_station(board, layout, corporation, city)
+            except InputError as error:
+                faults.add(f"{place}.stations", str(error))
+    if "destination_token" in table:
+        with faults.at(f"{place}.destination_token"):
+            if flag(table["destination_token"]):
+                destination = board.charters[corporation].destination
+                layout.destination_tokens[destination] |= 1 << corporation
+
+
+def _read_token(name: str, top: dict[str, Any], board: Board, faults: Faults) -> tuple[int, ...]:
+    """The hex and owner of the cattle or the port, and whether it is open."""
+    known = len(faults.found)
+    keys = ("hex", "owner", "open") if name == "port" else ("hex", "owner")
+    table = faults.table(name, top[name], keys, _SYNONYMS)
+    place, owner, is_open = NONE, NONE, True
+    if "hex" in table:
+        with faults.at(f"{name}.hex"):
+            place = names.hex_number(table["hex"])
+            if not getattr(board.hexes[place], name):
+                cities = [n for n, ground in enumerate(board.hexes) if getattr(ground, name)]
+                choices = ", ".join(map(names.hex_label, cities))
+                raise InputError(f"it cannot lie on {names.hex_label(place)}; try {choices}")
+    elif len(faults.found) == known:
+        faults.add(f"{name}.hex", "missing; say where the token lies")
+    if "owner" in table:
+        with faults.at(f"{name}.owner"):
+            owner = names.corporation_number(table["owner"])
+    with faults.at(f"{name}.open"):
+        is_open = flag(table.get("open", True))
+    return place, owner, int(is_open)
+
+
+def _earliest_phase(board: Board, layout: Layout) -> int:
+    color = max((board.tiles[t].color for t in layout.tile.tolist() if t != NONE), default=0)
+    phases = [next(n for n, phase in enumerate(board.phases) if phase.color >= color)]
+    for corporation in range(CORPORATION_COUNT):
+        phases += [kind for kind in range(len(TRAINS)) if layout.trains[corporation, kind]]
+    return max(phases)
+
+
+def _read_holdings(
+    tables: Mapping[int, dict[str, Any]], faults: Faults
+) -> tuple[dict[int, int], dict[int, int]]:
+    cash: dict[int, int] = {}
+    privates: dict[int, int] = {}
+    for corporation, table in tables.items():
+        place = f"corporations.{CORPORATIONS[corporation]}"
+        if "cash" in table:
+            with faults.at(f"{place}.cash"):
+                cash[corporation] = whole_number(table["cash"], 0, MAX_MONEY)
+        if "privates" in table:
+            with faults.at(f"{place}.privates"):
+                for private in map(names.private_number, listed(table["privates"])):
+                    if privates.setdefault(private, corporation) != corporation:
+                        owner = CORPORATIONS[privates[private]]
+                        raise InputError(f"{owner} owns {PRIVATES[private]} too")
+    return cash, privates

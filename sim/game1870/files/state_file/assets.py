@@ -1,0 +1,222 @@
+"""The cash, privates, stations, trains and tiles of a state file."""
+
+from sim.files.fields import listed, whole_number
+from sim.game1870.board import Board
+from sim.game1870.components import (
+    CATTLE,
+    CORPORATIONS,
+    DIESEL,
+    HEX_COUNT,
+    NONE,
+    PHASE_4,
+    PHASE_5,
+    PHASES,
+    PORT,
+    PRIVATES,
+    SLSF,
+    SLSF_PRIVATE,
+    TRAINS,
+    UNLIMITED,
+)
+from sim.game1870.files.state_file.draft import MOST_MONEY, Draft
+from sim.game1870.map.editing import put_station, slot_count
+from sim.game1870.map.layout import Layout, train_count
+from sim.game1870.map.plausibility import oddities
+from sim.game1870.notation.names import hex_label, private_number, train_number
+from sim.game1870.state import AUCTION_ROUND, CLOSED, COMPANY, UNSOLD, State
+
+KEYS = ("bank", "bank_broken", "bank_trains", "pool_trains", "bridge_used", "auction_prices")
+CORPORATION_KEYS = ("cash", "privates", "operated", "connected", "revenue")
+
+
+def money_left(board: Board, state: State) -> int:
+    """What the bank holds if no money has gone astray."""
+    players = sum(player.cash for player in state.players)
+    return board.bank - players - sum(company.cash for company in state.corporations)
+
+
+def trains_left(board: Board, state: State, kind: int) -> int:
+    """What the bank holds of a kind, if no train has gone astray. Only diesels jump the queue."""
+    phase, count = state.layout.phase, board.trains[kind].count
+    if kind < (PHASE_5 if phase == DIESEL else phase):
+        return 0
+    return count if count == UNLIMITED else count - _in_play(state, kind)
+
+
+def _in_play(state: State, kind: int) -> int:
+    return state.pool_trains[kind] + sum(owned[kind] for owned in state.layout.trains.tolist())
+
+
+def stations_of(layout: Layout, corporation: int) -> int:
+    return sum(layout.stations[place] >> corporation & 1 for place in range(HEX_COUNT))
+
+
+def read_assets(draft: Draft) -> None:
+    for section, player in zip(draft.players, draft.state.players, strict=False):
+        player.cash = section.number("cash")
+        if "cash" not in section:
+            section.fault("cash", "missing; a state gives each player's cash")
+    for corporation, company in enumerate(draft.state.corporations):
+        if company.cell != NONE:
+            _read_corporation(draft, corporation)
+    _check_homes(draft)
+    _read_privates(draft)
+    _read_tokens(draft)
+    _read_trains(draft)
+    _count_tiles(draft)
+
+
+def _read_corporation(draft: Draft, corporation: int) -> None:
+    section, company = draft.corporations[corporation], draft.state.corporations[corporation]
+    layout, charter = draft.state.layout, draft.board.charters[corporation]
+    bit = 1 << corporation
+    on_map = bool(layout.destination_tokens[charter.destination] & bit)
+    company.cash, company.revenue = section.number("cash"), section.number("revenue")
+    count, trains = stations_of(layout, corporation), train_count(layout, corporation)
+    company.connected = section.flag("connected", on_map or count > charter.stations)
+    in_business = count or trains or company.connected or company.treasury or company.revenue
+    capital = 10 * (company.par or draft.board.price[company.cell])
+    spent = "stations" not in section and "cash" in section and company.cash != capital
+    company.operated = section.flag("operated", in_business or (company.floated and spent))
+    if not company.floated:
+        if in_business or company.operated or company.cash or section.table.get("privates"):
+            cause = f"with {company.ipo}0% unsold it has not floated, so can have no cash or trains"
+            section.fault("", f"{cause}; give `pool` if some of those shares are there")
+        return
+    if company.operated and "cash" not in section:
+        section.warn("cash", "missing; taken as $0")
+    if (in_business or company.operated) and not layout.stations[charter.home] & bit:
+        with draft.faults.at(section.where("stations")):
+            put_station(draft.board, layout, corporation, charter.home)
+            count += 1
+            if section.table.get("stations"):
+                section.warn("stations", f"its home, {hex_label(charter.home)}, has been added")
+    kept = company.connected and not on_map
+    company.stations_placed = count
+    company.spare_station = int(kept and count <= charter.stations)
+    if count > charter.stations + kept:
+        section.fault("stations", f"{count} stations, but it has only {charter.stations + kept}")
+    if on_map and not company.connected:
+        section.fault("connected", "its destination token is on the map, so it has connected")
+    if on_map and layout.stations[charter.destination] & bit:
+        section.fault("stations", "leave the destination token out of these")
+
+
+def _check_homes(draft: Draft) -> None:
+    layout = draft.state.layout
+    for corporation, company in enumerate(draft.state.corporations):
+        home = draft.board.charters[corporation].home
+        full = layout.stations[home].bit_count() >= slot_count(draft.board, layout, home)
+        if full and not (company.stations_placed or company.closed or company.operated):
+            cause = f"{hex_label(home)} is full, but a slot there is reserved for its home"
+            draft.corporations[corporation].fault("", f"{cause}; if it has closed, say so")
+
+
+def _read_privates(draft: Draft) -> None:
+    board, state = draft.board, draft.state
+    owners = [*enumerate(draft.players), *enumerate(draft.corporations, COMPANY)]
+    owned: dict[int, str] = {}
+    for private, data in enumerate(board.privates):
+        for_sale = state.round == AUCTION_ROUND and not data.removed
+        state.private_owner[private] = UNSOLD if for_sale else CLOSED
+    if state.corporations[SLSF].cell != NONE:
+        state.private_owner[SLSF_PRIVATE] = CLOSED
+    for owner, section in owners:
+        for private in section.each("privates", private_number):
+            name = PRIVATES[private]
+            if private in owned:
+                section.fault("privates", f"{name} is also in {owned[private]}")
+            elif board.privates[private].removed:
+                section.fault("privates", f"the settings remove {name} from the game")
+            elif state.layout.phase >= PHASE_4:
+                section.fault("privates", f"{name} closed with the first 5-train")
+            elif private == SLSF_PRIVATE and state.private_owner[private] != UNSOLD:
+                section.fault("privates", "SLSF closes when its par is set; list its shares")
+            else:
+                state.private_owner[private], owned[private] = owner, section.place
+    if state.round != AUCTION_ROUND and state.layout.phase < PHASE_4:
+        if not any("privates" in section for _, section in owners):
+            draft.top.warn("players", "no one lists `privates`, so all are taken as closed")
+    state.bridge_used = draft.top.flag("bridge_used")
+    for private, data in enumerate(board.privates):
+        if state.private_owner[private] != UNSOLD and not data.removed:
+            state.auction_prices[private] = data.price
+    for private, place, value in draft.top.entries("auction_prices", private_number):
+        with draft.faults.at(place):
+            state.auction_prices[private] = whole_number(value, 0, MOST_MONEY)
+
+
+def _read_tokens(draft: Draft) -> None:
+    """A token on the map shows who owns its private, unless that has closed."""
+    state, layout = draft.state, draft.state.layout
+    for key, private, place, owner in (
+        ("cattle", CATTLE, layout.cattle_hex, layout.cattle_owner),
+        ("port", PORT, layout.port_hex, layout.port_owner),
+    ):
+        if place == NONE:
+            continue
+        if layout.phase >= PHASE_5:
+            draft.top.fault(key, "the token left the map with the first 6-train")
+        elif owner == NONE:
+            draft.top.fault(f"{key}.owner", "missing; name the corporation that placed it")
+        elif not (state.corporations[owner].floated or state.corporations[owner].closed):
+            draft.top.fault(f"{key}.owner", f"{CORPORATIONS[owner]} has not floated")
+        else:
+            is_open = layout.phase < PHASE_4 and state.corporations[owner].floated
+            is_open = is_open and (private == CATTLE or layout.port_open)
+            holder = COMPANY + owner if is_open else CLOSED
+            if state.private_owner[private] not in (holder, CLOSED):
+                fate = f"belongs to {CORPORATIONS[owner]}" if is_open else "has closed"
+                draft.top.fault(key, f"this token shows that {PRIVATES[private]} {fate}")
+            if not draft.board.privates[private].removed:
+                state.private_owner[private] = holder
+
+
+def _read_trains(draft: Draft) -> None:
+    board, state, phase = draft.board, draft.state, draft.state.layout.phase
+    with draft.faults.at("pool_trains"):
+        for word in listed(draft.top.table.get("pool_trains", [])):
+            state.pool_trains[train_number(word)] += 1
+    if board.trains[phase].count == 0:
+        draft.top.fault("phase", f"with diesels there is no phase {PHASES[phase]}")
+    places = [section.where("trains") for section in draft.corporations] + ["pool_trains"]
+    holdings = [*state.layout.trains.tolist(), state.pool_trains.tolist()]
+    for kind, (name, train) in enumerate(zip(TRAINS, board.trains, strict=True)):
+        cause = None
+        if train.count == 0:
+            cause = f"this game has no {name}-trains; see the option diesels"
+        elif kind > phase:
+            cause = f"a {name}-train starts phase {PHASES[kind]}, but this is {PHASES[phase]}"
+        elif NONE < train.rusts_in <= phase:
+            cause = f"{name}-trains have rusted by phase {PHASES[phase]}"
+        elif _in_play(state, kind) > train.count:
+            cause = f"{_in_play(state, kind)} {name}-trains are listed, but there are {train.count}"
+        for place, counts in zip(places, holdings, strict=True):
+            if cause and counts[kind]:
+                draft.faults.add(place, cause)
+        state.bank_trains[kind] = max(0, trains_left(board, state, kind))
+    for kind, place, value in draft.top.entries("bank_trains", train_number):
+        with draft.faults.at(place):
+            # Only the kind on sale can run short, since each later one starts a phase.
+            most = state.bank_trains[kind]
+            state.bank_trains[kind] = whole_number(
+                value, most if kind > phase or most == UNLIMITED else 0, most
+            )
+
+
+def _count_tiles(draft: Draft) -> None:
+    """The supply may fall below 0, since older downloads lay more tiles than the box holds."""
+    for tile in draft.state.layout.tile.tolist():
+        if tile != NONE:
+            draft.state.supply[tile] -= 1
+    for place, cause in oddities(draft.board, draft.state.layout):
+        if place == "tiles":
+            draft.faults.warn(place, cause)
+
+
+def read_bank(draft: Draft) -> None:
+    state, left = draft.state, money_left(draft.board, draft.state)
+    state.bank = draft.top.number("bank", left, low=-100 * MOST_MONEY)
+    state.broken = int(state.bank < 0 or draft.top.flag("bank_broken"))
+    if state.bank != left:
+        draft.top.warn("bank", f"the players' and corporations' cash leaves it ${left:,}")

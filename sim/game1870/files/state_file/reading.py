@@ -1,0 +1,55 @@
+"""A state file as a game, with every number checked: compiled code has no bounds checks."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from sim.files.documents import Document
+from sim.files.fields import Faults
+from sim.game import Setup
+from sim.game1870.files.position_file import read_layout
+from sim.game1870.files.state_file import assets, holdings, market, pending, turns
+from sim.game1870.files.state_file.draft import Draft
+from sim.game1870.game import Game1870
+from sim.game1870.rules.rounds import new_state
+from sim.game1870.variants import make_board
+
+_TOP_KEYS = (*assets.KEYS, *turns.KEYS, *pending.KEYS)
+STATE_KEYS = ("phase", "tiles", "corporations", "cattle", "port", *_TOP_KEYS)
+_PLAYER_KEYS = ("cash", "shares", "privates", "bids", "sold", "bought_over_60", "worth")
+_CORPORATION_KEYS = (
+    *market.KEYS,
+    *holdings.KEYS,
+    *assets.CORPORATION_KEYS,
+    *turns.CORPORATION_KEYS,
+)
+_SYNONYMS = {"money": "cash", "stock": "shares", "stocks": "shares", "private": "privates"}
+
+
+def read_state(
+    document: Document,
+    setup: Setup,
+    players: Mapping[str, object],
+    faults: Faults,
+    other_keys: Collection[str],
+) -> Game1870:
+    """`players` holds each name and its table. Raises InputError with all the faults found."""
+    board = make_board(setup)
+    keys = (*_TOP_KEYS, *other_keys)
+    reading = read_layout(document, board, faults, keys, _CORPORATION_KEYS, homes=False)
+    state = new_state(board)
+    state.layout.buffer[:] = reading.layout.buffer
+    tables: Sequence[dict[str, Any]] = [
+        faults.table(f"players.{name}", {} if table is None else table, _PLAYER_KEYS, _SYNONYMS)
+        for name, table in players.items()
+    ]
+    draft = Draft(board, state, faults, list(players), reading.top, tables, reading.corporations)
+    market.read_prices(draft)
+    holdings.read_holdings(draft)
+    turns.read_round(draft)
+    assets.read_assets(draft)
+    market.settle_pars(draft)
+    assets.read_bank(draft)
+    turns.read_turn(draft)
+    pending.read_pending(draft)
+    faults.check()
+    return Game1870(setup, draft.names, state, board)

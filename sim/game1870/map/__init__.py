@@ -1,0 +1,1 @@
+"""What lies on the map, and the runs over it."""

@@ -1,0 +1,173 @@
+"""The best run of a corporation: `find_run` for Python, `best_revenue` for compiled code."""
+
+import contextlib
+import itertools
+import math
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from routes.search.network import MAX_TRAINS
+from routes.search.solving import ready_search, solve
+from sim.errors import IllegalAction, InputError
+from sim.game1870.board import Board
+from sim.game1870.components import CORPORATIONS, HEXES, NONE, TRAIN_KINDS, TRAINS
+from sim.game1870.map.chosen_routes import Legs, PlayedRoute, choose_courses, connects, plan_routes
+from sim.game1870.map.layout import Layout
+from sim.game1870.map.pricing import (
+    Route,
+    Run,
+    Stop,
+    Stretch,
+    course_through,
+    price_route,
+    traced_stretch,
+)
+from sim.game1870.map.revenue import Workspace, best_revenue, can_connect
+from sim.game1870.map.tracer import FROM_STATIONS, Tracer, trace
+from sim.game1870.map.track_graph import require_whole
+
+__all__ = ["Route", "Run", "Stop", "Workspace", "best_revenue", "can_connect", "find_run"]
+
+
+def find_run(
+    board: Board,
+    layout: Layout,
+    corporation: int,
+    *,
+    connection: bool = False,
+    fixed: Sequence[tuple[str, Sequence[str]]] = (),
+    time_limit: float | None = None,
+) -> Run:
+    """The best run, or the best found by the time limit or Ctrl-C.
+
+    `fixed` holds routes to keep, each a train and the hexes of its stops. They come first in the
+    result, then the other trains from the longest down.
+    """
+    kept = [PlayedRoute(train, stops=stops) for train, stops in fixed]
+    plans = plan_routes(board, layout, corporation, kept)
+    trains = [
+        TRAINS[kind]
+        for kind in reversed(range(TRAIN_KINDS))
+        for _ in range(layout.trains[corporation, kind])
+    ]
+    for route in kept:
+        trains.remove(route.train)
+    connection = connection and not any(connects(board, corporation, legs) for legs in plans)
+    finder = _Finder(board, layout, corporation, trains, connection)
+    if time_limit is not None:
+        finder.deadline = time.perf_counter() + time_limit
+    run = finder.best_beside_fixed([each.train for each in kept], plans) if kept else finder.best()
+    if run.revenue < 0:
+        charter = board.charters[corporation]
+        raise InputError(
+            f"{CORPORATIONS[corporation]} "
+            + ("has no train that can run" if run.optimal else "ran out of time to find a route")
+            + f" from {HEXES[charter.home]} to {HEXES[charter.destination]}"
+            + " beside the fixed routes" * bool(kept)
+            + ", as a connection run needs"
+        )
+    return run
+
+
+class _Finder:
+    """One traced network, searched once for each way to lay the fixed routes on it."""
+
+    def __init__(
+        self, board: Board, layout: Layout, corporation: int, trains: list[str], connection: bool
+    ) -> None:
+        if len(trains) > MAX_TRAINS:
+            raise InputError(f"at most {MAX_TRAINS} trains can be run at once, not {len(trains)}")
+        self.board, self.layout, self.corporation, self.trains = board, layout, corporation, trains
+        self.tracer, self.search = Tracer(), ready_search()
+        self.network = network = self.search.network
+        self.deadline, self.seconds = math.inf, 0.0
+        self.crossed: set[int] = set()  # the hexsides of the last run found
+        network.trains, network.connection = len(trains), int(connection)
+        network.length[0] = 0
+        for index, train in enumerate(trains):
+            network.length[index] = board.trains[TRAINS.index(train)].stops
+        trace(board, layout, self.tracer, network, corporation, FROM_STATIONS)
+        require_whole(self.tracer)
+        if connection and NONE in (network.home, network.destination):
+            network.trains = 0
+
+    def best(self) -> Run:
+        found = solve(self.search, self.deadline - time.perf_counter())
+        self.seconds += found.seconds
+        if not found.optimal:
+            self.deadline = 0.0  # Ctrl-C ends the searches still to come as well
+        routes = []
+        self.crossed = set()
+        for path in found.paths:
+            sites = [self.tracer.site[stop] for stop in path.stops]
+            stretches = [traced_stretch(self.tracer, self.network, each) for each in path.stretches]
+            self.crossed.update(*(stretch.hexsides for stretch in stretches))
+            routes.append(self._price(self.trains[path.train], course_through(sites, stretches)))
+        return Run(found.revenue, found.optimal, found.bound, self.seconds, routes)
+
+    def best_beside_fixed(self, trains: Sequence[str], plans: list[Legs]) -> Run:
+        """Search beside the track that the fixed routes cannot avoid. Where the result leaves them
+        no way through, settle one of their legs each way in turn and search again."""
+        courses = choose_courses(self.board, plans)
+        best = self._best_beside([[[stretch] for stretch in course] for course in courses])
+        settled = all(len(leg) == 1 for legs in plans for leg in legs)
+        waiting = [(best.bound if settled else math.inf, plans)]
+        with contextlib.suppress(KeyboardInterrupt):
+            while waiting:
+                ceiling, plans = waiting[-1]
+                if ceiling <= best.revenue:
+                    waiting.pop()
+                    continue
+                if ceiling < math.inf and time.perf_counter() > self.deadline:
+                    break
+                run = self._best_beside(plans)
+                if run.revenue > best.revenue and (found := self._way(plans, self.crossed)):
+                    best, courses = run, found
+                if not run.optimal:
+                    waiting[-1] = (min(ceiling, run.bound), plans)
+                    break
+                narrower = self._split(plans) if run.revenue > best.revenue else []
+                waiting[-1:] = [(run.revenue, each) for each in narrower]
+        if any(ceiling == math.inf for ceiling, _ in waiting):
+            raise KeyboardInterrupt
+        bound = max([best.revenue, *(int(ceiling) for ceiling, _ in waiting)])
+        if best.revenue < 0:
+            return replace(best, optimal=not waiting)
+        kept = [self._price(train, course) for train, course in zip(trains, courses, strict=True)]
+        paid = sum(route.revenue for route in kept)
+        optimal = bound == best.revenue
+        return Run(best.revenue + paid, optimal, bound + paid, self.seconds, kept + best.routes)
+
+    def _best_beside(self, plans: list[Legs]) -> Run:
+        """The best run off the hexsides that these routes use whichever way they go."""
+        used: set[int] = set()
+        for leg in itertools.chain(*plans):
+            used |= set(leg[0].hexsides).intersection(*(other.hexsides for other in leg))
+        for stretch in range(self.network.stretches):
+            hexsides = traced_stretch(self.tracer, self.network, stretch).hexsides
+            self.network.taken[stretch] = not used.isdisjoint(hexsides)
+        return self.best()
+
+    def _way(self, plans: list[Legs], avoid: Iterable[int] = ()) -> list[list[Stretch]] | None:
+        try:
+            return choose_courses(self.board, plans, frozenset(avoid))
+        except IllegalAction:
+            return None
+
+    def _split(self, plans: list[Legs]) -> list[list[Legs]]:
+        """The plans with one open leg, which the last run may be in the way of, settled."""
+        route, step = next(
+            (route, step)
+            for route, legs in enumerate(plans)
+            for step, leg in enumerate(legs)
+            if any(self.crossed.intersection(stretch.hexsides) for stretch in leg)
+        )
+        narrower = []
+        for stretch in reversed(plans[route][step]):
+            narrower.append([list(legs) for legs in plans])
+            narrower[-1][route][step] = [stretch]
+        return [each for each in narrower if self._way(each)]
+
+    def _price(self, train: str, course: Sequence[Stretch]) -> Route:
+        return price_route(self.board, self.layout, self.corporation, train, course)

@@ -1,0 +1,104 @@
+"""What lies on the map, and the trains that run on it: all that a run depends on."""
+
+from routes.jit.bits import count_bits
+from routes.jit.compiling import rule
+from routes.jit.records import Ints, Record, ints
+from sim.game1870.board import Board
+from sim.game1870.components import CORPORATION_COUNT, HEX_COUNT, NONE, OFFBOARD, TRAIN_KINDS
+
+
+class Layout(Record):
+    phase: int
+    tile: Ints = ints(HEX_COUNT)  # NONE before the first tile
+    rotation: Ints = ints(HEX_COUNT)
+    stations: Ints = ints(HEX_COUNT)  # a bit for each corporation; no destination tokens
+    destination_tokens: Ints = ints(HEX_COUNT)  # likewise, for those
+    trains: Ints = ints(CORPORATION_COUNT, TRAIN_KINDS)  # how many of each kind
+    cattle_hex: int
+    cattle_owner: int
+    port_hex: int
+    port_owner: int
+    port_open: int
+
+
+@rule
+def clear_layout(layout: Layout) -> None:
+    """Make a new record an empty map."""
+    for place in range(HEX_COUNT):
+        layout.tile[place] = NONE
+    layout.cattle_hex = layout.cattle_owner = layout.port_hex = layout.port_owner = NONE
+
+
+@rule
+def has_station(layout: Layout, corporation: int, place: int) -> bool:
+    return (layout.stations[place] | layout.destination_tokens[place]) >> corporation & 1 == 1
+
+
+@rule
+def free_slots(board: Board, layout: Layout, place: int) -> int:
+    """Below 0 where a destination token was placed in a full city under `station_wars`."""
+    tile = layout.tile[place]
+    free = board.hexes[place].slots if tile == NONE else board.tiles[tile].slots
+    free -= count_bits(layout.stations[place])
+    if board.rules.station_wars and layout.destination_tokens[place]:
+        for corporation in range(CORPORATION_COUNT):
+            if layout.destination_tokens[place] >> corporation & 1:
+                free -= board.charters[corporation].destination_fills_slot
+    return free
+
+
+@rule
+def can_pass(board: Board, layout: Layout, corporation: int, place: int) -> bool:
+    """Whether a route of this corporation may go on through the stop on this hex."""
+    if board.hexes[place].kind == OFFBOARD:
+        return False
+    if layout.stations[place] | layout.destination_tokens[place] == 0:
+        return True
+    return has_station(layout, corporation, place) or free_slots(board, layout, place) > 0
+
+
+@rule
+def printed_value(board: Board, layout: Layout, place: int) -> int:
+    if board.hexes[place].kind == OFFBOARD:
+        return board.hexes[place].values[board.phases[layout.phase].offboard_step]
+    return 0 if layout.tile[place] == NONE else board.tiles[layout.tile[place]].value
+
+
+@rule
+def stop_value(board: Board, layout: Layout, corporation: int, place: int) -> int:
+    """What the stop pays this corporation on any route through it."""
+    value = printed_value(board, layout, place)
+    if place == layout.cattle_hex and corporation == layout.cattle_owner:
+        value += board.cattle_bonus
+    if place == layout.port_hex:
+        if corporation == layout.port_owner:
+            value += board.port_bonus
+        elif layout.port_open:
+            value += board.open_port_bonus
+    return value
+
+
+@rule
+def end_bonus(board: Board, layout: Layout, corporation: int, place: int) -> int:
+    """What the stop pays on top when a route ends there."""
+    if layout.destination_tokens[place] >> corporation & 1:
+        return printed_value(board, layout, place)
+    return 0
+
+
+@rule
+def stop_exits(board: Board, layout: Layout, place: int, stop: int) -> int:
+    """The edges joined to the hex's first or second stop."""
+    if layout.tile[place] != NONE:
+        return board.tiles[layout.tile[place]].stop_exits[layout.rotation[place], stop]
+    if stop == 0 and board.hexes[place].kind == OFFBOARD:
+        return board.hexes[place].open_edges
+    return 0
+
+
+@rule
+def train_count(layout: Layout, corporation: int) -> int:
+    count = 0
+    for kind in range(TRAIN_KINDS):
+        count += layout.trains[corporation, kind]
+    return count

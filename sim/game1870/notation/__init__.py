@@ -1,0 +1,1 @@
+"""Actions, names and states, as people type and read them."""

@@ -1,0 +1,240 @@
+"""Users' words for the parts of 1870, turned into numbers.
+
+Each function raises InputError with the nearest valid spelling; the caller adds the place.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from sim.errors import InputError, nearest, quoted, unknown
+from sim.files.fields import text, words
+from sim.game1870.board import Board
+from sim.game1870.components import (
+    CORPORATIONS,
+    DATA,
+    EDGES,
+    HEXES,
+    NONE,
+    OPTIONS,
+    PHASES,
+    PRIVATES,
+    RULE_SETS,
+    TILES,
+    TRAINS,
+)
+
+CITY_NAMES = {
+    place: data["name"] for place, data in enumerate(DATA["hexes"].values()) if "name" in data
+}
+
+
+def _spellings(names: Sequence[str], *others: Mapping[str, str]) -> dict[str, int]:
+    """Numbers by name as it stands, and by the bare letters and digits of each way to say it."""
+    found = {name: number for number, name in enumerate(names)}
+    for synonyms in ({name: name for name in names}, *others):
+        found |= {"".join(words(word)): names.index(name) for word, name in synonyms.items()}
+    return found
+
+
+def _full_names(group: str) -> dict[str, str]:
+    return {data["name"]: key for key, data in DATA[group].items() if "name" in data}
+
+
+_HEXES = _spellings(
+    HEXES, _full_names("hexes"), {"KC": "B11", "Saint Louis": "C18", "Ft Worth": "J3", "OKC": "F5"}
+)
+_CORPORATIONS = _spellings(
+    CORPORATIONS,
+    _full_names("corporations"),
+    {"Santa Fe": "ATSF", "Cotton Belt": "SSW", "Frisco": "SLSF", "MoPac": "MP", "Katy": "MKT"},
+)
+_PRIVATES = _spellings(
+    PRIVATES,
+    _full_names("privates"),
+    {"bridge": "MRBC", "cattle": "SCC", "port": "GSC", "gulf": "GSC"},
+    {"Frisco": "SLSF", "Katy": "MKT"},
+)
+_TRAINS = _spellings(
+    TRAINS, {"diesel": "D"}, *({name + end: name for name in TRAINS} for end in ("T", "train"))
+)
+_PHASES = _spellings(PHASES, {"diesel": "D"}, {f"phase {name}": name for name in PHASES})
+_TILES = _spellings(TILES, {"171": "171K", "172": "172L"})
+_OPTIONS = _spellings(OPTIONS, {"diesel": "diesels"})
+_RULE_SETS = _spellings(RULE_SETS)
+_COMPASS = ("southwest", "west", "northwest", "northeast", "east", "southeast")
+_EDGES = _spellings(EDGES, dict(zip(_COMPASS, EDGES, strict=True)))
+_FILLERS = ("to", "and", "from", "joins", "joining")
+
+
+def _find(word: object, spellings: Mapping[str, int]) -> int | None:
+    if isinstance(word, str) and word in spellings:
+        return spellings[word]
+    if re.search(r"^-|[0-9][^\w][0-9]|[0-9] +[0-9]", text(word)):  # "1.2" is no 12, "-5" no 5
+        return None
+    return spellings.get("".join(words(word)))
+
+
+def _number(what: str, word: object, spellings: Mapping[str, int], names: Sequence[str]) -> int:
+    if (number := _find(word, spellings)) is None:
+        raise InputError(unknown(what, word, names))
+    return number
+
+
+def corporation_number(word: object) -> int:
+    return _number("corporation", word, _CORPORATIONS, CORPORATIONS)
+
+
+def private_number(word: object) -> int:
+    return _number("private", word, _PRIVATES, PRIVATES)
+
+
+def train_number(word: object) -> int:
+    return _counted("train", word, _TRAINS, TRAINS)
+
+
+def phase_number(word: object) -> int:
+    return _counted("phase", word, _PHASES, PHASES)
+
+
+def tile_number(word: object) -> int:
+    return _counted("tile", word, _TILES, TILES)
+
+
+def option_name(word: object) -> str:
+    return OPTIONS[_number("option", word, _OPTIONS, OPTIONS)]
+
+
+def rule_set_name(word: object) -> str:
+    return RULE_SETS[_number("rule set", word, _RULE_SETS, RULE_SETS)]
+
+
+def _counted(what: str, word: object, spellings: Mapping[str, int], names: Sequence[str]) -> int:
+    """For names that are mostly numbers, where the nearest in value beats the nearest in looks."""
+    if (number := _find(word, spellings)) is not None:
+        return number
+    guess = nearest(word, names, 0.5)
+    if not guess and (digits := re.match("[0-9]{1,9}", text(word))):
+        guess = min(filter(str.isdigit, names), key=lambda name: abs(int(name) - int(digits[0])))
+    choices = f" The {what}s are {', '.join(names)}" if len(names) < 12 or not guess else ""
+    hint = f"; did you mean {guess!r}?" if guess else "."
+    raise InputError(f"unknown {what} {quoted(word)}{hint}{choices}")
+
+
+def hex_number(word: object) -> int:
+    """A hex by its coordinates or its city's name, in any case."""
+    if (place := _find(word, _HEXES)) is not None:
+        return place
+    bare = "".join(words(word))
+    if coordinates := re.fullmatch("([a-z])([0-9]{1,3})", bare):
+        row, column = ord(coordinates[1].upper()), int(coordinates[2])
+        guess = min(HEXES, key=lambda h: 3 * abs(ord(h[0]) - row) + abs(int(h[1:]) - column))
+        raise InputError(f"unknown hex {quoted(word)}; did you mean {guess!r}?")
+    alike = [
+        place
+        for place, name in CITY_NAMES.items()
+        if len(bare) > 3 and "".join(words(name)).startswith(bare)
+    ]
+    if len(alike) > 1:
+        choices = " or ".join(map(hex_label, alike))
+        raise InputError(f"{quoted(word)} could be {choices}; say which")
+    raise InputError(unknown("hex", word, [*CITY_NAMES.values(), *HEXES]))
+
+
+def hex_label(place: int) -> str:
+    """As in messages: "Kansas City (B11)", or "B13"."""
+    return f"{CITY_NAMES[place]} ({HEXES[place]})" if place in CITY_NAMES else HEXES[place]
+
+
+def hex_numbers(value: object) -> list[int]:
+    """The hexes named in one text, such as "Kansas City, B9 - Springfield, MO"."""
+    rest, places = words(value), []
+    while rest:
+        count, place = _leading_hex(rest)
+        places.append(hex_number(rest[0]) if place == NONE else place)
+        del rest[:count]
+    return places
+
+
+def _leading_hex(rest: Sequence[str]) -> tuple[int, int]:
+    """How many of these words name a hex, and the hex."""
+    for count in (3, 2, 1):
+        if count <= len(rest) and (place := _HEXES.get("".join(rest[:count]))) is not None:
+            return count, place
+    return 1, NONE
+
+
+def tile_and_rotation(board: Board, place: int, spelled: object) -> tuple[int, int]:
+    """From "15/4", or from the neighbors or edges that the tile joins: "57 B9 B13", "57 W-E".
+
+    A tile that can lie only one way needs neither. Whether it may lie there is not checked.
+    """
+    parts = re.fullmatch(r"#?(\w+?)(?:(?:\s*[/:@,\s]|-(?=[0-9]))\s*(.*))?", text(spelled), re.S)
+    if not parts:
+        raise InputError(f'expected a tile and its rotation, like "15/4", not {quoted(spelled)}')
+    tile, way = tile_number(parts[1]), parts[2] or ""
+    if turned := re.fullmatch(r"(?:r|rot|rotation)? ?([-+]?[0-9.]+)", way, re.IGNORECASE):
+        if not re.fullmatch("[0-5]", turned[1]):
+            raise InputError(f"a rotation is 0 to 5, not {quoted(turned[1])}")
+        return tile, int(turned[1])
+    return tile, _rotation_joining(board, place, tile, *_named_edges(board, place, way))
+
+
+def _named_edges(board: Board, place: int, way: str) -> tuple[int, list[int]]:
+    """All the edges named, and those of each piece of track written as "W-NE"."""
+    neighbors = board.hexes[place].neighbor.tolist()
+    named, pieces = 0, []
+    way = re.sub(r"(?i)(north|south)[- ](east|west)", r"\1\2", way)
+    for group in re.split(r";|(?i:,(?! *(?:il|mo)\b))", way):
+        rest, edges = [word for word in words(group) if word not in _FILLERS], 0
+        while rest:
+            count, other = _leading_hex(rest)
+            # Southwest and Southeast are places as well as directions.
+            if other != NONE and other in neighbors:
+                edges |= 1 << neighbors.index(other)
+            elif rest[0] in _EDGES:
+                count, edges = 1, edges | 1 << _EDGES[rest[0]]
+            else:
+                around = ", ".join(HEXES[n] for n in neighbors if n != NONE)
+                raise InputError(
+                    f"{quoted(' '.join(rest[:count]))} is no neighbor of {HEXES[place]}; "
+                    f"name some of {around}, or of the edges {', '.join(EDGES)}"
+                )
+            del rest[:count]
+        named |= edges
+        if edges.bit_count() == 2:
+            pieces.append(edges)
+    return named, pieces
+
+
+def _rotation_joining(board: Board, place: int, tile: int, named: int, pieces: list[int]) -> int:
+    shape, open_edges = board.tiles[tile], board.hexes[place].open_edges
+    turns = range(shape.turns)
+    on_map = [turn for turn in turns if not shape.exits[turn] & ~open_edges]
+    fitting = [turn for turn in turns if shape.exits[turn] & named == named]
+    fitting = [turn for turn in fitting if turn in on_map] or fitting
+    if len(fitting) > 1:
+        joined = [t for t in fitting if set(pieces) <= set(_pieces(tile, t))]
+        fitting = joined or fitting
+    if len(fitting) == 1:
+        return fitting[0]
+    ways = "; ".join(_described(board, place, tile, turn) for turn in fitting or on_map or turns)
+    if fitting:
+        raise InputError(f"tile {TILES[tile]} can lie more than one way; choose from {ways}")
+    raise InputError(f"tile {TILES[tile]} cannot join those; it can lie as {ways}")
+
+
+def _pieces(tile: int, rotation: int) -> list[int]:
+    """The edges of each stop or piece of track."""
+    data = DATA["tiles"][TILES[tile]]
+    pieces = data.get("stops") or data["tracks"]
+    return [sum(1 << (edge + rotation) % 6 for edge in piece) for piece in pieces]
+
+
+def _described(board: Board, place: int, tile: int, rotation: int) -> str:
+    neighbors = board.hexes[place].neighbor.tolist()
+    sides = [EDGES[edge] if other == NONE else HEXES[other] for edge, other in enumerate(neighbors)]
+    pieces = [
+        "-".join(side for edge, side in enumerate(sides) if piece >> edge & 1)
+        for piece in _pieces(tile, rotation)
+    ]
+    return f"{TILES[tile]}/{rotation} ({', '.join(pieces)})"

@@ -1,0 +1,1 @@
+"""A corporation's turn in an operating round."""

@@ -1,0 +1,76 @@
+"""Placing stations."""
+
+from routes.jit.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.components import CORPORATION_COUNT, NONE
+from sim.game1870.map.layout import free_slots, has_station
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.operating.reach import reaches_stop
+from sim.game1870.rules.operating.track import survey
+from sim.game1870.rules.scratch import Scratch
+from sim.game1870.state import State, operating
+
+SPARE_STATION_COST = 100
+
+
+@rule
+def station_cost(board: Board, state: State, corporation: int) -> int:
+    """The price of its next station, or NONE. A kept destination token is used last."""
+    company, charter = state.corporations[corporation], board.charters[corporation]
+    if company.stations_placed < charter.stations:
+        return charter.station_costs[company.stations_placed]
+    return SPARE_STATION_COST if company.spare_station else NONE
+
+
+@rule
+def _supply_refusal(board: Board, state: State) -> int:
+    cost = station_cost(board, state, operating(state))
+    if cost == NONE:
+        return why.NO_STATION_LEFT
+    return why.CORPORATION_CASH if cost > state.corporations[operating(state)].cash else why.LEGAL
+
+
+@rule
+def slot_refusal(board: Board, state: State, corporation: int, place: int) -> int:
+    if has_station(state.layout, corporation, place):
+        return why.HAS_STATION
+    free = free_slots(board, state.layout, place)
+    if free <= 0:
+        return why.NO_SLOT
+    for other in range(CORPORATION_COUNT):
+        company = state.corporations[other]
+        if board.charters[other].home == place and not (company.stations_placed or company.closed):
+            free -= 1
+    return why.LEGAL if free > 0 else why.RESERVED_SLOT
+
+
+@rule
+def station_refusal(board: Board, state: State, scratch: Scratch, place: int) -> int:
+    """Needs a `survey`."""
+    reason = slot_refusal(board, state, operating(state), place) or _supply_refusal(board, state)
+    if reason or reaches_stop(board, state.layout, scratch.reach, place):
+        return reason
+    return why.CITY_NOT_REACHED
+
+
+@rule
+def place_station(board: Board, state: State, place: int) -> None:
+    corporation = operating(state)
+    company, cost = state.corporations[corporation], station_cost(board, state, corporation)
+    company.cash -= cost
+    state.bank += cost
+    if company.stations_placed >= board.charters[corporation].stations:
+        company.spare_station = 0
+    company.stations_placed += 1
+    state.layout.stations[place] |= 1 << corporation
+
+
+@rule
+def station_step_is_open(board: Board, state: State, scratch: Scratch) -> bool:
+    if _supply_refusal(board, state):
+        return False
+    survey(board, state, scratch)
+    for index in range(scratch.reach.count):
+        if station_refusal(board, state, scratch, scratch.reach.hexes[index]) == why.LEGAL:
+            return True
+    return False

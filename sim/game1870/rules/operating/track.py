@@ -1,0 +1,183 @@
+"""Laying and upgrading tiles, and the bridge's power."""
+
+from routes.jit.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.components import BRIDGE, BROWN, CITY, GRAY, NONE, PHASE_1, PLAIN, YELLOW
+from sim.game1870.map.layout import Layout, has_station
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.operating.reach import find_reach
+from sim.game1870.rules.privates import can_buy_private, is_river_corporation, operator_owns
+from sim.game1870.rules.scratch import Scratch
+from sim.game1870.state import State, is_player, operating
+
+LAYS = 2  # an upgrade takes both
+
+
+@rule
+def survey(board: Board, state: State, scratch: Scratch) -> None:
+    """Find the operating corporation's reach, which the checks of tiles and stations read."""
+    find_reach(board, state.layout, scratch.reach, operating(state), NONE, NONE)
+
+
+@rule
+def placement_refusal(board: Board, place: int, tile: int) -> int:
+    """Whether the tile can ever lie on the hex."""
+    land, new = board.hexes[place], board.tiles[tile]
+    if new.kind != land.kind:
+        return why.WRONG_HEX
+    if new.color == BROWN and new.kind == CITY and new.p_label != land.p_city:
+        return why.P_CITY
+    return why.GRAY_CITY if new.color == GRAY and land.gray_tile != tile else why.LEGAL
+
+
+@rule
+def tile_refusal(board: Board, state: State, place: int, tile: int) -> int:
+    """Whether the tile can go on the hex now, however it is turned."""
+    old, new = state.layout.tile[place], board.tiles[tile]
+    if old == NONE and new.color != YELLOW:
+        return why.YELLOW_FIRST
+    if old != NONE and not board.tiles[old].upgrades >> tile & 1:
+        return why.NOT_AN_UPGRADE
+    if new.color > board.phases[state.layout.phase].color:
+        return why.TILE_PHASE
+    return placement_refusal(board, place, tile) or (0 if state.supply[tile] > 0 else why.NONE_LEFT)
+
+
+@rule
+def _crosses_river(board: Board, place: int, tile: int, rotation: int) -> bool:
+    new, bank = board.tiles[tile], board.hexes[place].banks[0]
+    if new.kind != PLAIN:
+        return new.exits[rotation] & ~bank != 0
+    for edge in range(6):
+        if bank >> edge & 1 and new.links[rotation, edge] & ~bank:
+            return True
+    return False
+
+
+@rule
+def rotation_refusal(board: Board, state: State, place: int, tile: int, rotation: int) -> int:
+    layout, land, new = state.layout, board.hexes[place], board.tiles[tile]
+    if new.exits[rotation] & ~land.open_edges:
+        return why.OFF_THE_MAP
+    if layout.tile[place] != NONE:
+        old, turned = board.tiles[layout.tile[place]], layout.rotation[place]
+        if old.exits[turned] & ~new.exits[rotation]:
+            return why.KEEP_TRACK
+        for edge in range(6):
+            if old.links[turned, edge] & ~new.links[rotation, edge]:
+                return why.KEEP_TRACK
+    if land.banks[0] and is_player(state.private_owner[BRIDGE]):
+        if _crosses_river(board, place, tile, rotation):
+            return why.RIVER
+    return why.LEGAL
+
+
+@rule
+def can_use(
+    board: Board,
+    layout: Layout,
+    scratch: Scratch,
+    corporation: int,
+    place: int,
+    tile: int,
+    rotation: int,
+) -> bool:
+    """Any upgrade of a stop adds track to it or raises its value, so reaching it is enough."""
+    new, arrivals = board.tiles[tile], scratch.reach.arrivals[place]
+    if new.kind != PLAIN:
+        return arrivals & new.exits[rotation] != 0 or has_station(layout, corporation, place)
+    for edge in range(6):
+        if not arrivals >> edge & 1:
+            continue
+        added = new.links[rotation, edge]
+        if layout.tile[place] != NONE:
+            added &= ~board.tiles[layout.tile[place]].links[layout.rotation[place], edge]
+        if added & ~scratch.reach.seen[place]:
+            return True
+        # The way here may have used the hexside by which the new track leaves.
+        for onward in range(6):
+            if added >> onward & 1:
+                find_reach(board, layout, scratch.spare, corporation, NONE, place * 6 + onward)
+                if scratch.spare.arrivals[place] >> edge & 1:
+                    return True
+    return False
+
+
+@rule
+def is_extra_lay(board: Board, state: State, place: int) -> bool:
+    """Whether the bridge would lay this hex free and beside the turn's lays."""
+    corporation = operating(state)
+    if not is_river_corporation(corporation) or state.corporations[corporation].operated:
+        return False
+    return place == board.charters[corporation].home
+
+
+@rule
+def lay_cost(board: Board, state: State, place: int, bridge: bool) -> int:
+    if state.layout.tile[place] != NONE or (bridge and is_extra_lay(board, state, place)):
+        return 0
+    return max(0, board.hexes[place].cost - (board.bridge_discount if bridge else 0))
+
+
+@rule
+def hex_refusal(board: Board, state: State, place: int, bridge: bool) -> int:
+    """Whether the corporation may build on the hex in this turn, whatever the tile."""
+    corporation, lays = operating(state), state.turn.lays
+    is_upgrade = state.layout.tile[place] != NONE
+    if bridge:
+        if not operator_owns(state, BRIDGE):
+            return why.NOT_THE_OWNER
+        if state.bridge_used:
+            return why.POWER_USED
+        if is_upgrade or not board.hexes[place].mississippi:
+            return why.BRIDGE_HEX
+    if lays >= (1 if is_upgrade else LAYS) and not (bridge and board.rules.bridge_after_lays):
+        return why.LAYS_USED
+    if state.turn.bridged_home and place == board.charters[corporation].home:
+        return why.BRIDGED_HOME
+    if lay_cost(board, state, place, bridge) > state.corporations[corporation].cash:
+        return why.CORPORATION_CASH
+    return why.LEGAL
+
+
+@rule
+def lay_refusal(
+    board: Board, state: State, scratch: Scratch, place: int, tile: int, rotation: int, bridge: bool
+) -> int:
+    """Needs a `survey`."""
+    reason = (
+        hex_refusal(board, state, place, bridge)
+        or tile_refusal(board, state, place, tile)
+        or rotation_refusal(board, state, place, tile, rotation)
+    )
+    if reason or can_use(board, state.layout, scratch, operating(state), place, tile, rotation):
+        return reason
+    return why.NOT_REACHED
+
+
+@rule
+def lay(board: Board, state: State, place: int, tile: int, rotation: int, bridge: bool) -> None:
+    layout, cost = state.layout, lay_cost(board, state, place, bridge)
+    state.corporations[operating(state)].cash -= cost
+    state.bank += cost
+    if bridge:
+        state.bridge_used = 1
+    if bridge and is_extra_lay(board, state, place):
+        state.turn.bridged_home = 1
+    else:
+        state.turn.lays += 1 if layout.tile[place] == NONE else LAYS
+    if layout.tile[place] != NONE:
+        state.supply[layout.tile[place]] += 1
+    state.supply[tile] -= 1
+    layout.tile[place], layout.rotation[place] = tile, rotation
+
+
+@rule
+def track_step_is_open(board: Board, state: State) -> bool:
+    if state.turn.lays < LAYS:
+        return True
+    if not board.rules.bridge_after_lays or state.bridge_used:
+        return False
+    if operator_owns(state, BRIDGE):
+        return True
+    return state.layout.phase != PHASE_1 and can_buy_private(board, state, BRIDGE)

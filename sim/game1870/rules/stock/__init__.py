@@ -1,0 +1,1 @@
+"""The stock market and the stock round."""

@@ -1,0 +1,95 @@
+"""A corporation's dealings in its own shares: redemption and reissue."""
+
+from routes.jit.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.components import COLUMNS
+from sim.game1870.moves import POOL
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.stock.buying_and_selling import note_deed
+from sim.game1870.rules.stock.shares import give_up, rival_holding
+from sim.game1870.state import FOR_CORPORATION, State
+
+IN_PUBLIC_HANDS = 6
+REISSUE_CAP = 200
+TIES_FALL_FROM = 200  # of two pars as near, the printed table takes the lower from this price on
+
+
+@rule
+def redeem_refusal(board: Board, state: State, corporation: int, source: int) -> int:
+    company = state.corporations[corporation]
+    if company.president != state.seat:
+        return why.NOT_PRESIDENT
+    if state.turn.deeds:
+        return why.WHOLE_TURN
+    if not company.operated:
+        return why.NOT_OPERATED
+    if company.redeemed:
+        return why.ONE_REDEMPTION
+    if 10 - company.ipo - company.treasury <= IN_PUBLIC_HANDS:
+        return why.SIX_REMAIN
+    if company.cash < board.price[company.cell]:
+        return why.CORPORATION_CASH
+    if not board.rules.redeem_with_new_cash and company.round_cash < board.price[company.cell]:
+        return why.ROUND_CASH
+    if source == POOL:
+        return why.LEGAL if company.pool else why.NO_SHARE_THERE
+    if company.pool:
+        return why.POOL_FIRST
+    left = state.players[source].shares[corporation] - 1
+    if left < 0:
+        return why.NO_SHARE_THERE
+    if source == state.seat and left < max(2, rival_holding(board, state, corporation, source)):
+        return why.STAYS_PRESIDENT
+    return why.LEGAL
+
+
+@rule
+def redeem(board: Board, state: State, corporation: int, source: int) -> None:
+    company = state.corporations[corporation]
+    cost = board.price[company.cell]
+    company.cash -= cost
+    company.treasury += 1
+    company.redeemed = 1
+    if source == POOL:
+        company.pool -= 1
+        state.bank += cost
+    else:
+        state.players[source].cash += cost
+        give_up(board, state, source, corporation, 1)
+    note_deed(state, FOR_CORPORATION)
+
+
+@rule
+def reissue_refusal(board: Board, state: State, corporation: int) -> int:
+    company = state.corporations[corporation]
+    if company.president != state.seat:
+        return why.NOT_PRESIDENT
+    if state.turn.deeds and not board.rules.reissue_after_trading:
+        return why.WHOLE_TURN
+    if company.ipo:
+        return why.IPO_NOT_EMPTY
+    return why.LEGAL if company.treasury else why.NONE_REDEEMED
+
+
+@rule
+def reissue_par(board: Board, state: State, corporation: int) -> int:
+    """The top-row price nearest three quarters of market."""
+    company = state.corporations[corporation]
+    market = board.price[company.cell]
+    quarters = 3 * market + (4 if board.rules.reissue_rounds_up or market < TIES_FALL_FROM else 0)
+    nearest = board.price[0]
+    for cell in range(1, COLUMNS):
+        if abs(4 * board.price[cell] - quarters) < abs(4 * nearest - quarters):
+            nearest = board.price[cell]
+    if board.rules.max_reissue_200:
+        nearest = min(nearest, REISSUE_CAP)
+    return max(nearest, company.par)
+
+
+@rule
+def reissue(board: Board, state: State, corporation: int) -> None:
+    company = state.corporations[corporation]
+    company.par = reissue_par(board, state, corporation)
+    company.ipo, company.treasury = company.treasury, 0
+    company.reissued = 1
+    note_deed(state, FOR_CORPORATION)

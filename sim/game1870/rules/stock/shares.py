@@ -1,0 +1,171 @@
+"""Holdings: the limits on them, presidencies, and shares changing hands."""
+
+from routes.jit.compiling import rule
+from sim.game1870.board import Board
+from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT
+from sim.game1870.moves import IPO
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.stock.markers import move_marker
+from sim.game1870.rules.stock.market import (
+    allows_over_60,
+    cell_after_sale,
+    counts_as_certificate,
+    par_cell,
+    price,
+)
+from sim.game1870.state import State, from_bank
+
+HOLDING_LIMIT, POOL_LIMIT = 6, 5
+
+
+@rule
+def worth(board: Board, state: State, seat: int) -> int:
+    total = state.players[seat].cash
+    for corporation in range(CORPORATION_COUNT):
+        total += state.players[seat].shares[corporation] * price(board, state, corporation)
+    for private in range(PRIVATE_COUNT):
+        if state.private_owner[private] == seat:
+            total += board.privates[private].price
+    return total
+
+
+@rule
+def certificate_limit(board: Board, state: State) -> int:
+    closed = 0
+    for corporation in range(CORPORATION_COUNT):
+        closed += state.corporations[corporation].closed
+    return board.certificate_limits[min(closed, 2)]
+
+
+@rule
+def certificates(board: Board, state: State, seat: int, after_falls: bool) -> int:
+    """With `after_falls`, a stock that this turn's sales would take into yellow does not count."""
+    count = 0
+    for corporation in range(CORPORATION_COUNT):
+        held = state.players[seat].shares[corporation]
+        if held == 0:
+            continue
+        cell = state.corporations[corporation].cell
+        counts = counts_as_certificate(board, cell)
+        for index in range(state.sales_count if after_falls and counts else 0):
+            sale = state.sales[index]
+            if sale.corporation == corporation:
+                counts = counts_as_certificate(board, cell_after_sale(board, cell, sale.shares))
+        if counts:
+            count += held - (state.corporations[corporation].president == seat)
+    for private in range(PRIVATE_COUNT):
+        count += state.private_owner[private] == seat
+    return count
+
+
+@rule
+def rival_holding(board: Board, state: State, corporation: int, seat: int) -> int:
+    """The largest holding of any other player."""
+    most = 0
+    for other in range(board.players):
+        if other != seat:
+            most = max(most, state.players[other].shares[corporation])
+    return most
+
+
+@rule
+def settle_presidency(board: Board, state: State, corporation: int) -> None:
+    company = state.corporations[corporation]
+    president = company.president
+    for distance in range(1, board.players):
+        seat = (president + distance) % board.players
+        held = state.players[seat].shares[corporation]
+        if held > state.players[company.president].shares[corporation]:
+            company.president = seat
+
+
+@rule
+def _float_if_due(board: Board, state: State, corporation: int) -> None:
+    company = state.corporations[corporation]
+    if not company.floated and 10 - company.ipo >= board.charters[corporation].float_shares:
+        company.floated = 1
+        company.cash += from_bank(state, 10 * company.par)
+
+
+@rule
+def start_corporation(board: Board, state: State, seat: int, corporation: int, par: int) -> None:
+    """Set the par and hand over the president's share, which has been paid for."""
+    company = state.corporations[corporation]
+    company.par, company.president = par, seat
+    move_marker(board, state, corporation, par_cell(board, par))
+    company.ipo -= 2
+    state.players[seat].shares[corporation] += 2
+    _float_if_due(board, state, corporation)
+
+
+@rule
+def share_cost(board: Board, state: State, corporation: int, source: int) -> int:
+    company = state.corporations[corporation]
+    return company.par if source == IPO else board.price[company.cell]
+
+
+@rule
+def buy_shares(
+    board: Board, state: State, seat: int, corporation: int, source: int, shares: int
+) -> None:
+    company = state.corporations[corporation]
+    cost = shares * share_cost(board, state, corporation, source)
+    state.players[seat].cash -= cost
+    state.players[seat].shares[corporation] += shares
+    if state.players[seat].shares[corporation] > HOLDING_LIMIT:
+        if allows_over_60(board, company.cell):
+            state.players[seat].bought_over_60 |= 1 << corporation
+    if source == IPO:
+        company.ipo -= shares
+    else:
+        company.pool -= shares
+    if source == IPO and company.reissued:
+        company.cash += cost
+    else:
+        state.bank += cost
+    settle_presidency(board, state, corporation)
+    _float_if_due(board, state, corporation)
+
+
+@rule
+def block_refusal(board: Board, state: State, seat: int, corporation: int, shares: int) -> int:
+    """What holds for every sale, in a stock round or forced."""
+    company = state.corporations[corporation]
+    left = state.players[seat].shares[corporation] - shares
+    if shares < 1 or left < 0:
+        return why.NOT_HELD
+    if company.cell == NONE:
+        return why.NO_PAR
+    if state.turn.sold >> corporation & 1:
+        return why.ONE_BLOCK
+    if company.pool + shares > POOL_LIMIT:
+        return why.POOL_LIMIT
+    if left > HOLDING_LIMIT and not allows_over_60(board, company.cell):
+        return why.SELL_DOWN
+    if company.president == seat and left < 2:
+        if rival_holding(board, state, corporation, seat) < 2:
+            return why.NO_SUCCESSOR
+    return why.LEGAL
+
+
+@rule
+def sell_block(board: Board, state: State, seat: int, corporation: int, shares: int) -> None:
+    """The price stays until the turn ends and the block has been offered for protection."""
+    company = state.corporations[corporation]
+    sale = state.sales[state.sales_count]
+    sale.corporation, sale.shares = corporation, shares
+    sale.seller, sale.president = seat, company.president
+    state.sales_count += 1
+    state.turn.sold |= 1 << corporation
+    state.players[seat].cash += from_bank(state, shares * board.price[company.cell])
+    company.pool += shares
+    give_up(board, state, seat, corporation, shares)
+
+
+@rule
+def give_up(board: Board, state: State, seat: int, corporation: int, shares: int) -> None:
+    player = state.players[seat]
+    player.shares[corporation] -= shares
+    if player.shares[corporation] <= HOLDING_LIMIT:
+        player.bought_over_60 &= ~(1 << corporation)
+    settle_presidency(board, state, corporation)

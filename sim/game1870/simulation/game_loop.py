@@ -1,0 +1,93 @@
+"""The compiled game loop."""
+
+from routes.jit.compiling import kernel
+from routes.jit.records import Ints, Record, ints, records
+from sim.game1870 import moves as move
+from sim.game1870.board import Board
+from sim.game1870.bots.deciding import STANDARD, decide
+from sim.game1870.bots.memory import Mind, Weights
+from sim.game1870.bots.plan_following import Line, follow, was_carried_out
+from sim.game1870.components import MAX_PLAYERS, NONE, PRIVATE_COUNT
+from sim.game1870.map.best_run import best_revenue
+from sim.game1870.rules import engine
+from sim.game1870.rules.stock.shares import worth
+from sim.game1870.simulation.tally import Tally, count_move, count_state
+from sim.game1870.state import (
+    GAME_OVER,
+    State,
+)
+
+IN_PYTHON = STANDARD + 1  # a user's bot or `search`, for which `standard` only suggests a move
+FINISHED, WAITING, ILLEGAL, ENDLESS = range(4)
+MAX_MOVES = 60_000
+# Far above what any run needs, but it keeps a freak position from stalling a batch.
+SEARCH_BUDGET = 50_000_000
+
+
+class Result(Record):
+    tally: Tally
+    worths: Ints = ints(MAX_PLAYERS)
+    carried_out: int
+    state: State
+
+
+class Table(Record):
+    """One game in play."""
+
+    sorts: Ints = ints(MAX_PLAYERS)
+    weights: list[Weights] = records(Weights, MAX_PLAYERS)
+    line: Line
+    given: int  # the next move is already in `mind.choice`
+    only_choose: int  # stop with the next move chosen but not played
+    reason: int  # why a move was illegal
+    result: Result
+    logged: int
+    log: Ints = ints(MAX_MOVES, 4)
+
+
+@kernel("the 1870 simulator (a minute or two)")
+def play_on(board: Board, table: Table, mind: Mind) -> int:
+    """Play until the game ends, fails, or waits for Python's move in `mind.choice`."""
+    state, tally, choice = table.result.state, table.result.tally, mind.choice
+    work = mind.scratch.routes
+    work.budget = SEARCH_BUDGET
+    count_state(board, state, tally)
+    while state.round != GAME_OVER:
+        if table.logged == MAX_MOVES:
+            return ENDLESS
+        seat = mind.seat = engine.acting_seat(board, state)
+        sort, mind.budget = table.sorts[seat], 0
+        if not table.given:
+            if seat != table.line.seat or not follow(board, state, mind, table.line):
+                decide(board, state, mind, table.weights[seat], min(sort, STANDARD))
+                if choice.kind != move.CHECK:
+                    if table.only_choose or sort == IN_PYTHON:
+                        return WAITING
+        table.given = 0
+        kind, what, which, price = choice.kind, choice.what, choice.which, choice.price
+        table.reason = engine.refusal(board, state, mind.scratch, kind, what, which, price)
+        if table.reason:
+            return ILLEGAL
+        if kind == move.RUN and price == move.BEST:
+            corporation, cut_short = engine.deciding_corporation(state), work.cut_short
+            price = best_revenue(
+                board, state.layout, work, corporation, min(1, state.connecting_count)
+            )
+            tally.runs_cut_short += work.cut_short - cut_short
+        row, table.logged = table.logged, table.logged + 1
+        table.log[row, 0], table.log[row, 1], table.log[row, 2], table.log[row, 3] = (
+            kind,
+            what,
+            which,
+            price,
+        )
+        count_move(board, state, mind, tally, kind, what, which, price)
+        engine.play(board, state, mind.scratch, kind, what, which, price)
+        count_state(board, state, tally)
+    for seat in range(board.players):
+        table.result.worths[seat] = worth(board, state, seat)
+    if table.line.seat != NONE:
+        for private in range(PRIVATE_COUNT):
+            table.line.won |= (tally.winner[private] == table.line.seat + 1) << private
+        table.result.carried_out = 1 if was_carried_out(table.line) else 0
+    return FINISHED

@@ -1,0 +1,85 @@
+import csv
+import json
+import shutil
+
+import pytest
+
+from analysis import Study, compare_openings, estimate_odds, measure_balance, simulate, write_report
+from sim.experiments.trials import GameFailed
+from sim.title import TITLES
+
+NASTY = ["<script>document.title='x'</script>", "=1+1", "$a^b$ & _" + "long" * 20]
+KINDS = ["simulate", "balance", "openings", "plans", "odds"]
+
+
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    root = tmp_path_factory.mktemp("reports")
+    plans, record = root / "plans.json", root / "game.json"
+    plans.write_text(json.dumps({"lines": [{"name": name, "move": "work"} for name in NASTY]}))
+    record.write_text(json.dumps({"game": "toy", "players": NASTY, "moves": ["nap", "work"]}))
+
+    def study(name, game="toy", **flags):
+        return Study(game, games=600, jobs=1, out=root / name, **flags)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(TITLES, "toy", "tests.toy")
+        simulate(study("simulate", bots="keen,lazy,standard"))
+        measure_balance(study("balance", settings=["items.A.value=90"]), compare=True)
+        compare_openings(study("openings"))
+        compare_openings(study("plans"), plans)
+        estimate_odds(study("odds", record), root / "timeline.png")
+    for kind in KINDS:  # with the title gone: a report needs the folder alone
+        write_report(root / kind)
+    return root
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)
+
+
+def table(path):
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_page_fits_and_stands_alone(folders, browser, kind, width):
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    requests, complaints = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.goto(address := (folders / kind / "report.html").as_uri())
+    assert (requests, complaints) == ([address], [])
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("#finding p").first.bounding_box()["y"] < 250
+    assert page.locator("h2").all_inner_texts() == ["Figures", "Tables", "Method"]
+    boxes = [svg.bounding_box() for svg in page.locator("svg").all()]
+    assert len(boxes) >= 2
+    assert all(box["width"] > 250 and box["height"] > 60 for box in boxes)
+    assert page.locator("script").count() == 0
+    if kind in ("plans", "odds"):
+        assert set(NASTY) <= set(page.locator("tbody th").all_inner_texts())
+        assert "=1+1" in page.locator("svg text").all_text_contents()
+    page.close()
+
+
+def test_tables_are_written_as_numbers_and_names_as_text(folders):
+    edge = table(folders / "balance" / "report-edges-1.csv")[0]
+    assert float(edge["Worth edge low"]) < 40 < float(edge["Worth edge high"])
+    assert 0 < float(edge["Win edge"]) < 1
+    assert table(folders / "odds" / "report-odds.csv")[1]["Player"] == "'=1+1"
+
+
+@pytest.mark.parametrize("command", [simulate, measure_balance, compare_openings])
+def test_an_unfinished_run_says_so(toy, tmp_path, command):
+    with pytest.raises(GameFailed):
+        command(Study("toy", games=900, jobs=1, out=tmp_path, settings=["fails_at=30"]))
+    assert "This run is unfinished" in write_report(tmp_path).page.read_text()

@@ -1,0 +1,241 @@
+"""The simulating commands, on a title whose true answers are known."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from analysis import Study, advise, compare_openings, estimate_odds, measure_balance, simulate
+from analysis.studies.statistics import share
+from sim.errors import InputError
+from sim.experiments import result_folder
+
+pytestmark = pytest.mark.usefixtures("toy")
+
+
+def study(game="toy", **flags):
+    return Study(game, **{"jobs": 1, **flags})
+
+
+def by(key, rows):
+    return {row[key]: row for row in rows}
+
+
+def holds(estimate, truth):
+    return estimate[1] <= truth <= estimate[2]
+
+
+@pytest.fixture
+def record(tmp_path):
+    path = tmp_path / "game.json"
+    content = {"game": "toy", "players": ["Ann", "Bo", "Cy"], "moves": ["nap", "work", "wait"]}
+    path.write_text(json.dumps(content))
+    return path
+
+
+def test_the_summary_agrees_with_the_rows_however_they_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(result_folder, "_CHUNK_ROWS", 70)
+    found = simulate(study(games=300, bots="keen,lazy,lazy", out=tmp_path)).to_json()
+    players, games = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("players", "games"))
+    for kind in ("seat", "bot"):
+        means = players.groupby(kind)[["win", "worth"]].mean()
+        for row in found[f"{kind}s"]:
+            assert [row["win_rate"][0], row["worth"][0]] == pytest.approx(
+                list(means.loc[row[kind]])
+            )
+    keen, lazy = (bot["win_rate"] for bot in found["bots"])
+    assert [1 - 2 * lazy[2], 1 - 2 * lazy[1]] == pytest.approx(keen[1:])
+    assert found["length"][0] == pytest.approx(games["operating_rounds"].mean())
+    assert found["endings"]["bust"][0] == pytest.approx(1 / 3)
+    assert found["winner_worth"][0] == pytest.approx(players.groupby("game")["worth"].max().mean())
+    assert (found["searches"], found["cut_short"]) == (3_000, 1)
+    (firm,) = found["firms"]
+    assert (firm["firm"], firm["appears"][0], firm["par"]) == ("007", 0.5, [80, 80, 80])
+    assert firm["paid"] == list(share(75, 150))
+
+
+def test_simulate_plays_on_from_a_file(record):
+    seats = simulate(study(record, at=1, games=400)).to_json()["seats"]
+    assert holds(seats[0]["worth"], 940)
+    with pytest.raises(InputError, match="the game is over"):
+        simulate(study(record))
+    with pytest.raises(InputError, match="keeps its own players"):
+        simulate(study(record, at=1, settings=["seat_bonus=5"]))
+
+
+def test_balance_finds_planted_effects():
+    settings = ["items.A.value=80", "items.B.value=125", "items.C.value=30", "seat_bonus=30"]
+    found = measure_balance(study(games=4_001, settings=settings)).to_json()
+    a, b, c = found["items"]
+    assert found["games"] == 4_001
+    assert [item["verdict"] for item in (a, b, c)] == ["too cheap", "too cheap", "too dear"]
+    assert holds(a["worth_edge"], 30)
+    assert holds(c["fair_price"], 30)
+    assert holds(a["fair_price_by_worth"], 80)
+    assert b["fair_price"] == [None, None, None]
+    assert b["fair_price_in_words"] == "above $100, outside the tried range"
+    assert holds(b["auction_price"], 125)
+    assert a["sources"] == {"income": [80, 80, 80]}
+    assert holds(found["seats"][0]["worth_edge"], 22.5)
+    assert found["pairing"]["worth"] < 0.7
+
+
+def test_identical_variants_under_different_seeds_agree():
+    one, two = (measure_balance(study(games=1_500, seed=seed)).to_json() for seed in (1, 2))
+    for a, b in zip(one["items"], two["items"], strict=True):
+        reaches = [(item["win_edge"][2] - item["win_edge"][1]) / 2 for item in (a, b)]
+        gap = abs(a["win_edge"][0] - b["win_edge"][0])
+        assert 0 < gap < 1.25 * (reaches[0] ** 2 + reaches[1] ** 2) ** 0.5
+        assert a["verdict"].startswith("cannot tell yet, about")
+
+
+def test_a_handful_of_games_gives_no_figures():
+    for games in (1, 30):
+        item = measure_balance(study(games=games)).to_json()["items"][0]
+        assert item["win_edge"] == item["fair_price"] == [None, None, None]
+
+
+def test_precision_stops_at_the_same_game_after_a_break(tmp_path):
+    whole = measure_balance(study(), precision=3).to_json()
+    assert whole["precision_reached"]
+    assert 0.02 < max(item["win_edge"][2] - item["win_edge"][0] for item in whole["items"]) <= 0.03
+    assert not measure_balance(study(games=700, out=tmp_path), 3).to_json()["precision_reached"]
+    assert measure_balance(study(out=tmp_path), 3).to_json()["items"] == whole["items"]
+
+
+def test_compare_for_several_player_counts():
+    flags = study(games=3_000, players="3,4", seed=2, settings=["items.A.value=90"])
+    found = measure_balance(flags, compare=True).to_json()
+    groups = [(group["players"], group["role"]) for group in found["groups"]]
+    assert groups == [(3, "variant"), (3, "standard"), (4, "variant"), (4, "standard")]
+    rises = [(gap["id"], gap["groups"]) for gap in found["comparison"] if gap["beyond_chance"]]
+    assert rises == [("A", [0, 1]), ("A", [2, 3])]
+    assert found["comparison"][0]["worth_edge"][0] == pytest.approx(40, abs=0.5)
+
+
+def test_styles_that_disagree_are_flagged():
+    found = measure_balance(study(games=2_000), styles=True)
+    assert [gap["id"] for gap in found.to_json()["disagreements"]] == ["A"]
+    assert found.headlines[0].startswith("The styles disagree on A")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'game = "toy"\nplayers = 3\n[items.A]\nvalue = 70',
+        '{"Game": "Toy", "players": "3", "settings": {"items.a.value": "$70"}}',
+    ],
+)
+def test_a_variant_file_is_the_same_as_set(tmp_path, text):
+    (path := tmp_path / "variant.txt").write_text(text)
+    expected = study(players=3, settings=["items.A.value=70"]).setup()
+    assert study(path).setup() == study(variant=path).setup() == expected
+    assert study(path, settings=["items.A.value=60"]).setup()[1].settings == {"items.A.value": 60}
+    path.write_text(text.replace("value", "valu"))
+    with pytest.raises(InputError, match=r"variant\.txt: unknown setting.*Valid keys"):
+        study(path).setup()
+
+
+def test_openings_spend_on_close_lines_and_measure_finalists_afresh(tmp_path):
+    found = compare_openings(study(games=3_000, out=tmp_path), seat=2).to_json()
+    lines, games = by("name", found["openings"]), pd.read_csv(tmp_path / "games.csv")
+    rates = [line["win_rate"][0] for line in lines.values()]
+    assert (found["games"], len(lines), rates) == (3_000, 9, sorted(rates, reverse=True))
+    assert found["best"] == "work 1/1"
+    best, half = lines["work 1/1"], lines["work 1/2"]
+    assert best["games_played"] > best["games"] > 5 * lines["nap 1/1"]["games_played"]
+    assert holds(best["worth"], 1_030)
+    assert holds(half["carried_out"], 0.5)
+    assert holds(half["worth_difference"], -15)
+    final, heats = (set(games["stream"][games["final"] == flag]) for flag in (1, 0))
+    assert not final & heats
+    assert best["games"] == len(final)
+
+    again = compare_openings(study(games=3_000, out=tmp_path), seat=2).to_json()
+    assert again["openings"] == found["openings"]
+    alone = compare_openings(study(games=3_000, out=tmp_path, only=2_999), seat=2).to_json()
+    worths = pd.read_csv(tmp_path / "players.csv").query("game == 2999")["worth"]
+    assert [seat["worth"][0] for seat in alone["seats"]] == list(worths)
+
+
+def test_lines_that_always_play_alike_take_one_place_in_the_final(tmp_path):
+    moves = ["work"] * 4 + ["toil", "wait"]
+    lines = [{"name": f"{move} {n}", "move": move} for n, move in enumerate(moves)]
+    (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
+    found = by("name", compare_openings(study(games=1_000), plans).to_json()["openings"])
+    assert {name for name, line in found.items() if line["finalist"]} == {"work 0", "toil 4"}
+    assert found["work 3"]["same_as"] == "work 0"
+
+
+def test_a_dropped_line_seldom_tops_the_list_by_luck(tmp_path):
+    lines = [{"name": str(n), "move": "work", "once_in": 3 + n, "luck": n} for n in range(30)]
+    (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
+    runs = [compare_openings(study(games=1_500, seed=seed), plans).to_json() for seed in range(8)]
+    assert all(found["openings"][0]["games"] > 24 for found in runs)
+
+
+def test_equal_lines_are_not_told_apart(tmp_path):
+    lines = [{"name": move, "move": move} for move in ("work", "toil", "nap")]
+    (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
+    runs = [compare_openings(study(games=400, seed=seed), plans) for seed in range(10)]
+    assert sum("cannot tell it from" in " ".join(found.headlines) for found in runs) >= 8
+
+
+@pytest.mark.parametrize("games", [26, 27, 40, 61])
+def test_a_small_budget_still_reaches_a_final(games):
+    found = compare_openings(study(games=games)).to_json()
+    assert found["games"] == games
+    assert found["best"]
+    assert min(line["games"] for line in found["openings"]) >= 2
+
+
+def test_odds_and_their_timeline(record, tmp_path):
+    found = estimate_odds(study(record, at=2, games=600), tmp_path / "odds.svg").to_json()
+    players = by("name", found["players"])
+    assert found["games"] == 600
+    assert sum(player["win"][0] for player in players.values()) == pytest.approx(1)
+    assert players["Ann"]["win"][2] < players["Cy"]["win"][1] < players["Bo"]["win"][1]
+    assert players["Bo"]["worth_spread"] == pytest.approx([1_030, 952, 1_108], abs=10)
+    first, *_, last = found["timeline"]
+    assert [point["action"] for point in found["timeline"]] == [0, 1, 2, 3]
+    assert holds(first["players"][0]["win"], 1 / 3)
+    assert last["players"][1]["win"] == [1, 1, 1]
+    assert "Ann" in (tmp_path / "odds.svg").read_text()
+
+
+def test_the_odds_of_a_finished_game_are_its_result(record):
+    found = estimate_odds(study(record)).to_json()
+    assert (found["games"], [player["win"][0] for player in found["players"]]) == (0, [0, 1, 0])
+
+
+def test_advice_is_ranked_and_repeats_on_any_number_of_cores(record):
+    found = advise(study(record, at=1), playouts=600).to_json()
+    assert (found["player"], found["clear"]) == ("Bo", True)
+    assert [action["action"] for action in found["actions"]] == ["work", "wait", "nap"]
+    assert found["actions"][0]["worth"][0] == pytest.approx(1_030, abs=8)
+    assert advise(study(record, at=1, jobs=2), playouts=600).to_json() == found
+
+
+def test_advice_calls_an_action_worse_only_if_it_wins_less(record):
+    seen = set()
+    for seed in range(12):
+        found = advise(study(record, at=1, seed=seed), playouts=600).to_json()
+        scores = [action["score_difference"][0] for action in found["actions"]]
+        assert scores == sorted(scores, reverse=True)
+        for action in found["actions"][1:]:
+            seen.add(action["standing"])
+            if action["standing"].startswith("worse"):
+                assert action["score_difference"][2] < 0
+                assert (action["win_difference"][2] < 0) == (action["standing"] == "worse")
+            if found["clear"] and action["standing"] != "worse":
+                assert action["action"] in found["verdict"].partition("wins alone")[2]
+    assert {"worse", "worse by score"} <= seen
+
+
+def test_advice_says_when_it_cannot_tell(record):
+    found = advise(study(record, at=1), playouts=600, tries=[" TOIL", "work"]).to_json()
+    assert not found["clear"]
+    standings = [action["standing"].removesuffix(" by score") for action in found["actions"]]
+    assert standings == ["leads", "too close to tell", "worse", "worse"]
+    with pytest.raises(InputError, match="--try 'fly': fly is no move"):
+        advise(study(record, at=1), tries=["fly"])

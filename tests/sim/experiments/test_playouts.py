@@ -1,0 +1,47 @@
+import pytest
+
+from sim.experiments.playouts import best_action, race
+from sim.title import make_setup
+
+BOTS = ("standard",) * 3
+
+
+@pytest.fixture
+def game(toy):
+    game = toy.new_game(make_setup(toy, 3), "ABC")
+    game.apply("wait")
+    return game
+
+
+def run(toy, game, candidates, seed=1, **limits):
+    return race(toy.simulator(game.setup, seed, game), 1, BOTS, candidates, **limits)
+
+
+def test_worse_candidates_are_dropped_early_and_equal_ones_run_on(toy, game):
+    result = run(toy, game, ["nap", "wait", "work", "toil"], playouts=2_000)
+    ranking = result.ranking()
+    assert [entrant.action for entrant in ranking[2:]] == ["wait", "nap"]
+    assert [entrant.dropped for entrant in ranking] == [False, False, True, True]
+    assert len(ranking[3].wins) < len(ranking[2].wins) < len(ranking[0].wins) / 4
+    assert 1_998 <= result.playouts <= 2_000
+
+
+def test_equal_candidates_are_seldom_told_apart(toy, game):
+    races = [run(toy, game, ["work", "toil"], seed, playouts=200) for seed in range(150)]
+    assert sum(len(result.running) == 1 for result in races) <= 12
+
+
+def test_a_deadline_that_has_passed_still_gives_an_answer(toy, game):
+    assert [len(e.wins) for e in run(toy, game, ["wait", "nap"], deadline=0).entrants] == [4, 4]
+
+
+def test_best_action_improves_on_the_bot_and_repeats(toy, game):
+    chosen = [best_action(toy, game, seed, 90) for seed in range(20)]
+    assert chosen.count("work") >= 18
+    assert chosen == [best_action(toy, game, seed, 90) for seed in range(20)]
+    assert game.moves == ["wait"]
+
+
+def test_best_action_keeps_the_bots_choice_when_in_doubt(toy, game):
+    assert best_action(toy, game, 1, 3) == "wait"
+    assert best_action(toy, game, 1, 90, doubt=100) == "wait"

@@ -1,0 +1,253 @@
+"""Downloads as people get them: undo, chat and standing orders, and all that can be wrong."""
+
+import copy
+import json
+import warnings
+
+import pytest
+
+from sim.errors import InputError, InputWarning
+from sim.game1870.components import SP, TILES
+from sim.game1870.files import game_record
+from sim.game1870.files.online.download import MAX_ACTIONS
+from sim.game1870.files.online.replay import SiteRecording
+from sim.game1870.moves import IPO
+from sim.game1870.rules.reasons import MORE_THAN_NEEDED
+from sim.loading import load_game, replay, steps
+from tests.sim.game1870.references import kept
+from tests.sim.game1870.setups import (
+    SITE,
+    acting,
+    corporation,
+    document,
+    load,
+    player,
+    recording,
+    refuses,
+    track,
+    turn,
+)
+
+GAME = kept("5")
+FIRST, SECOND = (seat["id"] for seat in GAME["players"][:2])
+
+
+def download(*actions, **changes):
+    numbered = [action | {"id": number} for number, action in enumerate(actions, 1)]
+    return GAME | {"actions": numbered} | changes
+
+
+def cut(number):
+    return copy.deepcopy(GAME | {"actions": GAME["actions"][:number]})
+
+
+def first(kind, **fields):
+    """The game up to its first such action, and that action."""
+    for action in GAME["actions"]:
+        if action["type"] == kind and fields.items() <= action.items():
+            content = cut(action["id"])
+            return content, content["actions"][-1]
+    raise LookupError(kind)
+
+
+def bid(seat, company, price):
+    return {"type": "bid", "entity": seat, "entity_type": "player"} | {
+        "company": company,
+        "price": price,
+    }
+
+
+BUY, BUY_NEXT = bid(FIRST, "GRSC", 20), bid(SECOND, "MRBC", 40)
+UNDO, REDO = {"type": "undo"}, {"type": "redo"}
+CHAT = {"type": "message", "entity": SECOND, "entity_type": "player", "message": "\x1b[2J=1+1"}
+
+
+@pytest.mark.parametrize(
+    ("actions", "sold"),
+    [
+        ([BUY, BUY_NEXT, UNDO], 1),
+        ([BUY, BUY_NEXT, CHAT, UNDO], 1),
+        ([BUY, BUY_NEXT, UNDO, UNDO, REDO], 1),
+        ([BUY, BUY_NEXT, UNDO, CHAT, REDO], 2),
+        ([BUY, BUY_NEXT, UNDO | {"action_id": 1}], 1),
+        ([BUY, BUY_NEXT, UNDO | {"action_id": 0}], 0),
+        ([BUY, BUY_NEXT, UNDO | {"action_id": 0}, REDO], 2),
+        ([bid(FIRST, "GRSC", 999), UNDO, BUY], 1),
+        ([BUY, {"type": "program_share_pass", "entity": FIRST, "auto_actions": [BUY_NEXT]}], 2),
+        ([BUY | {"auto_actions": [BUY_NEXT]}, UNDO], 0),
+        ([BUY, BUY_NEXT, CHAT | {"type": "log"}, UNDO], 2),
+        ([BUY | {"skip": True, "user": 7}], 1),
+    ],
+)
+def test_the_actions_that_stand(actions, sold):
+    players = load(download(*actions)).snapshot()["players"].values()
+    assert sum(len(holder["privates"]) for holder in players) == sold
+
+
+@pytest.mark.parametrize("written", [float, str])
+def test_numbers_may_be_written_as_decimals_or_text(written):
+    content = download(BUY, BUY_NEXT, UNDO | {"action_id": 1}, BUY_NEXT)
+    rewritten = json.loads(json.dumps(content), parse_int=written)
+    assert load(rewritten, at=4).snapshot() == load(content).snapshot()
+
+
+def test_a_new_action_forgets_what_could_be_redone():
+    with pytest.raises(InputError, match="action 4: there is nothing to redo"):
+        load(download(BUY, UNDO, BUY, REDO))
+
+
+def test_players_without_ids_go_by_name_and_equal_names_are_told_apart():
+    players = [{"name": "Ann"}, {"name": "Bo"}, {"name": "Bo", "id": 7}]
+    game = load(download(bid("Ann", "GRSC", 20), players=players))
+    assert list(game.players) == ["Ann", "Bo", "Bo (seat 3)"]
+    assert player(game, "Ann")["privates"] == ["GRSC"]
+
+
+@pytest.mark.parametrize("ending", [".json", ".toml"])
+def test_any_name_survives_a_save(tmp_path, ending):
+    names = ['"; [x]\n', "ﬁ 😀", "pool", "\x1b[31m" + "n" * 500]
+    players = [seat | {"name": name} for seat, name in zip(GAME["players"], names, strict=True)]
+    game = load(cut(300) | {"players": players})
+    assert "\n" not in load(download(players=players)).prompt()
+    game.save(tmp_path / f"state{ending}")
+    assert load_game(tmp_path / f"state{ending}").snapshot() == game.snapshot()
+
+
+def test_end_game_ends_it_and_the_stated_result_is_not_trusted():
+    game = load(download(BUY, {"type": "end_game", "entity": FIRST}, result={str(FIRST): 9999}))
+    assert (game.is_over, game.worths()) == (True, [525] * 4)
+
+
+def test_an_illegal_action_is_named_and_spoils_nothing_before_it():
+    content, action = first("lay_tile")
+    content["actions"] += GAME["actions"][action["id"] :]
+    action["hex"] = "L9"
+    with pytest.raises(InputError, match=rf"^game.json: action {action['id']}: towns go on towns"):
+        load(content)
+    expected = load(GAME, before=action["id"]).snapshot()
+    assert load(content, at=action["id"] - 1).snapshot() == expected
+    assert load(content, before=action["id"]).snapshot() == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes", "cause"),
+    [
+        ("bid", {"entity": SECOND}, "acts out of turn"),
+        ("bid", {"entity": 999}, "'999' is no player"),
+        ("bid", {"price": "twenty"}, "price is wrong"),
+        ("bid", {"price": 20.5}, "price is wrong"),
+        ("lay_tile", {"entity_type": "Corporation "}, "entity_type.*did you mean 'corporation'"),
+        ("lay_tile", {"entity": "PRR"}, "'PRR' is no corporation"),
+        ("bid", {"price": 10**30}, "price is wrong"),
+        ("bid", {"type": "take_loan"}, "no action of the type 'take_loan'"),
+        ("bid", {"auto_actions": 5}, "auto_actions is no list"),
+        ("par", {"share_price": "69,1,1"}, "a par is one of"),
+        ("buy_shares", {"shares": ["MKT_9"]}, "numbered 0 to 8"),
+        ("buy_shares", {"shares": []}, "one corporation"),
+        ("sell_shares", {"shares": ["IC_8"], "percent": 10}, "does not hold"),
+        ("lay_tile", {"rotation": 6}, "a rotation is 0 to 5"),
+        ("lay_tile", {"entity": "IC"}, "acts out of turn"),
+        ("place_token", {"city": "63-4-0"}, "not on the map"),
+        ("buy_train", {"price": 1}, "face value"),
+        ("buy_train", {"train": "2-7"}, "no such train"),
+        ("run_routes", {"routes": [{"train": "12-0", "connections": []}]}, "no train 12-0"),
+    ],
+)
+def test_a_wrong_field_is_named(kind, changes, cause):
+    content, action = first(kind)
+    action |= changes
+    with pytest.raises(InputError, match=f"action {action['id']}: .*{cause}"):
+        load(content)
+
+
+def test_a_route_is_checked_and_priced_whatever_revenue_it_claims():
+    content, action = first("run_routes")
+    honest = load(content).runs[-1].run.revenue
+    action["routes"][0]["revenue"] = 9990
+    assert load(content).runs[-1].run.revenue == honest
+    action["routes"][0]["connections"] = [["A2", "A4", "A6"]]
+    with pytest.raises(InputError, match=f"action {action['id']}: the 2-train's route"):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"title": "1830"}, "title: unknown game '1830'"),
+        ({"players": GAME["players"][:1]}, "players: expected 2 to 7"),
+        ({"players": [{"id": 1}, {"id": 2}]}, "player 1: has no name"),
+        ({"settings": {"optional_rules": ["turbo"]}}, "optional_rules: unknown option 'turbo'"),
+        ({"actions": {}}, "actions: expected a list"),
+        ({"actions": [BUY | {"id": 2}, BUY | {"id": 2}]}, "after 2: .* whole numbers that rise"),
+        ({"actions": [{}] * (MAX_ACTIONS + 1)}, "more than 50,000"),
+    ],
+)
+def test_a_wrong_download_is_refused(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        load(cut(5) | changes)
+
+
+def test_a_cut_off_file_says_so(tmp_path):
+    path = tmp_path / "game.json"
+    path.write_text(json.dumps(GAME)[:20_000])
+    with pytest.raises(InputError, match=r"game\.json: .*cut off"):
+        load_game(path)
+
+
+def test_a_download_waits_at_a_check_that_it_has_not_recorded_yet():
+    content = cut(next(action["id"] for action in GAME["actions"] if "auto_actions" in action))
+    del content["actions"][-1]["auto_actions"]
+    game = load(content)
+    twin = load(game.to_content())
+    assert game.awaits_check
+    assert (twin.snapshot(), twin.legal_actions()) == (game.snapshot(), game.legal_actions())
+    assert acting(game.settled())[1] == "track"
+
+
+def test_only_an_older_download_may_lay_more_5s_and_6s_than_the_box_holds():
+    content, action = first("lay_tile")
+    tile = TILES.index(action["tile"].split("-")[0])
+    assert TILES[tile] in ("5", "6")
+
+    def with_none_left(created):
+        played = recording(content | {"created_at": created})
+        played.game.state.supply[tile] = 0
+        list(steps(played))
+        return played.game
+
+    with pytest.warns(InputWarning, match="before October 2023"):
+        assert with_none_left(1_600_000_000).state.supply[tile] == -1
+    with pytest.raises(InputError, match="no copy of that tile is left"):
+        with_none_left("2025-01-01")
+
+
+def test_a_connection_that_an_older_download_announced_in_vain_earns_nothing(shared):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InputWarning)
+        game = load_game(shared / "1870" / "real" / "two-players.json", at=227)
+    for each in (load(game.to_content()), game):
+        cash = corporation(each, "MP")["cash"]
+        assert [each.apply("run"), each.apply("withhold")] == ["run 0", "withhold"]
+        assert corporation(each, "MP")["cash"] == cash
+
+
+def test_a_download_may_sell_a_lone_presidents_certificate_whole_for_a_train():
+    holdings = {"Ann": {"cash": 0, "SP": 2}, "Bo": {"SP": 2}, "SP": {"president": "Ann"}}
+    game = turn(step="trains", rules=SITE, tiles=track("B9 B11"), ATSF={"cash": 170}, **holdings)
+    refuses(game, "sell SP 2", MORE_THAN_NEEDED)
+    sale = {"type": "sell_shares", "entity": FIRST, "shares": ["SP_0"], "percent": 20}
+    played = SiteRecording(document(download(sale)))
+    played.game = game
+    played.ledger.certificates[SP] |= {IPO: [3, 4, 5, 6, 7, 8], 0: [0], 1: [1, 2]}
+    assert played.play(0) == "sell SP 2"
+
+
+def test_typed_actions_follow_a_download_and_leave_it_intact():
+    content = download(BUY, BUY_NEXT, UNDO)
+    typed = game_record.with_actions(document(content), ["BUY bridge"])
+    assert typed == content | {"typed_actions": ["bid MRBC 40"]}
+    game, number = replay(document(typed))
+    assert (number, player(game, game.players[1])["privates"]) == (4, ["MRBC"])
+    assert game_record.without_last_action(document(typed)) == content
+    with pytest.raises(InputError, match="a download's own actions stay"):
+        game_record.without_last_action(document(content))
