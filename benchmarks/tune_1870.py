@@ -24,7 +24,7 @@ SPREAD = 0.3  # of the logarithm of a weight
 # three over a wide range, where they would only drift; they are set as people tend to play.
 # Left free, the last two halve the pace of the early trains, which no real game does and which
 # would flatter every private.
-FIXED = ("whim", "destination", "treasury", "thrift", "pace", "nest_egg")
+FIXED = ("noise", "destination", "treasury", "thrift", "pace", "nest_egg")
 # The result is far more sensitive to these than to the others.
 NARROW = {"growth": 0.5, "protection": 0.5, "attached_share": 0.5, "private_resale": 0.7}
 PLAYER_COUNTS = (4, 4, 3, 4, 5)

@@ -22,7 +22,7 @@ from sim.title import find_title, make_setup
 
 WEIGHTS = Path(__file__).parent.parent / "sim/chicago_express/bots/weights.json"
 # Noise only loses games, so tuning would remove the variety that it is there for.
-FIXED = ("whim", "bid_noise", "route_noise")
+FIXED = ("noise", "bid_noise", "route_noise")
 # These may take either sign, and move by this much. The rest move in proportion.
 SIGNED = {
     "foothold": 0.2,

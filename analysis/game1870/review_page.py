@@ -18,9 +18,9 @@ def review_page(review: Review, name: str) -> str:
     def draw(reviewed: ReviewedRun, run: Run, title: str) -> str:
         """Both of a pair show the same part of the map, so that they can be compared."""
         window = window_around([*reviewed.played.routes, *reviewed.best.routes])
-        sketch = draw_board(review.board, reviewed.layout, window)
-        draw_routes(sketch, reviewed.layout, run.routes)
-        return to_svg(sketch, f"{title} run of {reviewed.corporation} in {reviewed.round}")
+        canvas = draw_board(review.board, reviewed.layout, window)
+        draw_routes(canvas, reviewed.layout, run.routes)
+        return to_svg(canvas, f"{title} run of {reviewed.corporation} in {reviewed.round}")
 
     source = resources.files("analysis.game1870").joinpath("review.html").read_text("utf-8")
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)

@@ -61,7 +61,7 @@ def rectangle(corner: Point, size: Point) -> list[Point]:
 
 
 @dataclass
-class Sketch:
+class Canvas:
     """Shapes are painted by layer, then in the order added."""
 
     top_left: Point
@@ -79,29 +79,29 @@ class Sketch:
         return [shape for _, shape in sorted(self.shapes, key=lambda item: item[0])]
 
 
-def to_figure(sketches: Sequence[Sketch], columns: int = 1, inches: float = 0.55) -> "Figure":
+def to_figure(canvases: Sequence[Canvas], columns: int = 1, inches: float = 0.55) -> "Figure":
     """The sketches side by side, in rows, at so many inches a unit."""
     from matplotlib.figure import Figure
 
-    rows = math.ceil(len(sketches) / columns)
-    width = max(sketch.size.real for sketch in sketches)
-    height = max(sketch.size.imag for sketch in sketches)
+    rows = math.ceil(len(canvases) / columns)
+    width = max(canvas.size.real for canvas in canvases)
+    height = max(canvas.size.imag for canvas in canvases)
     figure = Figure((columns * width * inches, rows * height * inches), facecolor="white")
-    for index, sketch in enumerate(sketches):
+    for index, canvas in enumerate(canvases):
         row, column = divmod(index, columns)
         axes = figure.add_axes((column / columns, 1 - (row + 1) / rows, 1 / columns, 1 / rows))
-        left, top = sketch.top_left.real, sketch.top_left.imag
+        left, top = canvas.top_left.real, canvas.top_left.imag
         axes.set(xlim=(left, left + width), ylim=(top + height, top))
         axes.set_axis_off()
-        _paint(axes, sketch, 72 * inches)
+        _paint(axes, canvas, 72 * inches)
     return figure
 
 
-def _paint(axes: "Axes", sketch: Sketch, scale: float) -> None:
+def _paint(axes: "Axes", canvas: Canvas, scale: float) -> None:
     """Neighbouring shapes of a kind go in one collection, which draws far faster."""
     from matplotlib.collections import LineCollection, PolyCollection
 
-    shapes = sketch.painted()
+    shapes = canvas.painted()
     solid = [shape for shape in shapes if not isinstance(shape, Label)]
     groups = itertools.groupby(solid, lambda shape: getattr(shape, "round_ends", None))
     for order, (round_ends, members) in enumerate(groups):
@@ -145,15 +145,15 @@ def _outline(shape: Line | Area | Disc) -> Sequence[Point]:
     return shape.points
 
 
-def to_svg(sketch: Sketch, title: str) -> str:
+def to_svg(canvas: Canvas, title: str) -> str:
     """An <svg> element that is safe to put in a page as it is."""
-    shapes = sorted(sketch.painted(), key=lambda shape: isinstance(shape, Label))
+    shapes = sorted(canvas.painted(), key=lambda shape: isinstance(shape, Label))
     groups = [
         f"<g {style}>{''.join(element for _, element in elements)}</g>"
         for style, elements in itertools.groupby(map(_element, shapes), lambda pair: pair[0])
     ]
     return (
-        f'<svg viewBox="{_pair(sketch.top_left)} {_pair(sketch.size)}" role="img" '
+        f'<svg viewBox="{_pair(canvas.top_left)} {_pair(canvas.size)}" role="img" '
         f'aria-label="{html.escape(title)}" stroke-linejoin="round" text-anchor="middle" '
         f'font-family="DejaVu Sans,Verdana,sans-serif">{"".join(groups)}</svg>'
     )

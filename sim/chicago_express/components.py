@@ -34,10 +34,14 @@ NO_LOCOMOTIVES_LEFT, NO_SHARES_LEFT, FEW_HOUSES_LEFT, DETROIT_GROWN = range(4)
 CHICAGO, DETROIT, WHEELING, PITTSBURGH = (HEXES.index(name) for name in ("A2", "E0", "I6", "K4"))
 
 
-def column_and_row(place: int) -> tuple[int, int]:
+def column_and_row(hex_index: int) -> tuple[int, int]:
     """Columns count from the west and rows from the north. Odd columns sit half a hex lower."""
-    return ord(HEXES[place][0]) - ord("A"), int(HEXES[place][1:])
+    return ord(HEXES[hex_index][0]) - ord("A"), int(HEXES[hex_index][1:])
 
 
-def hex_label(place: int) -> str:
-    return f"{PLACE_NAMES[place]} ({HEXES[place]})" if place in PLACE_NAMES else HEXES[place]
+def hex_label(hex_index: int) -> str:
+    return (
+        f"{PLACE_NAMES[hex_index]} ({HEXES[hex_index]})"
+        if hex_index in PLACE_NAMES
+        else HEXES[hex_index]
+    )

@@ -54,9 +54,9 @@ def hex_count(move: int) -> int:
 
 
 @rule
-def with_hex(move: int, place: int) -> int:
+def with_hex(move: int, hex_index: int) -> int:
     """An expansion of fewer than three hexes, with one more."""
-    return move | (place + 1) << 6 + 18 * hex_count(move)
+    return move | (hex_index + 1) << 6 + 18 * hex_count(move)
 
 
 def hexes_of(move: int) -> list[int]:

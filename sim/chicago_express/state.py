@@ -64,8 +64,8 @@ def unsold(board: Board, state: State, company: int) -> int:
 
 
 @rule
-def hex_income(board: Board, state: State, place: int) -> int:
-    return board.hexes[place].income[state.developed[place]]
+def hex_income(board: Board, state: State, hex_index: int) -> int:
+    return board.hexes[hex_index].income[state.developed[hex_index]]
 
 
 @rule

@@ -82,8 +82,8 @@ def setting_faults(setup: Setup) -> list[str]:
 
 
 @functools.cache
-def neighbors(place: int) -> tuple[int, ...]:
-    column, row = column_and_row(place)
+def neighbors(hex_index: int) -> tuple[int, ...]:
+    column, row = column_and_row(hex_index)
     low = column % 2
     steps = ((-1, low - 1), (-1, low), (0, -1), (0, 1), (1, low - 1), (1, low))
     names = (f"{chr(ord('A') + column + east)}{row + south}" for east, south in steps)
@@ -108,58 +108,58 @@ def _board(players: int, changes: tuple[tuple[str, Any], ...]) -> Board:
         charter.home = HEXES.index(DATA["companies"][name]["home"])
         for key in ("shares", "locomotives", "income", "minimum_bid"):
             setattr(charter, key, values.get(f"companies.{name}.{key}", 0))
-    for place, name in enumerate(HEXES):
+    for hex_index, name in enumerate(HEXES):
         keys = [
             key for key in ("kind", "cost", "income", "bonus") if f"hexes.{name}.{key}" in values
         ]
         given = {key: values[f"hexes.{name}.{key}"] for key in keys}
-        _set_hex(board.hexes[place], place, DATA["hexes"][name] | given)
-    for site in board.hexes:
-        board.developable[site.word] |= site.bit if site.steps else 0
+        _set_hex(board.hexes[hex_index], hex_index, DATA["hexes"][name] | given)
+    for land in board.hexes:
+        board.developable[land.word] |= land.bit if land.steps else 0
     _set_distances(board)
     _set_prospects(board)
     return board
 
 
-def _set_hex(site: Hex, place: int, data: Mapping[str, Any]) -> None:
-    site.kind, site.cost = KINDS.index(data["kind"]), data["cost"]
-    site.word, site.bit = place // WORD_BITS, 1 << place % WORD_BITS
-    site.sides = len(neighbors(place))
-    for side, other in enumerate(neighbors(place)):
-        site.neighbor[side] = other
-        site.around[other // WORD_BITS] |= 1 << other % WORD_BITS
+def _set_hex(land: Hex, hex_index: int, data: Mapping[str, Any]) -> None:
+    land.kind, land.cost = KINDS.index(data["kind"]), data["cost"]
+    land.word, land.bit = hex_index // WORD_BITS, 1 << hex_index % WORD_BITS
+    land.sides = len(neighbors(hex_index))
+    for side, other in enumerate(neighbors(hex_index)):
+        land.neighbor[side] = other
+        land.around[other // WORD_BITS] |= 1 << other % WORD_BITS
     incomes = data.get("track") or [data.get("income", 0)]
     if data["kind"] in ("forest", "mountain", "city"):
         incomes = [incomes[0], incomes[0] + data.get("bonus", 0)]
-    site.steps = len(incomes) - 1
+    land.steps = len(incomes) - 1
     for step, income in enumerate(incomes):
-        site.income[step] = income
+        land.income[step] = income
 
 
 def _set_prospects(board: Board) -> None:
     """Bounds that let a bot skip most lines. A forest or mountain with a house is already full."""
     most = [
-        site.income[0 if site.kind in (FOREST, MOUNTAIN) else site.steps] for site in board.hexes
+        land.income[0 if land.kind in (FOREST, MOUNTAIN) else land.steps] for land in board.hexes
     ]
-    for place, site in enumerate(board.hexes):
-        site.best_one = max(most[other] for other in neighbors(place))
-    for place, site in enumerate(board.hexes):
-        site.best_two = max(
+    for hex_index, land in enumerate(board.hexes):
+        land.best_one = max(most[other] for other in neighbors(hex_index))
+    for hex_index, land in enumerate(board.hexes):
+        land.best_two = max(
             most[second] + most[third]
-            for second in neighbors(place)
+            for second in neighbors(hex_index)
             for third in neighbors(second)
-            if third != place
+            if third != hex_index
         )
 
 
 def _set_distances(board: Board) -> None:
     distances = {CHICAGO: 0}
     waiting = [CHICAGO]
-    for place in waiting:
-        if board.hexes[place].kind != START:
-            for other in neighbors(place):
+    for hex_index in waiting:
+        if board.hexes[hex_index].kind != START:
+            for other in neighbors(hex_index):
                 if other not in distances:
-                    distances[other] = distances[place] + 1
+                    distances[other] = distances[hex_index] + 1
                     waiting.append(other)
-    for place in range(HEX_COUNT):
-        board.hexes[place].distance = distances[place]
+    for hex_index in range(HEX_COUNT):
+        board.hexes[hex_index].distance = distances[hex_index]

@@ -87,7 +87,7 @@ class Rules(Record):
     bankrupt_keeps_prices: int
     may_keep_over_60: int
     brown_buys_any_time: int
-    waits_as_the_site: int  # where a step stays open for a pass, which a record must match
+    waits_as_online: int  # where a step stays open for a pass, which a record must match
     diesels: int
     finish_on_400: int
     station_wars: int

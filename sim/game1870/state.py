@@ -58,8 +58,8 @@ TURN_OVER = CLOSING_CHECK + 1  # in `Turn.step`, only while the engine moves on
 ENDINGS = ["", "bank", "bankrupt", "price", "agreed", "stalled"]
 _, BANK_ENDING, BANKRUPT_ENDING, PRICE_ENDING, AGREED_ENDING, STALLED_ENDING = range(len(ENDINGS))
 
-# A private's owner is a seat, COMPANY + a corporation, or one of these.
-UNSOLD, CLOSED, COMPANY = -1, -2, 10
+# A private's owner is a seat, CORPORATION_OWNER + a corporation, or one of these.
+UNSOLD, CLOSED, CORPORATION_OWNER = -1, -2, 10
 
 # What a player has done in this stock turn, as bits.
 SOLD, BOUGHT_POOL, BOUGHT_IPO, STARTED, BOUGHT_PRIVATE, FOR_CORPORATION = (1 << n for n in range(6))
@@ -120,7 +120,7 @@ class Turn(Record):
     """What is forgotten when a turn ends."""
 
     step: int
-    deeds: int
+    actions_taken: int
     bought_last: int  # the last deed was a purchase
     bought: int  # a bit for each stock
     sold: int
@@ -154,7 +154,7 @@ class State(Record):
     sales: list[Sale] = records(Sale, SALES_LIMIT)
     sales_count: int
     arrivals: int  # marker moves so far
-    crowded: int  # a bit for each corporation over the train limit
+    over_train_limit: int  # a bit for each corporation over the train limit
     turn: Turn
     offer: Offer
     players: list[Player] = records(Player, MAX_PLAYERS)
@@ -187,21 +187,23 @@ def operating(state: State) -> int:
 def current_step(state: State) -> int:
     if state.offer.to:
         return OFFER_STEP
-    if state.crowded:
+    if state.over_train_limit:
         return DISCARD_STEP
     return state.connection_step if state.connecting_count else state.turn.step
 
 
 @rule
 def is_player(owner: int) -> bool:
-    return 0 <= owner < COMPANY
+    return 0 <= owner < CORPORATION_OWNER
 
 
 @rule
 def begin_turn(state: State, step: int) -> None:
     turn = state.turn
     turn.step = step
-    turn.deeds = turn.bought_last = turn.bought = turn.sold = turn.lays = turn.bridged_home = 0
+    turn.actions_taken = turn.bought_last = turn.bought = turn.sold = turn.lays = (
+        turn.bridged_home
+    ) = 0
     turn.refusals = turn.refused_by = turn.protector = 0
 
 

@@ -25,7 +25,7 @@ from sim.game1870.components import (
     ZONES,
 )
 
-_SITE_RULES = (
+_ONLINE_RULES = (
     "ledge_turns_payout",
     "ledge_lets_withhold",
     "half_rounds_down",
@@ -38,7 +38,7 @@ _SITE_RULES = (
     "bankrupt_keeps_prices",
     "may_keep_over_60",
     "brown_buys_any_time",
-    "waits_as_the_site",
+    "waits_as_online",
 )
 _ORIGINAL_RULES = (
     "station_wars",
@@ -113,7 +113,7 @@ def make_board(setup: Setup) -> Board:
 
 
 def _set_rules(rules: Rules, setup: Setup) -> None:
-    points = list(_SITE_RULES) if setup.rules == "18xx.games" else []
+    points = list(_ONLINE_RULES) if setup.rules == "18xx.games" else []
     for option in setup.options:
         points += _ORIGINAL_RULES if option == "original_rules" else [option]
     for point in points:
@@ -144,8 +144,8 @@ def _set_values(board: Board, values: Mapping[str, Any], players: int) -> None:
 def _standard_board() -> Board:
     board = Board()
     board.trade_in_discount = DATA["trade_in_discount"]
-    for name, place in zip(HEXES, board.hexes, strict=True):
-        _set_hex(place, name)
+    for name, hex_index in zip(HEXES, board.hexes, strict=True):
+        _set_hex(hex_index, name)
     for data, tile in zip(DATA["tiles"].values(), board.tiles, strict=True):
         _set_tile(tile, data)
     for data, charter in zip(DATA["corporations"].values(), board.charters, strict=True):
@@ -179,24 +179,24 @@ def _set_cell(board: Board, cell: int, text: str) -> None:
     board.zone[cell] = ZONES.index(DATA["zones"][letter])
 
 
-def _set_hex(place: Hex, name: str) -> None:
+def _set_hex(hex_index: Hex, name: str) -> None:
     data = DATA["hexes"][name]
     edges = data.get("exits") or [edge for edge in range(6) if edge not in data.get("closed", ())]
     for edge, (rows, columns) in enumerate(_STEPS):
         across = f"{chr(ord(name[0]) + rows)}{int(name[1:]) + columns}"
-        place.neighbor[edge] = _HEX_NUMBERS[across] if edge in edges else NONE
-    place.open_edges = _mask(edges)
-    place.kind = KINDS.index(data.get("kind", "plain"))
-    place.cost = data.get("cost", 0)
-    place.p_city = data.get("p_city", False)
-    place.gray_tile = TILES.index(data["gray_tile"]) if "gray_tile" in data else NONE
-    place.mississippi = data.get("terrain") == "mississippi"
-    place.cattle, place.port = data.get("cattle", False), data.get("port", False)
-    place.slots = data.get("slots", data.get("kind") == "city")
+        hex_index.neighbor[edge] = _HEX_NUMBERS[across] if edge in edges else NONE
+    hex_index.open_edges = _mask(edges)
+    hex_index.kind = KINDS.index(data.get("kind", "plain"))
+    hex_index.cost = data.get("cost", 0)
+    hex_index.p_city = data.get("p_city", False)
+    hex_index.gray_tile = TILES.index(data["gray_tile"]) if "gray_tile" in data else NONE
+    hex_index.mississippi = data.get("terrain") == "mississippi"
+    hex_index.cattle, hex_index.port = data.get("cattle", False), data.get("port", False)
+    hex_index.slots = data.get("slots", data.get("kind") == "city")
     for index, bank in enumerate(data.get("banks", ())):
-        place.banks[index] = _mask(bank)
+        hex_index.banks[index] = _mask(bank)
     for index, value in enumerate(data.get("revenue", ())):
-        place.values[index] = value
+        hex_index.values[index] = value
 
 
 def _set_tile(tile: Tile, data: Mapping[str, Any]) -> None:

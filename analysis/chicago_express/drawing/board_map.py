@@ -31,49 +31,55 @@ _HOUSE = [(-1, -1), (1, -1), (1, 0.3), (0, 1.3), (-1, 0.3), (-1, -1)]
 _LANE = 0.24  # how far each company's track keeps from the centre, so that shared hexes stay clear
 
 
-def center(place: int) -> Point:
-    column, row = components.column_and_row(place)
+def center(hex_index: int) -> Point:
+    column, row = components.column_and_row(hex_index)
     return 1.5 * column, -HEIGHT * (row + column % 2 / 2)
 
 
-def _corners(place: int, size: float = 1.0) -> list[Point]:
-    x, y = center(place)
+def _corners(hex_index: int, size: float = 1.0) -> list[Point]:
+    x, y = center(hex_index)
     angles = (corner * math.pi / 3 for corner in range(6))
     return [(x + size * math.cos(angle), y + size * math.sin(angle)) for angle in angles]
 
 
-def _stop(place: int, company: int) -> Point:
-    x, y = center(place)
+def _stop(hex_index: int, company: int) -> Point:
+    x, y = center(hex_index)
     angle = math.tau * company / len(COMPANIES) + 0.9
     return x + _LANE * math.cos(angle), y + _LANE * math.sin(angle)
 
 
 def draw_terrain(axes: Axes, board: Board, state: State) -> None:
-    fills = [TERRAIN_COLORS[site.kind] for site in board.hexes]
-    shapes = [_corners(place) for place in range(HEX_COUNT)]
+    fills = [TERRAIN_COLORS[land.kind] for land in board.hexes]
+    shapes = [_corners(hex_index) for hex_index in range(HEX_COUNT)]
     axes.add_collection(PolyCollection(shapes, facecolors=fills, edgecolors=PAPER, linewidths=1.4))
     homes = {charter.home: company for company, charter in enumerate(board.charters)}
-    for place, site in enumerate(board.hexes):
-        x, y = center(place)
-        fill = TERRAIN_COLORS[site.kind]
-        if place in PLACE_NAMES:
+    for hex_index, land in enumerate(board.hexes):
+        x, y = center(hex_index)
+        fill = TERRAIN_COLORS[land.kind]
+        if hex_index in PLACE_NAMES:
             _label(
-                axes, x, y + 0.66, f"{HEXES[place]} {PLACE_NAMES[place]}", "white", 7.5, bold=True
+                axes,
+                x,
+                y + 0.66,
+                f"{HEXES[hex_index]} {PLACE_NAMES[hex_index]}",
+                "white",
+                7.5,
+                bold=True,
             )
         else:
-            _label(axes, x, y + 0.63, HEXES[place], fill, 6.5, bold=False)
-        if site.kind == components.START:
-            _label(axes, x, y - 0.58, COMPANIES[homes[place]], fill, 8, bold=True)
+            _label(axes, x, y + 0.63, HEXES[hex_index], fill, 6.5, bold=False)
+        if land.kind == components.START:
+            _label(axes, x, y - 0.58, COMPANIES[homes[hex_index]], fill, 8, bold=True)
         else:
-            income = hex_income(board, state, place)
-            price = f"${site.cost}" + f" +{income}" * (income > 0)
+            income = hex_income(board, state, hex_index)
+            price = f"${land.cost}" + f" +{income}" * (income > 0)
             _label(axes, x, y - 0.64, price, fill, 7, bold=income > 0)
-        if place in homes:
-            color = COMPANY_COLORS[homes[place]]
-            ring = PolyCollection([_corners(place, 0.93)], facecolors="none", edgecolors=color)
+        if hex_index in homes:
+            color = COMPANY_COLORS[homes[hex_index]]
+            ring = PolyCollection([_corners(hex_index, 0.93)], facecolors="none", edgecolors=color)
             ring.set_linewidth(2)
             axes.add_collection(ring)
-        if state.developed[place] and site.kind != components.INDUSTRIAL:
+        if state.developed[hex_index] and land.kind != components.INDUSTRIAL:
             draw_house(axes, x + 0.64, y)
 
 
@@ -91,11 +97,11 @@ def draw_house(axes: Axes, x: float, y: float) -> None:
 def _links(joined: Sequence[int], hexes: Sequence[int]) -> Iterator[tuple[int, int]]:
     """One link to each of these hexes. The rules have none: they only show what is connected."""
     reached, waiting = list(joined), list(hexes)
-    for place in reached:
-        for other in [other for other in waiting if other in neighbors(place)]:
+    for hex_index in reached:
+        for other in [other for other in waiting if other in neighbors(hex_index)]:
             waiting.remove(other)
             reached.append(other)
-            yield place, other
+            yield hex_index, other
 
 
 def _draw_line(
@@ -109,7 +115,7 @@ def _draw_line(
 
 
 def _draw_stops(axes: Axes, company: int, hexes: Sequence[int], **style: object) -> None:
-    points = [_stop(place, company) for place in hexes]
+    points = [_stop(hex_index, company) for hex_index in hexes]
     (line,) = axes.plot([x for x, _ in points], [y for _, y in points], linestyle="none")
     line.set(**style)
 
@@ -123,12 +129,12 @@ def draw_track(axes: Axes, board: Board, state: State, company: int) -> None:
 
 def draw_proposal(axes: Axes, state: State, company: int, hexes: Sequence[str], now: bool) -> None:
     """An expansion to make `now`, with diamonds, or a way to Chicago, dotted."""
-    places, links = [HEXES.index(name) for name in hexes], []
-    for index, place in enumerate(places):
-        earlier = [*places[:index][::-1], *occupied(state, company)]
-        links.append((next(other for other in earlier if other in neighbors(place)), place))
+    hex_indexes, links = [HEXES.index(name) for name in hexes], []
+    for index, hex_index in enumerate(hex_indexes):
+        earlier = [*hex_indexes[:index][::-1], *occupied(state, company)]
+        links.append((next(other for other in earlier if other in neighbors(hex_index)), hex_index))
     color = COMPANY_COLORS[company]
     _draw_line(axes, company, links, 2.4, "solid" if now else "dotted", 3.5 if now else 3)
     marker, size = ("D", 8) if now else ("o", 5)
     style = {"marker": marker, "ms": size, "mfc": "white", "mec": color, "mew": 2 if now else 1.3}
-    _draw_stops(axes, company, places, zorder=5.5 if now else 5, **style)
+    _draw_stops(axes, company, hex_indexes, zorder=5.5 if now else 5, **style)

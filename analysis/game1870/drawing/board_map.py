@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from analysis.game1870.drawing import geometry
 from analysis.game1870.drawing.geometry import APOTHEM, CENTERS, CORNERS, FACING, STOP_END
-from analysis.output.shapes import INK, Area, Disc, Label, Line, Point, Sketch, rectangle
+from analysis.output.shapes import INK, Area, Canvas, Disc, Label, Line, Point, rectangle
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CITY,
@@ -49,23 +49,23 @@ _SLOT_CENTERS = {1: [0j], 2: [0j - _SLOT, 0j + _SLOT], 3: [-_SLOT + 0.17j, _SLOT
 _TOP_LEFT, _BOTTOM_RIGHT = complex(-0.7, -1.7), complex(24 * APOTHEM - 0.2, 22.7)
 
 
-def draw_board(board: Board, layout: Layout, window: tuple[Point, Point] | None = None) -> Sketch:
+def draw_board(board: Board, layout: Layout, window: tuple[Point, Point] | None = None) -> Canvas:
     """The whole map with its coordinates, or only what shows in a window onto it."""
-    sketch = Sketch(*window or (_TOP_LEFT, _BOTTOM_RIGHT))
-    low, high = sketch.top_left - (1 + 1j), sketch.bottom_right + (1 + 1j)
-    for place, center in enumerate(CENTERS):
+    canvas = Canvas(*window or (_TOP_LEFT, _BOTTOM_RIGHT))
+    low, high = canvas.top_left - (1 + 1j), canvas.bottom_right + (1 + 1j)
+    for hex_index, center in enumerate(CENTERS):
         if low.real < center.real < high.real and low.imag < center.imag < high.imag:
-            _HexDrawing(sketch, board, layout, place).draw()
+            _HexDrawing(canvas, board, layout, hex_index).draw()
     if not window:
         for row in range(15):
             for x in (-0.35, _BOTTOM_RIGHT.real - 0.33):
-                sketch.add(_TOKENS, Label(complex(x, row * 1.5), chr(65 + row), 0.3, GRAY_TEXT))
+                canvas.add(_TOKENS, Label(complex(x, row * 1.5), chr(65 + row), 0.3, GRAY_TEXT))
         for column in range(1, 23):
             for y in (-1.3, 22.3):
-                sketch.add(
+                canvas.add(
                     _TOKENS, Label(complex(column * APOTHEM, y), str(column), 0.3, GRAY_TEXT)
                 )
-    return sketch
+    return canvas
 
 
 def window_around(routes: Sequence[Route]) -> tuple[Point, Point]:
@@ -77,60 +77,66 @@ def window_around(routes: Sequence[Route]) -> tuple[Point, Point]:
     return middle - half, middle + half
 
 
-def draw_routes(sketch: Sketch, layout: Layout, routes: Sequence[Route]) -> None:
+def draw_routes(canvas: Canvas, layout: Layout, routes: Sequence[Route]) -> None:
     for index, route in enumerate(routes):
         color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
         pieces = []
         for name, *ends in route.track:
-            place, (start, end) = HEXES.index(name), sorted(ends)
-            if layout.tile[place] == NONE:
+            hex_index, (start, end) = HEXES.index(name), sorted(ends)
+            if layout.tile[hex_index] == NONE:
                 points = [FACING[start] * APOTHEM, FACING[start] * 0.6]
             else:
-                points = geometry.tile_track(layout.tile[place], layout.rotation[place])[start, end]
-            pieces.append([CENTERS[place] + point for point in points])
-        sketch.add(_CASING, *(Line(points, "white", 0.3, True) for points in pieces))
-        sketch.add(_ROUTES, *(Line(points, color, 0.2, True) for points in pieces))
+                points = geometry.tile_track(layout.tile[hex_index], layout.rotation[hex_index])[
+                    start, end
+                ]
+            pieces.append([CENTERS[hex_index] + point for point in points])
+        canvas.add(_CASING, *(Line(points, "white", 0.3, True) for points in pieces))
+        canvas.add(_ROUTES, *(Line(points, color, 0.2, True) for points in pieces))
         # The train's name at both ends, so that colour is not all that tells routes apart.
         for points in (pieces[0], pieces[-1]):
-            draw_train(sketch, points[0], route.train, index)
+            draw_train(canvas, points[0], route.train, index)
 
 
-def draw_train(sketch: Sketch, center: Point, train: str, index: int) -> None:
+def draw_train(canvas: Canvas, center: Point, train: str, index: int) -> None:
     color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
-    sketch.add(_TOKENS, Disc(center, 0.19, color, "white", 0.04))
-    sketch.add(_TOKENS, Label(center, train, 0.19, "white" if index < 2 else INK, bold=True))
+    canvas.add(_TOKENS, Disc(center, 0.19, color, "white", 0.04))
+    canvas.add(_TOKENS, Label(center, train, 0.19, "white" if index < 2 else INK, bold=True))
 
 
-def draw_outline(sketch: Sketch, place: int) -> None:
+def draw_outline(canvas: Canvas, hex_index: int) -> None:
     """Marks a hex that has changed."""
-    corners = [CENTERS[place] + 0.96 * corner for corner in CORNERS]
-    sketch.add(_BORDERS, Area(corners, "none", CHANGE_COLOR, 0.11))
+    corners = [CENTERS[hex_index] + 0.96 * corner for corner in CORNERS]
+    canvas.add(_BORDERS, Area(corners, "none", CHANGE_COLOR, 0.11))
 
 
-def draw_station(sketch: Sketch, center: Point, name: str, radius: float = _SLOT) -> None:
-    sketch.add(_TOKENS, Disc(center, radius * 0.94, CORPORATION_COLORS[name], "white", 0.015))
+def draw_station(canvas: Canvas, center: Point, name: str, radius: float = _SLOT) -> None:
+    canvas.add(_TOKENS, Disc(center, radius * 0.94, CORPORATION_COLORS[name], "white", 0.015))
     size = radius * {2: 0.8, 3: 0.64, 4: 0.56}[len(name)]
-    sketch.add(_TOKENS, Label(center, name, size, "white", bold=True))
+    canvas.add(_TOKENS, Label(center, name, size, "white", bold=True))
 
 
-def draw_tag(sketch: Sketch, center: Point, name: str, filled: bool, size: float = 0.135) -> None:
+def draw_tag(canvas: Canvas, center: Point, name: str, filled: bool, size: float = 0.135) -> None:
     """A corporation's name on a small plate: a destination, or a marker on the market."""
     color = CORPORATION_COLORS[name]
     plate = complex(0.72 * len(name) + 0.7, 1.55) * size
     fill, ink = (color, "white") if filled else ("white", color)
-    sketch.add(_TOKENS, Area(rectangle(center - plate / 2, plate), fill, ink))
-    sketch.add(_TOKENS, Label(center, name, size, ink, bold=True))
+    canvas.add(_TOKENS, Area(rectangle(center - plate / 2, plate), fill, ink))
+    canvas.add(_TOKENS, Label(center, name, size, ink, bold=True))
 
 
 class _HexDrawing:
-    def __init__(self, sketch: Sketch, board: Board, layout: Layout, place: int) -> None:
-        self.sketch, self.board, self.layout, self.place = sketch, board, layout, place
-        self.ground, self.center, self.tile = board.hexes[place], CENTERS[place], layout.tile[place]
-        self.terrain = DATA["hexes"][HEXES[place]].get("terrain")
+    def __init__(self, canvas: Canvas, board: Board, layout: Layout, hex_index: int) -> None:
+        self.canvas, self.board, self.layout, self.hex_index = canvas, board, layout, hex_index
+        self.land, self.center, self.tile = (
+            board.hexes[hex_index],
+            CENTERS[hex_index],
+            layout.tile[hex_index],
+        )
+        self.terrain = DATA["hexes"][HEXES[hex_index]].get("terrain")
 
     def draw(self) -> None:
         self._ground()
-        if self.ground.kind == OFFBOARD:
+        if self.land.kind == OFFBOARD:
             self._offboard()
         elif self.tile == NONE:
             self._printed()
@@ -143,58 +149,60 @@ class _HexDrawing:
         return [self.center + point for point in points]
 
     def _label(self, offset: Point, text: object, size: float, color: str = INK) -> None:
-        self.sketch.add(_TOKENS, Label(self.center + offset, str(text), size, color, color == INK))
+        self.canvas.add(_TOKENS, Label(self.center + offset, str(text), size, color, color == INK))
 
     def _ground(self) -> None:
-        ground, fill = self.ground, _TERRAIN_COLORS.get(self.terrain, _LAND)
-        if ground.kind == OFFBOARD:
+        land, fill = self.land, _TERRAIN_COLORS.get(self.terrain, _LAND)
+        if land.kind == OFFBOARD:
             fill = _OFFBOARD
         elif self.tile != NONE:
             fill = _TILE_COLORS[self.board.tiles[self.tile].color]
-        self.sketch.add(_GROUND, Area(self._at(CORNERS), fill, "#8d8672", 0.022))
-        if ground.mississippi:
-            course = geometry.river_course(ground.banks[0], ground.kind != PLAIN)
-            self.sketch.add(_RIVER, Line(self._at(course), _WATER, 0.14, True))
+        self.canvas.add(_GROUND, Area(self._at(CORNERS), fill, "#8d8672", 0.022))
+        if land.mississippi:
+            course = geometry.river_course(land.banks[0], land.kind != PLAIN)
+            self.canvas.add(_RIVER, Line(self._at(course), _WATER, 0.14, True))
         for edge in range(6):
             across = self.center + 2 * APOTHEM * FACING[edge]
-            barred = self.terrain == "coast" and ground.neighbor[edge] == NONE
+            barred = self.terrain == "coast" and land.neighbor[edge] == NONE
             if barred and any(abs(across - center) < 0.1 for center in CENTERS):
                 side = self._at([CORNERS[edge - 1], CORNERS[edge]])
-                self.sketch.add(_BORDERS, Line(side, "#2a6f9e", 0.11, True))
-        self._label(-0.74j, HEXES[self.place], 0.15, GRAY_TEXT if fill == _LAND else _SMALL_PRINT)
+                self.canvas.add(_BORDERS, Line(side, "#2a6f9e", 0.11, True))
+        self._label(
+            -0.74j, HEXES[self.hex_index], 0.15, GRAY_TEXT if fill == _LAND else _SMALL_PRINT
+        )
 
     def _offboard(self) -> None:
         for edge in range(6):
-            if self.ground.open_edges >> edge & 1:
+            if self.land.open_edges >> edge & 1:
                 spike = [FACING[edge] * p for p in (APOTHEM + 0.08j, 0.52, APOTHEM - 0.08j)]
-                self.sketch.add(_TRACK, Area(self._at(spike), INK))
+                self.canvas.add(_TRACK, Area(self._at(spike), INK))
         current = self.board.phases[self.layout.phase].offboard_step
-        row = -0.47j if self.ground.slots else -0.08j
+        row = -0.47j if self.land.slots else -0.08j
         for step, fill in enumerate((_TILE_COLORS[0], *_TILE_COLORS[2:])):
             middle, now = row + 0.33 * (step - 1), step == current
             box = self._at(rectangle(middle - (0.165 + 0.135j), 0.33 + 0.27j))
-            self.sketch.add(_STOPS + now, Area(box, fill, INK if now else "none", 0.035))
-            self._label(middle, self.ground.values[step], 0.18, INK if now else _SMALL_PRINT)
+            self.canvas.add(_STOPS + now, Area(box, fill, INK if now else "none", 0.035))
+            self._label(middle, self.land.values[step], 0.18, INK if now else _SMALL_PRINT)
 
     def _printed(self) -> None:
-        kind = self.ground.kind
+        kind = self.land.kind
         towns = {TOWN: [0j], DOUBLE_TOWN: [-0.3 + 0j, 0.3 + 0j]}.get(kind, [])
-        self.sketch.add(_STOPS, *(Disc(center, 0.11, INK) for center in self._at(towns)))
-        if self.ground.p_city:
+        self.canvas.add(_STOPS, *(Disc(center, 0.11, INK) for center in self._at(towns)))
+        if self.land.p_city:
             self._label(-0.55 + 0.05j, "P", 0.26)
-        if not self.ground.cost:
+        if not self.land.cost:
             return
         spot = {PLAIN: -0.1j, CITY: 0.58 - 0.33j}.get(kind, 0.36j)
         if self.terrain == "mountain":
             peak = [spot + point for point in (-0.2 + 0.1j, -0.17j, 0.2 + 0.1j)]
-            self.sketch.add(_BORDERS, Area(self._at(peak), "#a5774a"))
+            self.canvas.add(_BORDERS, Area(self._at(peak), "#a5774a"))
         elif self.terrain != "mississippi":
             wave = [spot + complex(n / 30, 0.05 * math.sin(n * math.pi / 3)) for n in range(-6, 7)]
-            self.sketch.add(_BORDERS, Line(self._at(wave), "#3d8fc6", 0.045, True))
-        self._label(spot + 0.24j, f"${self.ground.cost}", 0.19, _SMALL_PRINT)
+            self.canvas.add(_BORDERS, Line(self._at(wave), "#3d8fc6", 0.045, True))
+        self._label(spot + 0.24j, f"${self.land.cost}", 0.19, _SMALL_PRINT)
 
     def _tile(self) -> None:
-        shape, rotation = self.board.tiles[self.tile], self.layout.rotation[self.place]
+        shape, rotation = self.board.tiles[self.tile], self.layout.rotation[self.hex_index]
         track = geometry.tile_track(self.tile, rotation)
         # Track that only crosses is outlined afresh, so that it shows as a bridge.
         ends = [end for pair in track for end in pair if end < STOP_END]
@@ -202,54 +210,58 @@ class _HexDrawing:
         casings = [Line(self._at(points), "white", 0.17) for points in track.values()]
         rails = [Line(self._at(points), INK, 0.11) for points in track.values()]
         lines = [line for pair in zip(casings, rails, strict=True) for line in pair]
-        self.sketch.add(_TRACK, *(lines if crossing else casings + rails))
+        self.canvas.add(_TRACK, *(lines if crossing else casings + rails))
         if shape.kind in (TOWN, DOUBLE_TOWN):
             for town in {end: points[-1] for (_, end), points in track.items()}.values():
-                self.sketch.add(_STOPS, Disc(self.center + town, 0.16, INK, "white", 0.045))
+                self.canvas.add(_STOPS, Disc(self.center + town, 0.16, INK, "white", 0.045))
         if shape.value:
             corner = 0.74 * geometry.UPPER_RIGHT
-            self.sketch.add(_STOPS, Disc(self.center + corner, 0.18, "white", GRAY_TEXT, 0.012))
+            self.canvas.add(_STOPS, Disc(self.center + corner, 0.18, "white", GRAY_TEXT, 0.012))
             self._label(corner, shape.value, 0.19)
         self._label(0.8j, TILES[self.tile] + " P" * shape.p_label, 0.12, _SMALL_PRINT)
 
     def _city(self) -> None:
-        place, slots = self.place, slot_count(self.board, self.layout, self.place)
-        if place in CITY_NAMES:
+        hex_index, slots = self.hex_index, slot_count(self.board, self.layout, self.hex_index)
+        if hex_index in CITY_NAMES:
             spot = self.center + (0.5j if slots else 0.3j) + 0.12j * (slots == 3)
-            self.sketch.add(_TOKENS, Label(spot, CITY_NAMES[place], 0.19, bold=True, backed=True))
+            self.canvas.add(
+                _TOKENS, Label(spot, CITY_NAMES[hex_index], 0.19, bold=True, backed=True)
+            )
         if not slots:
             return
         centers = self._at(_SLOT_CENTERS[slots])
         if slots > 1:
             for color, rim in ((INK, 0.07), ("white", 0.01)):
-                self.sketch.add(_STOPS, Line([*centers, centers[0]], color, 2 * _SLOT + rim, True))
-        self.sketch.add(_STOPS, *(Disc(center, _SLOT, "white", INK, 0.03) for center in centers))
-        present = corporations_in(self.layout.stations[place])
+                self.canvas.add(_STOPS, Line([*centers, centers[0]], color, 2 * _SLOT + rim, True))
+        self.canvas.add(_STOPS, *(Disc(center, _SLOT, "white", INK, 0.03) for center in centers))
+        present = corporations_in(self.layout.stations[hex_index])
         for center, name in zip(centers, present, strict=False):
-            draw_station(self.sketch, center, name)
+            draw_station(self.canvas, center, name)
         for name, charter in zip(CORPORATIONS, self.board.charters, strict=True):
-            if charter.home == place and name not in present and len(present) < slots:
+            if charter.home == hex_index and name not in present and len(present) < slots:
                 self._label(centers[-1] - self.center, name, 0.16, CORPORATION_COLORS[name])
 
     def _tokens(self) -> None:
-        layout, place = self.layout, self.place
-        bound = [n for n, charter in enumerate(self.board.charters) if charter.destination == place]
+        layout, hex_index = self.layout, self.hex_index
+        bound = [
+            n for n, charter in enumerate(self.board.charters) if charter.destination == hex_index
+        ]
         spots = [-0.5 - 0.45j, -0.62 + 0.27j]
-        if self.ground.kind == OFFBOARD:
-            spots = [-0.58 - 0.13j, -0.58 + 0.13j] if self.ground.slots else [-0.42j]
+        if self.land.kind == OFFBOARD:
+            spots = [-0.58 - 0.13j, -0.58 + 0.13j] if self.land.slots else [-0.42j]
         for corporation, spot in zip(bound, spots, strict=False):
-            placed = bool(layout.destination_tokens[place] >> corporation & 1)
-            draw_tag(self.sketch, self.center + spot, CORPORATIONS[corporation], placed)
+            placed = bool(layout.destination_tokens[hex_index] >> corporation & 1)
+            draw_tag(self.canvas, self.center + spot, CORPORATIONS[corporation], placed)
         free = self._at([-0.6 - 0.39j] * (not bound) + [0.7 + 0.3j])
-        if place == layout.cattle_hex:
-            draw_bonus(self.sketch, free.pop(0), CATTLE_SIGN, layout.cattle_owner)
-        if place == layout.port_hex:
-            draw_bonus(self.sketch, free.pop(0), PORT_SIGN, layout.port_owner)
+        if hex_index == layout.cattle_hex:
+            draw_bonus(self.canvas, free.pop(0), CATTLE_SIGN, layout.cattle_owner)
+        if hex_index == layout.port_hex:
+            draw_bonus(self.canvas, free.pop(0), PORT_SIGN, layout.port_owner)
 
 
-def draw_bonus(sketch: Sketch, center: Point, sign: str, owner: int) -> None:
+def draw_bonus(canvas: Canvas, center: Point, sign: str, owner: int) -> None:
     """The cattle or the port, in its owner's colour."""
     color = GRAY_TEXT if owner == NONE else CORPORATION_COLORS[CORPORATIONS[owner]]
     diamond = [center + 0.23 * corner for corner in (1, 1j, -1, -1j)]
-    sketch.add(_TOKENS, Area(diamond, color, "white", 0.025))
-    sketch.add(_TOKENS, Label(center, sign, 0.22, "white", bold=True))
+    canvas.add(_TOKENS, Area(diamond, color, "white", 0.025))
+    canvas.add(_TOKENS, Label(center, sign, 0.22, "white", bold=True))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.game1870.drawing import board_map
 from analysis.game1870.drawing.board_map import GRAY_TEXT, ROUTE_COLORS
 from analysis.game1870.run.run_answer import RunAnswer, route_text
-from analysis.output.shapes import Area, Label, Line, Point, Sketch, rectangle, to_figure
+from analysis.output.shapes import Area, Canvas, Label, Line, Point, rectangle, to_figure
 from sim.game1870.board import Board
 from sim.game1870.components import (
     BEYOND_LEDGE,
@@ -40,10 +40,10 @@ _CELL = 0.86 + 1.12j
 
 def draw_runs(answers: Sequence[RunAnswer]) -> "Figure":
     """One map for each corporation's run."""
-    sketches = [_run_sketch(answer) for answer in answers]
-    if len(sketches) == 1:
-        return to_figure(sketches)
-    return to_figure(sketches, columns=2 if len(sketches) < 5 else 3, inches=0.42)
+    canvases = [_run_canvas(answer) for answer in answers]
+    if len(canvases) == 1:
+        return to_figure(canvases)
+    return to_figure(canvases, columns=2 if len(canvases) < 5 else 3, inches=0.42)
 
 
 def draw_position(position: "Position") -> "Figure":
@@ -53,93 +53,93 @@ def draw_position(position: "Position") -> "Figure":
 
 def draw_game(game: "Game1870") -> "Figure":
     layout, snapshot = game.state.layout, game.snapshot()
-    sketch = _titled_map(game.board, layout, f"1870, {game.round}, phase {PHASES[layout.phase]}")
-    corner = complex(sketch.bottom_right.real + 0.5, -1)
-    sketch.bottom_right += COLUMNS * _CELL.real + 1
+    canvas = _titled_map(game.board, layout, f"1870, {game.round}, phase {PHASES[layout.phase]}")
+    corner = complex(canvas.bottom_right.real + 0.5, -1)
+    canvas.bottom_right += COLUMNS * _CELL.real + 1
     # In operating order, so that the top marker of a stack is drawn on top.
     order = [CORPORATIONS[number] for number in by_price(game.board, game.state)]
     markers = {name: snapshot["corporations"][name] for name in order}
-    _draw_market(sketch, corner, game.board, markers)
-    _draw_holdings(sketch, corner + (ROWS * _CELL.imag + 0.9) * 1j, snapshot)
-    return to_figure([sketch], inches=0.48)
+    _draw_market(canvas, corner, game.board, markers)
+    _draw_holdings(canvas, corner + (ROWS * _CELL.imag + 0.9) * 1j, snapshot)
+    return to_figure([canvas], inches=0.48)
 
 
-def _titled_map(board: Board, layout: Layout, title: str) -> Sketch:
-    sketch = board_map.draw_board(board, layout)
-    sketch.top_left -= 1.1j
-    sketch.add(0, Label(sketch.top_left + 0.6 + 0.65j, title, 0.5, bold=True, align="left"))
-    _draw_key(sketch, layout)
-    return sketch
+def _titled_map(board: Board, layout: Layout, title: str) -> Canvas:
+    canvas = board_map.draw_board(board, layout)
+    canvas.top_left -= 1.1j
+    canvas.add(0, Label(canvas.top_left + 0.6 + 0.65j, title, 0.5, bold=True, align="left"))
+    _draw_key(canvas, layout)
+    return canvas
 
 
-def _run_sketch(answer: RunAnswer) -> Sketch:
+def _run_canvas(answer: RunAnswer) -> Canvas:
     layout = answer.position.layout
-    sketch = _titled_map(answer.position.board, layout, answer.headline())
-    board_map.draw_routes(sketch, layout, answer.run.routes)
-    for place in answer.changed:
-        board_map.draw_outline(sketch, place)
+    canvas = _titled_map(answer.position.board, layout, answer.headline())
+    board_map.draw_routes(canvas, layout, answer.run.routes)
+    for hex_index in answer.changed:
+        board_map.draw_outline(canvas, hex_index)
     if answer.changed:
         note = f"with changes on {', '.join(dict.fromkeys(HEXES[n] for n in answer.changed))}"
-        corner = complex(sketch.bottom_right.real - 0.4, sketch.top_left.imag + 0.7)
-        sketch.add(0, Label(corner, note[:40], 0.28, board_map.CHANGE_COLOR, align="right"))
+        corner = complex(canvas.bottom_right.real - 0.4, canvas.top_left.imag + 0.7)
+        canvas.add(0, Label(corner, note[:40], 0.28, board_map.CHANGE_COLOR, align="right"))
     for index, route in enumerate(answer.run.routes):
-        spot = complex(0, sketch.bottom_right.imag + 0.2)
-        sketch.add(0, Line([spot, spot + 1.1], ROUTE_COLORS[index], 0.2, True))
-        board_map.draw_train(sketch, spot + 0.55, route.train, index)
+        spot = complex(0, canvas.bottom_right.imag + 0.2)
+        canvas.add(0, Line([spot, spot + 1.1], ROUTE_COLORS[index], 0.2, True))
+        board_map.draw_train(canvas, spot + 0.55, route.train, index)
         heading = f"{route.train}-train  ${route.revenue}"
-        sketch.add(0, Label(spot + 1.5, heading, 0.32, bold=True, align="left"))
+        canvas.add(0, Label(spot + 1.5, heading, 0.32, bold=True, align="left"))
         stops = route_text(route, values=True).split(" - ")
         lines = textwrap.wrap(" - ".join(stop.replace(" ", "\xa0") for stop in stops), 96)
         for row, line in enumerate(lines):
-            sketch.add(0, Label(spot + 4.7 + 0.42j * row, line, 0.29, align="left"))
-        sketch.bottom_right += (0.42 * len(lines) + 0.2) * 1j
-    sketch.bottom_right += 0.1j
-    return sketch
+            canvas.add(0, Label(spot + 4.7 + 0.42j * row, line, 0.29, align="left"))
+        canvas.bottom_right += (0.42 * len(lines) + 0.2) * 1j
+    canvas.bottom_right += 0.1j
+    return canvas
 
 
-def _draw_key(sketch: Sketch, layout: Layout) -> None:
+def _draw_key(canvas: Canvas, layout: Layout) -> None:
     """What the small signs mean, on one line under the map."""
-    spot = complex(0.25, sketch.bottom_right.imag + 0.25)
-    sketch.bottom_right += 0.8j
+    spot = complex(0.25, canvas.bottom_right.imag + 0.25)
+    canvas.bottom_right += 0.8j
 
     def explain(meaning: str) -> None:
         nonlocal spot
-        sketch.add(0, Label(spot + 0.38, meaning, 0.24, GRAY_TEXT, align="left"))
+        canvas.add(0, Label(spot + 0.38, meaning, 0.24, GRAY_TEXT, align="left"))
         spot += 1.1 + 0.125 * len(meaning)
 
     def owned(owner: int) -> str:
         return "no owner" if owner == NONE else CORPORATIONS[owner]
 
-    board_map.draw_station(sketch, spot, "TP")
+    board_map.draw_station(canvas, spot, "TP")
     explain("station")
     for placed, meaning in ((False, "destination"), (True, "destination token")):
-        board_map.draw_tag(sketch, spot, "TP", placed)
+        board_map.draw_tag(canvas, spot, "TP", placed)
         explain(meaning)
     if layout.cattle_hex != NONE:
-        board_map.draw_bonus(sketch, spot, board_map.CATTLE_SIGN, layout.cattle_owner)
+        board_map.draw_bonus(canvas, spot, board_map.CATTLE_SIGN, layout.cattle_owner)
         explain(f"cattle, {owned(layout.cattle_owner)}")
     if layout.port_hex != NONE:
-        board_map.draw_bonus(sketch, spot, board_map.PORT_SIGN, layout.port_owner)
+        board_map.draw_bonus(canvas, spot, board_map.PORT_SIGN, layout.port_owner)
         explain(f"{'open' if layout.port_open else 'closed'} port, {owned(layout.port_owner)}")
 
 
-def _draw_market(sketch: Sketch, corner: Point, board: Board, corporations: dict[str, Any]) -> None:
+def _draw_market(canvas: Canvas, corner: Point, board: Board, corporations: dict[str, Any]) -> None:
     def top_left(row: int, column: int) -> Point:
         return corner + complex(column * _CELL.real, row * _CELL.imag)
 
-    sketch.add(0, Label(corner - 1.15j, "Market", 0.5, bold=True, align="left"))
+    canvas.add(0, Label(corner - 1.15j, "Market", 0.5, bold=True, align="left"))
     for cell in range(ROWS * COLUMNS):
         if (zone := board.zone[cell]) == NONE:
             continue
         row, column = divmod(cell, COLUMNS)
         box = rectangle(top_left(row, column), _CELL)
-        sketch.add(0, Area(box, _ZONE_COLORS.get(ZONES[zone], "white"), "#8d8672"))
+        canvas.add(0, Area(box, _ZONE_COLORS.get(ZONES[zone], "white"), "#8d8672"))
         if board.price[cell]:
-            sketch.add(0, Label(box[0] + 0.07 + 0.19j, str(board.price[cell]), 0.25, align="left"))
+            canvas.add(0, Label(box[0] + 0.07 + 0.19j, str(board.price[cell]), 0.25, align="left"))
         if zone == BEYOND_LEDGE:
             for neighbor, end in ((cell - 1, box[3]), (cell - COLUMNS, box[1])):
                 if board.zone[neighbor] != BEYOND_LEDGE:
-                    sketch.add(1, Line([box[0], end], "#7a1fa2", 0.1, True))
+                    canvas.add(1, Line([box[0], end], "#7a1fa2", 0.1, True))
     stacks: dict[tuple[int, int], list[str]] = {}
     for name, corporation in corporations.items():
         if corporation.get("cell"):
@@ -151,10 +151,10 @@ def _draw_market(sketch: Sketch, corner: Point, board: Board, corporations: dict
             spot = top_left(row, column) + complex(
                 _CELL.real / 2, 0.36 + 1.55 * size * (index + 0.5)
             )
-            board_map.draw_tag(sketch, spot, name, True, size)
+            board_map.draw_tag(canvas, spot, name, True, size)
 
 
-def _draw_holdings(sketch: Sketch, corner: Point, snapshot: dict[str, Any]) -> None:
+def _draw_holdings(canvas: Canvas, corner: Point, snapshot: dict[str, Any]) -> None:
     players = [
         (name[:26], f"${player['cash']}", f"${player['worth']}", _shares(player["shares"]))
         for name, player in snapshot["players"].items()
@@ -175,7 +175,7 @@ def _draw_holdings(sketch: Sketch, corner: Point, snapshot: dict[str, Any]) -> N
         for row in [heading, *rows] * bool(rows):
             for text, x in zip(row, (0, 5.9, 7.5, 8), strict=True):
                 label = Label(corner + x, text, 0.29, bold=row is heading, align="left")
-                sketch.add(0, label._replace(align="right") if 0 < x < 8 else label)
+                canvas.add(0, label._replace(align="right") if 0 < x < 8 else label)
             corner += 0.52j
         corner += 0.5j
 

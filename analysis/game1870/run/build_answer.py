@@ -73,10 +73,13 @@ class BuildAnswer:
 
     def _build_json(self, weighed: WeighedBuild) -> dict[str, Any]:
         build = weighed.build
-        places = {name: build.hex_of(kind) for name, kind in _ON_A_HEX.items()}
+        hex_indexes = {name: build.hex_of(kind) for name, kind in _ON_A_HEX.items()}
         return {
             "lays": [lay_text(lay) for lay in build.lays],
-            **{name: None if place is None else HEXES[place] for name, place in places.items()},
+            **{
+                name: None if hex_index is None else HEXES[hex_index]
+                for name, hex_index in hex_indexes.items()
+            },
             "cost": build.cost,
             "revenue": build.revenue,
             "gain": build.revenue - self.unbuilt,

@@ -38,7 +38,7 @@ def _distance_json(distance: Distance) -> dict[str, Any]:
         "cost": way and way.cost,
         "stops": way and way.stops,
         "tiles": way and [lay_text(lay) for lay in way.lays],
-        "hexes": way and [HEXES[place] for place in way.hexes],
+        "hexes": way and [HEXES[hex_index] for hex_index in way.hexes],
     }
 
 

@@ -124,7 +124,7 @@ class RunAnswer:
         owned = Counter({name: layout.trains[corporation, n] for n, name in enumerate(TRAINS)})
         if not owned.total():
             return ["It has no train; try some with --trains."]
-        if not any(has_station(layout, corporation, place) for place in range(HEX_COUNT)):
+        if not any(has_station(layout, corporation, hex_index) for hex_index in range(HEX_COUNT)):
             return ["It has no station; try one with --station."]
         idle = owned - Counter(route.train for route in self.run.routes)
         if self.run.optimal and not self.run.routes:

@@ -37,13 +37,13 @@ def with_changes(
             word, equals, spelled = lay.partition("=")
             if not equals:
                 raise InputError("expected HEX=TILE/ROTATION, like B11=15/4")
-            place = names.hex_number(word)
-            tile, rotation = names.tile_and_rotation(board, place, spelled)
-            oddity = _odd_lay(board, layout, place, tile, rotation)
-            put_tile(board, layout, place, tile, rotation)
-            if layout.stations[place].bit_count() > slot_count(board, layout, place):
+            hex_index = names.hex_number(word)
+            tile, rotation = names.tile_and_rotation(board, hex_index, spelled)
+            oddity = _odd_lay(board, layout, hex_index, tile, rotation)
+            put_tile(board, layout, hex_index, tile, rotation)
+            if layout.stations[hex_index].bit_count() > slot_count(board, layout, hex_index):
                 raise InputError(f"tile {TILES[tile]} has too few slots for the stations there")
-            changed.append(place)
+            changed.append(hex_index)
             if oddity:
                 faults.warn(flag, oddity)
     if question.station is not None:
@@ -59,12 +59,12 @@ def with_changes(
     return replace(position, layout=layout), changed
 
 
-def _odd_lay(board: Board, layout: Layout, place: int, tile: int, rotation: int) -> str | None:
-    if (old := layout.tile[place]) == NONE:
+def _odd_lay(board: Board, layout: Layout, hex_index: int, tile: int, rotation: int) -> str | None:
+    if (old := layout.tile[hex_index]) == NONE:
         return None if board.tiles[tile].color == YELLOW else "a hex's first tile must be yellow"
     if not board.tiles[old].upgrades >> tile & 1:
         return f"tile {TILES[tile]} is no upgrade of tile {TILES[old]}"
-    before, after, turn = board.tiles[old], board.tiles[tile], layout.rotation[place]
+    before, after, turn = board.tiles[old], board.tiles[tile], layout.rotation[hex_index]
     lost = [before.links[turn, edge] & ~after.links[rotation, edge] for edge in range(6)]
     if any(lost) or before.exits[turn] & ~after.exits[rotation]:
         return f"it does not keep the track of {TILES[old]}/{turn}"
@@ -78,5 +78,5 @@ def fixed_routes(question: RunQuestion, faults: Faults) -> list[tuple[str, list[
             if not (parts := re.fullmatch("([^:=]+)[:=](.+)", spelled)):
                 raise InputError(f"expected TRAIN:STOP-STOP, like 2:B9-B11, not {quoted(spelled)}")
             train = TRAINS[names.train_number(parts[1])]
-            routes.append((train, [HEXES[place] for place in names.hex_numbers(parts[2])]))
+            routes.append((train, [HEXES[hex_index] for hex_index in names.hex_numbers(parts[2])]))
     return routes

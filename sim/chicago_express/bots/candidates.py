@@ -3,7 +3,7 @@
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.memory import Mind, best_option
+from sim.chicago_express.bots.memory import BotMemory, best_option
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.bots.standard.bidding import bidding_limit
 from sim.chicago_express.bots.standard.track import DASH, plan_expansion, route_salt
@@ -57,27 +57,29 @@ def _add(found: Candidates, move: int) -> None:
 
 
 @rule
-def find_candidates(board: Board, state: State, w: Weights, mind: Mind, found: Candidates) -> None:
+def find_candidates(
+    board: Board, state: State, w: Weights, memory: BotMemory, found: Candidates
+) -> None:
     """The standard bot's move, then the others in the order of its liking."""
     found.count = 0
-    _add(found, standard_move(board, state, w, mind))
+    _add(found, standard_move(board, state, w, memory))
     if state.auction.company != NONE:
         low, cash = lowest_bid(board, state), state.players[state.auction.bidder].cash
-        limit = bidding_limit(board, state, w, mind)
+        limit = bidding_limit(board, state, w, memory)
         _add(found, plain_move(PASS, NONE))
         for price in (low, limit * 3 // 4, limit, limit * 5 // 4):
             if low <= min(price, cash):
                 _add(found, plain_move(BID, min(price, cash)))
         return
     developments = 0
-    for _ in range(mind.count):
-        index = best_option(mind)
-        mind.values[index] = _TAKEN
-        developments += kind_of(mind.moves[index]) == DEVELOP
-        if kind_of(mind.moves[index]) != DEVELOP or developments <= _DEVELOPMENTS:
-            _add(found, mind.moves[index])
+    for _ in range(memory.count):
+        index = best_option(memory)
+        memory.values[index] = _TAKEN
+        developments += kind_of(memory.moves[index]) == DEVELOP
+        if kind_of(memory.moves[index]) != DEVELOP or developments <= _DEVELOPMENTS:
+            _add(found, memory.moves[index])
     for company in range(COMPANY_COUNT):
         if state.players[state.turn].shares[company] and not is_red(board, state, EXPAND_DIAL):
-            salt = route_salt(mind, company)
+            salt = route_salt(memory, company)
             for progress in (0.0, DASH):
                 _add(found, plan_expansion(board, state, w, company, progress, salt))

@@ -8,7 +8,7 @@ from sim.randomness import uniform
 
 MAX_OPTIONS = HEX_COUNT + 32
 # What a random number is for. Each has room for 256 subjects, and the last for any number.
-BID_NOISE, WHIM, PLAYOUTS, RANDOM_CHOICE = range(4)
+BID_NOISE, NOISE, PLAYOUTS, RANDOM_CHOICE = range(4)
 
 
 class Outlook(Record):
@@ -31,7 +31,7 @@ class Intention(Record):
     progress: float
 
 
-class Mind(Record):
+class BotMemory(Record):
     key: int
     outlook: Outlook
     plans: list[Intention] = records(Intention, COMPANY_COUNT)
@@ -43,12 +43,12 @@ class Mind(Record):
 
 
 @rule
-def clear_mind(mind: Mind, key: int) -> None:
-    mind.key = key
+def clear_memory(memory: BotMemory, key: int) -> None:
+    memory.key = key
     for seat in range(MAX_PLAYERS):
-        mind.limit_moment[seat] = NONE
+        memory.limit_moment[seat] = NONE
     for company in range(COMPANY_COUNT):
-        mind.plans[company].position = NONE
+        memory.plans[company].position = NONE
 
 
 @rule
@@ -59,21 +59,21 @@ def moment(state: State) -> int:
 
 
 @rule
-def chance(mind: Mind, state: State, purpose: int, subject: int) -> float:
-    return uniform(mind.key, purpose * 256 + subject, moment(state))
+def chance(memory: BotMemory, state: State, purpose: int, subject: int) -> float:
+    return uniform(memory.key, purpose * 256 + subject, moment(state))
 
 
 @rule
-def add_option(mind: Mind, move: int, value: float) -> None:
-    mind.moves[mind.count], mind.values[mind.count] = move, value
-    mind.count += 1
+def add_option(memory: BotMemory, move: int, value: float) -> None:
+    memory.moves[memory.count], memory.values[memory.count] = move, value
+    memory.count += 1
 
 
 @rule
-def best_option(mind: Mind) -> int:
+def best_option(memory: BotMemory) -> int:
     """The index of the first option of the highest value."""
     best = 0
-    for index in range(1, mind.count):
-        if mind.values[index] > mind.values[best]:
+    for index in range(1, memory.count):
+        if memory.values[index] > memory.values[best]:
             best = index
     return best

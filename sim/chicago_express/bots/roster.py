@@ -53,7 +53,7 @@ class Weights(Record):
     auction_bias: float
     expand_bias: float
     # Variety between games.
-    whim: float
+    noise: float
     bid_noise: float
     route_noise: float
 

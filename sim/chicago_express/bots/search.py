@@ -7,7 +7,7 @@ from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.candidates import Candidates, find_candidates
-from sim.chicago_express.bots.memory import PLAYOUTS, Mind, chance, clear_mind
+from sim.chicago_express.bots.memory import PLAYOUTS, BotMemory, chance, clear_memory
 from sim.chicago_express.bots.roster import Bot
 from sim.chicago_express.bots.standard.bidding import bidding_limit
 from sim.chicago_express.bots.standard.turn import standard_move
@@ -38,21 +38,21 @@ class Tree(Record):
     nodes: list[Node] = records(Node, _MAX_NODES)
     path: Ints = ints(_MAX_DEPTH)
     state: State
-    mind: Mind
+    memory: BotMemory
     candidates: Candidates
 
 
 @rule
-def search_move(board: Board, state: State, bot: Bot, mind: Mind, tree: Tree) -> int:
+def search_move(board: Board, state: State, bot: Bot, memory: BotMemory, tree: Tree) -> int:
     if state.auction.company != NONE:
         # Far below its limit, bidding on needs no thought.
-        if 2 * lowest_bid(board, state) < bidding_limit(board, state, bot.weights, mind):
-            return standard_move(board, state, bot.weights, mind)
+        if 2 * lowest_bid(board, state) < bidding_limit(board, state, bot.weights, memory):
+            return standard_move(board, state, bot.weights, memory)
     root = tree.nodes[0]
     tree.size, root.visits = 1, 0
-    _branch(board, state, bot, mind, tree, root)
+    _branch(board, state, bot, memory, tree, root)
     # Fresh numbers: the game's own would tell the bot what its rivals are going to do.
-    seed = int(chance(mind, state, PLAYOUTS, state.auction.bid) * 2**32)
+    seed = int(chance(memory, state, PLAYOUTS, state.auction.bid) * 2**32)
     for _ in range(bot.playouts if root.children > 1 else 0):
         _play_out(board, state, bot, tree, seed)
     best = root.first
@@ -63,8 +63,10 @@ def search_move(board: Board, state: State, bot: Bot, mind: Mind, tree: Tree) ->
 
 
 @rule
-def _branch(board: Board, state: State, bot: Bot, mind: Mind, tree: Tree, node: Node) -> None:
-    find_candidates(board, state, bot.weights, mind, tree.candidates)
+def _branch(
+    board: Board, state: State, bot: Bot, memory: BotMemory, tree: Tree, node: Node
+) -> None:
+    find_candidates(board, state, bot.weights, memory, tree.candidates)
     node.first, node.children = tree.size, min(tree.candidates.count, _MAX_NODES - tree.size)
     for index in range(node.children):
         child = tree.nodes[node.first + index]
@@ -97,7 +99,7 @@ def _play_out(board: Board, start: State, bot: Bot, tree: Tree, seed: int) -> No
     at, depth = _select(tree, root, root.children), 0
     root.visits += 1
     # The nth playout of every candidate draws the same numbers, so luck favours none.
-    clear_mind(tree.mind, stream_key(seed, tree.nodes[at].visits))
+    clear_memory(tree.memory, stream_key(seed, tree.nodes[at].visits))
     while True:
         node = tree.nodes[at]
         tree.path[depth] = at
@@ -106,12 +108,12 @@ def _play_out(board: Board, start: State, bot: Bot, tree: Tree, seed: int) -> No
         if state.stage == OVER or depth == _MAX_DEPTH or node.visits < _WIDENING:
             break
         if node.children == 0:
-            _branch(board, state, bot, tree.mind, tree, node)
+            _branch(board, state, bot, tree.memory, tree, node)
         if node.children == 0:
             break
         at = _select(tree, node, 1 + node.visits // _WIDENING)
     while state.stage != OVER:
-        apply_move(board, state, standard_move(board, state, bot.weights, tree.mind))
+        apply_move(board, state, standard_move(board, state, bot.weights, tree.memory))
     for step in range(depth):
         node = tree.nodes[tree.path[step]]
         node.visits += 1

@@ -182,11 +182,11 @@ class _Reader:
             raise InputError(f"{len(hexes) + 1} hexes with its home, but it has {most} locomotives")
         causes = []
         while near := [h for h in hexes if railway.reach[board.hexes[h].word] & board.hexes[h].bit]:
-            for place in sorted(near):
-                if (reason := check_room(board, state, company, place)) != LEGAL:
-                    causes.append(placement_refusal(company, place, reason))
-                place_locomotive(board, state, company, place)
-                hexes.remove(place)
+            for hex_index in sorted(near):
+                if (reason := check_room(board, state, company, hex_index)) != LEGAL:
+                    causes.append(placement_refusal(company, hex_index, reason))
+                place_locomotive(board, state, company, hex_index)
+                hexes.remove(hex_index)
         if hexes:
             names = ", ".join(map(hex_label, sorted(hexes)))
             causes.append(f"no track joins {names} to its home")
@@ -199,32 +199,34 @@ class _Reader:
         with faults.at("developed"):
             for word in _hexes(top.get("developed", [])):
                 with faults.at("developed"):
-                    if board.hexes[place := read_hex(word)].kind == INDUSTRIAL:
-                        key = PLACE_NAMES[place].lower()
-                        raise InputError(f"{hex_label(place)} takes no house; set `{key}` instead")
-                    self._develop(place)
+                    if board.hexes[hex_index := read_hex(word)].kind == INDUSTRIAL:
+                        key = PLACE_NAMES[hex_index].lower()
+                        raise InputError(
+                            f"{hex_label(hex_index)} takes no house; set `{key}` instead"
+                        )
+                    self._develop(hex_index)
         for company, amount in zip(state.companies, cash, strict=True):
             company.cash = amount  # the forests' grants are in the treasuries already
-        for place in (WHEELING, PITTSBURGH):
-            key, site = PLACE_NAMES[place].lower(), board.hexes[place]
-            track = site.income.tolist()[: site.steps + 1]
+        for hex_index in (WHEELING, PITTSBURGH):
+            key, land = PLACE_NAMES[hex_index].lower(), board.hexes[hex_index]
+            track = land.income.tolist()[: land.steps + 1]
             with faults.at(key):
                 income = whole_number(top.get(key, track[0]), track[0], track[-1])
                 if income not in track:
                     raise InputError(f"expected one of {track}, not {income}")
                 for _ in range(track.index(income)):
-                    self._develop(place)
+                    self._develop(hex_index)
         with faults.at("houses"):
             left = whole_number(top.get("houses", state.houses), 0, state.houses)
             if left != state.houses:
                 faults.warn("houses", f"`developed` leaves {state.houses}; using {left}")
             state.houses = left
 
-    def _develop(self, place: int) -> None:
-        if (reason := check_development(self.board, self.state, place)) != LEGAL:
-            move = plain_move(DEVELOP, place)
+    def _develop(self, hex_index: int) -> None:
+        if (reason := check_development(self.board, self.state, hex_index)) != LEGAL:
+            move = plain_move(DEVELOP, hex_index)
             raise InputError(refusal(self.board, self.state, self.players, move, reason))
-        develop(self.board, self.state, place)
+        develop(self.board, self.state, hex_index)
 
     def markers(self, company: int, table: Mapping[str, Any]) -> None:
         """The figures that follow from the rest, where the file gives them too."""

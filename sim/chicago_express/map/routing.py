@@ -31,13 +31,15 @@ def track_graph(game: ChicagoExpress, company: int) -> "nx.Graph[str]":
     board, state, railway = game.board, game.state, game.state.companies[company]
     graph: nx.Graph[str] = nx.Graph(cash=railway.cash, locomotives=railway.locomotives)
     built, costs = occupied(state, company), open_hexes(board, state, company)
-    graph.add_nodes_from((HEXES[place] for place in built), built=True)
-    for place, cost in costs.items():
-        graph.add_node(HEXES[place], built=False, cost=cost, income=hex_income(board, state, place))
+    graph.add_nodes_from((HEXES[hex_index] for hex_index in built), built=True)
+    for hex_index, cost in costs.items():
+        graph.add_node(
+            HEXES[hex_index], built=False, cost=cost, income=hex_income(board, state, hex_index)
+        )
     graph.add_edges_from(
-        (HEXES[place], HEXES[other])
-        for place in (*built, *costs)
-        for other in neighbors(place)
+        (HEXES[hex_index], HEXES[other])
+        for hex_index in (*built, *costs)
+        for other in neighbors(hex_index)
         if HEXES[other] in graph
     )
     return graph

@@ -59,7 +59,7 @@ _COMPANIES = {"bando": 1, "cando": 2, "wab": 4} | {
     for number, (name, data) in enumerate(DATA["companies"].items())
     for word in (name, data["name"], data["color"])
 }
-_HEXES = {_bare(name): place for place, name in [*enumerate(HEXES), *PLACE_NAMES.items()]}
+_HEXES = {_bare(name): hex_index for hex_index, name in [*enumerate(HEXES), *PLACE_NAMES.items()]}
 
 
 def read_company(word: str) -> int:
@@ -141,7 +141,7 @@ def spell_move(move: int, players: Sequence[str]) -> str:
         buyer = value_of(move, 1)
         return f"auction {company} " + ("unsold" if buyer == NONE else f"{value} {players[buyer]}")
     if kind == EXPAND:
-        return " ".join(["expand", company, *(HEXES[place] for place in hexes_of(move))])
+        return " ".join(["expand", company, *(HEXES[hex_index] for hex_index in hexes_of(move))])
     if kind == OFFER:
         return f"auction {company}"
     if kind == DEVELOP:

@@ -38,7 +38,9 @@ def round_name(state: State) -> str:
 
 def houses_on_map(board: Board, state: State) -> list[int]:
     steps = enumerate(state.developed.tolist())
-    return [place for place, step in steps if step and board.hexes[place].kind != INDUSTRIAL]
+    return [
+        hex_index for hex_index, step in steps if step and board.hexes[hex_index].kind != INDUSTRIAL
+    ]
 
 
 def _open_companies(state: State) -> list[int]:
@@ -52,10 +54,10 @@ def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, An
         "turn": players[state.turn],
         "dials": dict(zip(DIALS, state.dials.tolist(), strict=True)),
         "houses": state.houses,
-        "developed": sorted(HEXES[place] for place in houses_on_map(board, state)),
+        "developed": sorted(HEXES[hex_index] for hex_index in houses_on_map(board, state)),
     }
-    for place in (DETROIT, WHEELING, PITTSBURGH):
-        shown[PLACE_NAMES[place].lower()] = hex_income(board, state, place)
+    for hex_index in (DETROIT, WHEELING, PITTSBURGH):
+        shown[PLACE_NAMES[hex_index].lower()] = hex_income(board, state, hex_index)
     auction = state.auction
     if auction.company != NONE:
         shown["auction"] = {
@@ -77,7 +79,7 @@ def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, An
             "cash": state.companies[company].cash,
             "income": state.companies[company].income,
             "unsold": unsold(board, state, company),
-            "hexes": sorted(HEXES[place] for place in occupied(state, company)),
+            "hexes": sorted(HEXES[hex_index] for hex_index in occupied(state, company)),
             "locomotives": state.companies[company].locomotives,
         }
         for company in _open_companies(state)
@@ -122,10 +124,10 @@ def tables(board: Board, state: State, players: Sequence[str]) -> list[Table]:
         for dial, name in enumerate(DIALS)
     ]
     cities = [
-        [PLACE_NAMES[place], f"${hex_income(board, state, place)}"]
-        for place in (DETROIT, WHEELING, PITTSBURGH)
+        [PLACE_NAMES[hex_index], f"${hex_income(board, state, hex_index)}"]
+        for hex_index in (DETROIT, WHEELING, PITTSBURGH)
     ]
-    houses = " ".join(HEXES[place] for place in houses_on_map(board, state))
+    houses = " ".join(HEXES[hex_index] for hex_index in houses_on_map(board, state))
     supply = [["houses left", str(state.houses)], ["houses on", houses or "-"]]
     columns = ["company", "treasury", "income", "dividend", "unsold", "minimum bid", "locomotives"]
     return [

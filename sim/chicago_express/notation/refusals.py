@@ -68,16 +68,16 @@ def refusal(board: Board, state: State, players: Sequence[str], move: int, reaso
     }
     if kind in (EXPAND, DEVELOP):
         hexes = hexes_of(move)
-        place = hexes[0]
+        hex_index = hexes[0]
         if kind == EXPAND:
             faulty = (h for n, h in enumerate(hexes) if check_placement(board, state, move, n))
-            place = next(faulty, place)
-        industrial = board.hexes[place].kind == INDUSTRIAL
-        facts["hex"] = hex_label(place)
-        facts["cost"] = sum(building_cost(board, state, place) for place in hexes)
+            hex_index = next(faulty, hex_index)
+        industrial = board.hexes[hex_index].kind == INDUSTRIAL
+        facts["hex"] = hex_label(hex_index)
+        facts["cost"] = sum(building_cost(board, state, hex_index) for hex_index in hexes)
         facts["developed"] = "is at the end of its track" if industrial else "already has a house"
     return _SENTENCES[reason].format(**facts)
 
 
-def placement_refusal(company: int, place: int, reason: int) -> str:
-    return _SENTENCES[reason].format(company=COMPANIES[company], hex=hex_label(place))
+def placement_refusal(company: int, hex_index: int, reason: int) -> str:
+    return _SENTENCES[reason].format(company=COMPANIES[company], hex=hex_label(hex_index))

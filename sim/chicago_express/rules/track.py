@@ -10,17 +10,17 @@ from sim.chicago_express.state import State, hex_income
 
 
 @rule
-def building_cost(board: Board, state: State, place: int) -> int:
-    return board.hexes[place].cost * (count_bits(state.track[place]) + 1)
+def building_cost(board: Board, state: State, hex_index: int) -> int:
+    return board.hexes[hex_index].cost * (count_bits(state.track[hex_index]) + 1)
 
 
 @rule
-def check_room(board: Board, state: State, company: int, place: int) -> int:
+def check_room(board: Board, state: State, company: int, hex_index: int) -> int:
     """Whether the hex would take this company's locomotive, wherever its track is."""
-    kind = board.hexes[place].kind
-    if state.track[place] == 0:
+    kind = board.hexes[hex_index].kind
+    if state.track[hex_index] == 0:
         return reasons.LEGAL
-    if state.track[place] >> company & 1:
+    if state.track[hex_index] >> company & 1:
         return reasons.ALREADY_THERE
     if kind == START:
         return reasons.START_HEX
@@ -30,21 +30,21 @@ def check_room(board: Board, state: State, company: int, place: int) -> int:
 @rule
 def check_placement(board: Board, state: State, move: int, index: int) -> int:
     """One locomotive of an expansion, given those before it."""
-    company, place = company_of(move), value_of(move, index)
-    railway, site = state.companies[company], board.hexes[place]
+    company, hex_index = company_of(move), value_of(move, index)
+    railway, land = state.companies[company], board.hexes[hex_index]
     if index >= railway.locomotives:
         return reasons.NO_LOCOMOTIVE
-    reach = railway.reach[site.word]
-    cost = building_cost(board, state, place)
+    reach = railway.reach[land.word]
+    cost = building_cost(board, state, hex_index)
     for step in range(index):
         earlier = value_of(move, step)
-        if earlier == place:
+        if earlier == hex_index:
             return reasons.ALREADY_THERE
-        reach |= board.hexes[earlier].around[site.word]
+        reach |= board.hexes[earlier].around[land.word]
         cost += building_cost(board, state, earlier)
-    if not reach & site.bit:
+    if not reach & land.bit:
         return reasons.NOT_ADJACENT
-    reason = check_room(board, state, company, place)
+    reason = check_room(board, state, company, hex_index)
     if reason == reasons.LEGAL and cost > railway.cash:
         return reasons.TREASURY_SHORT
     return reason
@@ -64,25 +64,25 @@ def check_expansion(board: Board, state: State, move: int) -> int:
 
 
 @rule
-def place_locomotive(board: Board, state: State, company: int, place: int) -> None:
-    railway, site = state.companies[company], board.hexes[place]
-    state.track[place] |= 1 << company
+def place_locomotive(board: Board, state: State, company: int, hex_index: int) -> None:
+    railway, land = state.companies[company], board.hexes[hex_index]
+    state.track[hex_index] |= 1 << company
     railway.locomotives -= 1
-    railway.income += hex_income(board, state, place)
-    railway.distance = min(railway.distance, site.distance)
-    railway.hexes[site.word] |= site.bit
-    railway.reach[site.word] |= site.bit
+    railway.income += hex_income(board, state, hex_index)
+    railway.distance = min(railway.distance, land.distance)
+    railway.hexes[land.word] |= land.bit
+    railway.reach[land.word] |= land.bit
     for word in range(WORDS):
-        railway.reach[word] |= site.around[word]
+        railway.reach[word] |= land.around[word]
 
 
 @rule
 def expand(board: Board, state: State, move: int) -> None:
     company = company_of(move)
     for index in range(hex_count(move)):
-        place = value_of(move, index)
-        state.companies[company].cash -= building_cost(board, state, place)
-        place_locomotive(board, state, company, place)
+        hex_index = value_of(move, index)
+        state.companies[company].cash -= building_cost(board, state, hex_index)
+        place_locomotive(board, state, company, hex_index)
 
 
 @rule

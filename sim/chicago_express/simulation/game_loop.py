@@ -4,7 +4,7 @@ from routes.jit.bits import copy_into
 from routes.jit.compiling import kernel, rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.memory import Mind, clear_mind
+from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import (
     GREEDY_POLICY,
     RANDOM_POLICY,
@@ -83,7 +83,7 @@ class Batch(Record):
     one_move: int  # stop at the first move, without playing it
     start: State
     state: State
-    mind: Mind
+    memory: BotMemory
     tree: Tree
     log: Ints = ints(_MAX_LOG)  # the last game's record
     orders: list[Order] = records(Order, BATCH_SIZE)
@@ -120,7 +120,7 @@ def play_batch(board: Board, roster: Roster, batch: Batch) -> None:
 @rule
 def _begin(batch: Batch, order: Order, result: Result) -> None:
     copy_into(batch.state, batch.start)
-    clear_mind(batch.mind, stream_key(batch.seed, order.stream))
+    clear_memory(batch.memory, stream_key(batch.seed, order.stream))
     result.refused = NONE
     result.moves = result.plan_step = 0
     result.carried_out = 1
@@ -145,45 +145,45 @@ def _next_move(board: Board, roster: Roster, batch: Batch, order: Order, result:
     elif seat == order.plan_seat and on_sale == NONE and order.plan_moves[result.plan_step] != NONE:
         # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
         bot = roster.bots[max(order.bots[seat], STANDARD_BOT)]
-        move = _planned_move(board, state, bot, batch.mind, order.plan_moves[result.plan_step])
+        move = _planned_move(board, state, bot, batch.memory, order.plan_moves[result.plan_step])
         result.plan_step += 1
         if move != NONE:
             return move
         result.carried_out = 0
     if order.bots[seat] == USER:
         return NONE
-    return _bot_move(board, state, roster.bots[order.bots[seat]], batch.mind, batch.tree)
+    return _bot_move(board, state, roster.bots[order.bots[seat]], batch.memory, batch.tree)
 
 
 @rule
-def _bot_move(board: Board, state: State, bot: Bot, mind: Mind, tree: Tree) -> int:
+def _bot_move(board: Board, state: State, bot: Bot, memory: BotMemory, tree: Tree) -> int:
     if bot.policy == RANDOM_POLICY:
-        return random_move(board, state, mind)
+        return random_move(board, state, memory)
     if bot.policy == GREEDY_POLICY:
-        return greedy_move(board, state, bot.weights, mind)
+        return greedy_move(board, state, bot.weights, memory)
     if bot.policy == SEARCH_POLICY:
-        return search_move(board, state, bot, mind, tree)
-    return standard_move(board, state, bot.weights, mind)
+        return search_move(board, state, bot, memory, tree)
+    return standard_move(board, state, bot.weights, memory)
 
 
 @rule
-def _planned_move(board: Board, state: State, bot: Bot, mind: Mind, wish: int) -> int:
+def _planned_move(board: Board, state: State, bot: Bot, memory: BotMemory, wish: int) -> int:
     """The plan's move, with the bot's choice for what it leaves open; NONE if there is none."""
     kind = kind_of(wish)
     if value_of(wish, 0) != NONE or (kind != EXPAND and kind != DEVELOP):
         return wish if check_move(board, state, wish) == LEGAL else NONE
-    weigh_turn(board, state, bot.weights, mind)
+    weigh_turn(board, state, bot.weights, memory)
     best = NONE
-    for index in range(mind.count):
-        move = mind.moves[index]
+    for index in range(memory.count):
+        move = memory.moves[index]
         fits = company_of(wish) == NONE or company_of(wish) == company_of(move)
         if (
             kind_of(move) == kind
             and fits
-            and (best == NONE or mind.values[index] > mind.values[best])
+            and (best == NONE or memory.values[index] > memory.values[best])
         ):
             best = index
-    return NONE if best == NONE else mind.moves[best]
+    return NONE if best == NONE else memory.moves[best]
 
 
 @rule

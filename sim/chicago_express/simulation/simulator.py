@@ -8,7 +8,7 @@ import numpy as np
 
 from routes.jit.bits import copy_into
 from sim.chicago_express.bots.candidates import Candidates, find_candidates, same_move
-from sim.chicago_express.bots.memory import Mind, clear_mind
+from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
 from sim.chicago_express.components import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
 from sim.chicago_express.game import ChicagoExpress, heading
@@ -84,10 +84,10 @@ class ExpressSimulator(Simulator):
         if start.acting is None:
             return []
         own = self._own_choice(bot, start.acting)
-        mind, found = Mind(), Candidates()
-        clear_mind(mind, stream_key(self.seed, 0))
+        memory, found = BotMemory(), Candidates()
+        clear_memory(memory, stream_key(self.seed, 0))
         weights = self.roster.bots[max(BOTS.index(bot) if bot in BOTS else 0, STANDARD_BOT)].weights
-        find_candidates(start.board, start.state, weights, mind, found)
+        find_candidates(start.board, start.state, weights, memory, found)
         others = [move for move in found.moves.tolist()[: found.count] if not same_move(move, own)]
         return [spell_move(move, start.players) for move in (own, *others)]
 

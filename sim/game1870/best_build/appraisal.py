@@ -47,7 +47,7 @@ class Appraiser:
             (
                 b"%d %d %d " % (network.trains, stops, stretches),
                 network.length[: network.trains],
-                tracer.site[:stops],
+                tracer.map_stop[:stops],
                 network.value[:stops],
                 network.end_bonus[:stops],
                 network.station[:stops],
@@ -60,7 +60,7 @@ class Appraiser:
 
     def surveyed_hexes(self) -> set[int]:
         """Those of the stops in the last survey of a corporation with trains."""
-        return {self.tracer.site[stop] >> 1 for stop in range(self.search.network.stops)}
+        return {self.tracer.map_stop[stop] >> 1 for stop in range(self.search.network.stops)}
 
     def revenue(self, layout: Layout, corporation: int) -> int:
         network = self.survey(layout, corporation)

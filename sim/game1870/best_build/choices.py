@@ -47,22 +47,22 @@ def list_lays(board: Board, state: State, scratch: Scratch, choices: Choices, on
     choices.count = 0
     track.survey(board, state, scratch)
     for index in range(scratch.reach.count):
-        place = scratch.reach.hexes[index]
-        tiles = successors(board, state, place) if only == NONE or only == place else 0
+        hex_index = scratch.reach.hexes[index]
+        tiles = successors(board, state, hex_index) if only == NONE or only == hex_index else 0
         while tiles:
             tile = lowest_bit(tiles)
             tiles &= tiles - 1
             for kind in range(LAY, BRIDGE_LAY + 1):
                 bridge = kind == BRIDGE_LAY
                 for rotation in range(board.tiles[tile].turns):
-                    if track.lay_refusal(board, state, scratch, place, tile, rotation, bridge):
+                    if track.lay_refusal(board, state, scratch, hex_index, tile, rotation, bridge):
                         continue
                     copy_into(choices.trial, state)
-                    track.lay(board, choices.trial, place, tile, rotation, bridge)
-                    choices.laid[choices.laid_count] = place
+                    track.lay(board, choices.trial, hex_index, tile, rotation, bridge)
+                    choices.laid[choices.laid_count] = hex_index
                     ends = _ends(board, choices)
                     if ends != DEAD or only != NONE:
-                        _add(choices, kind, place, tile * 6 + rotation, ends)
+                        _add(choices, kind, hex_index, tile * 6 + rotation, ends)
 
 
 @rule
@@ -73,13 +73,13 @@ def _ends(board: Board, choices: Choices) -> int:
     """
     state, layout, ends = choices.trial, choices.trial.layout, JOINED
     for index in range(choices.laid_count + 1):
-        place = choices.laid[index]
-        tile = board.tiles[layout.tile[place]]
-        exits = tile.exits[layout.rotation[place]]
+        hex_index = choices.laid[index]
+        tile = board.tiles[layout.tile[hex_index]]
+        exits = tile.exits[layout.rotation[hex_index]]
         while exits and tile.kind == PLAIN and tile.color == YELLOW:
             edge = lowest_bit(exits)
             exits &= exits - 1
-            across = board.hexes[place].neighbor[edge]
+            across = board.hexes[hex_index].neighbor[edge]
             if not hex_exits(board, layout, across) >> (edge + 3) % 6 & 1:
                 ends = DEAD
                 for bridge in range(2):
@@ -91,10 +91,10 @@ def _ends(board: Board, choices: Choices) -> int:
 
 
 @rule
-def hex_exits(board: Board, layout: Layout, place: int) -> int:
-    if layout.tile[place] == NONE:
-        return stop_exits(board, layout, place, 0)
-    return board.tiles[layout.tile[place]].exits[layout.rotation[place]]
+def hex_exits(board: Board, layout: Layout, hex_index: int) -> int:
+    if layout.tile[hex_index] == NONE:
+        return stop_exits(board, layout, hex_index, 0)
+    return board.tiles[layout.tile[hex_index]].exits[layout.rotation[hex_index]]
 
 
 @kernel("the search for stations")
@@ -108,7 +108,7 @@ def list_stations(board: Board, state: State, scratch: Scratch, choices: Choices
 
 
 @kernel("the search for a connection")
-def list_futures(board: Board, state: State, choices: Choices, place: int) -> None:
+def list_futures(board: Board, state: State, choices: Choices, hex_index: int) -> None:
     """What the hex is and all that it can become, whether or not the corporation reaches it.
 
     Rows of lays needed, tile, exits, and six bits for each edge: where a train may go on from it.
@@ -118,22 +118,24 @@ def list_futures(board: Board, state: State, choices: Choices, place: int) -> No
     for tile in range(TILE_COUNT):
         choices.listed[tile] = 0
     choices.count = row = 0
-    _add(choices, 0, layout.tile[place], layout.rotation[place], 0)
+    _add(choices, 0, layout.tile[hex_index], layout.rotation[hex_index], 0)
     while row < choices.count:
         at = row * _WIDTH
-        layout.tile[place], layout.rotation[place] = cells[at + 1], cells[at + 2]
-        cells[at + 2] = hex_exits(board, layout, place)
+        layout.tile[hex_index], layout.rotation[hex_index] = cells[at + 1], cells[at + 2]
+        cells[at + 2] = hex_exits(board, layout, hex_index)
         for edge in range(6):
-            cells[at + 3] |= onward_edges(board, layout, operating(state), place, edge) << 6 * edge
-        tiles = successors(board, trial, place)
+            cells[at + 3] |= (
+                onward_edges(board, layout, operating(state), hex_index, edge) << 6 * edge
+            )
+        tiles = successors(board, trial, hex_index)
         while tiles:
             tile = lowest_bit(tiles)
             tiles &= tiles - 1
-            if track.tile_refusal(board, trial, place, tile):
+            if track.tile_refusal(board, trial, hex_index, tile):
                 continue
             for rotation in range(board.tiles[tile].turns):
                 if not choices.listed[tile] >> rotation & 1:
-                    if not track.rotation_refusal(board, trial, place, tile, rotation):
+                    if not track.rotation_refusal(board, trial, hex_index, tile, rotation):
                         choices.listed[tile] |= 1 << rotation
                         _add(choices, cells[at] + 1, tile, rotation, 0)
         row += 1

@@ -47,7 +47,7 @@ class Distance(NamedTuple):
 
 
 class _Pass(NamedTuple):
-    place: int
+    hex_index: int
     entry: int  # NONE at the home
     leaving: int  # NONE at the destination
 
@@ -79,8 +79,8 @@ class _Search:
         begin_turn(self.state, TRACK_STEP)
         charter = self.board.charters[self.corporation]
         self.home, self.destination = charter.home, charter.destination
-        self.neighbors = [ground.neighbor.tolist() for ground in self.board.hexes]
-        self.is_stop = [ground.kind != PLAIN for ground in self.board.hexes]
+        self.neighbors = [land.neighbor.tolist() for land in self.board.hexes]
+        self.is_stop = [land.kind != PLAIN for land in self.board.hexes]
         self.prospects: dict[tuple[int, frozenset[int]], Prospect] = {}
         self.trials = self.furthest = 0
 
@@ -116,22 +116,24 @@ class _Search:
             return Distance(best, True, len(best.lays) if best else 0)
         return Distance(best, False, -(-(int(unsettled) // (LAY // 2)) // 2))
 
-    def _prospect(self, case: _Case, place: int) -> Prospect:
-        if place in case.narrowed:
-            return case.narrowed[place]
-        if (place, case.gone) not in self.prospects:
+    def _prospect(self, case: _Case, hex_index: int) -> Prospect:
+        if hex_index in case.narrowed:
+            return case.narrowed[hex_index]
+        if (hex_index, case.gone) not in self.prospects:
             state = self.state.copy() if case.gone else self.state
             for tile in case.gone:
                 state.supply[tile] = 0
-            self.prospects[place, case.gone] = find_prospect(self.board, state, self.choices, place)
-        return self.prospects[place, case.gone]
+            self.prospects[hex_index, case.gone] = find_prospect(
+                self.board, state, self.choices, hex_index
+            )
+        return self.prospects[hex_index, case.gone]
 
     def _shortest_walk(self, case: _Case) -> tuple[int, list[_Pass]] | None:
         """Its price, which no way in the case beats, and its passes."""
         tables = {}
 
-        def end_fares(place: int) -> dict[int, int]:
-            prospect = self._prospect(case, place)
+        def end_fares(hex_index: int) -> dict[int, int]:
+            prospect = self._prospect(case, hex_index)
             return {
                 edge: prospect.fare(future)
                 for future in reversed(prospect.futures)
@@ -150,7 +152,7 @@ class _Search:
         heapq.heapify(queue)
         fewest: dict[tuple[int, int], int] = {}  # stops, of the labels that left a hex by an edge
         while queue:
-            label = price, stops, (place, _, edge), _ = heapq.heappop(queue)
+            label = price, stops, (hex_index, _, edge), _ = heapq.heappop(queue)
             labels.append(label)
             if edge == NONE:
                 walk, at = [], len(labels) - 1
@@ -158,40 +160,43 @@ class _Search:
                     walk.append(_Pass(*labels[at][2]))
                     at = labels[at][3]
                 return price, walk[::-1]
-            if fewest.get((place, edge), self.most_stops) <= stops or (place, edge) in case.barred:
+            if (
+                fewest.get((hex_index, edge), self.most_stops) <= stops
+                or (hex_index, edge) in case.barred
+            ):
                 continue
-            fewest[place, edge] = stops
-            place, entry = self.neighbors[place][edge], (edge + 3) % 6
-            if place == self.destination:
+            fewest[hex_index, edge] = stops
+            hex_index, entry = self.neighbors[hex_index][edge], (edge + 3) % 6
+            if hex_index == self.destination:
                 onward = [(NONE, arrivals[entry])] if entry in arrivals else []
-            elif place == self.home:
+            elif hex_index == self.home:
                 continue
             else:
-                if place not in tables:
-                    tables[place] = fares(self._prospect(case, place))
-                onward = tables[place][entry]
-            price, stops = price + self.is_stop[place], stops + self.is_stop[place]
+                if hex_index not in tables:
+                    tables[hex_index] = fares(self._prospect(case, hex_index))
+                onward = tables[hex_index][entry]
+            price, stops = price + self.is_stop[hex_index], stops + self.is_stop[hex_index]
             for edge, fare in onward:
-                if edge == NONE or stops < fewest.get((place, edge), self.most_stops):
-                    step = (place, entry, edge)
+                if edge == NONE or stops < fewest.get((hex_index, edge), self.most_stops):
+                    step = (hex_index, entry, edge)
                     heapq.heappush(queue, (price + fare, stops, step, len(labels) - 1))
         return None
 
     def _split_at_hexside(self, case: _Case, walk: list[_Pass]) -> list[_Case]:
         """Where the walk crosses a hexside both ways, a route does without one of them."""
-        left = {(step.place, step.leaving) for step in walk}
+        left = {(step.hex_index, step.leaving) for step in walk}
         for before, step in itertools.pairwise(walk):
-            if (step.place, step.entry) in left:
-                ways = ((before.place, before.leaving), (step.place, step.entry))
+            if (step.hex_index, step.entry) in left:
+                ways = ((before.hex_index, before.leaving), (step.hex_index, step.entry))
                 return [case._replace(barred=case.barred | {way}) for way in ways]
         return []
 
     def _split_at_hex(self, case: _Case, walk: list[_Pass], built: bool) -> list[_Case] | None:
         """Narrow a hex that keeps the walk from being built at its price; None if none is left."""
-        visits, stuck = Counter(step.place for step in walk), walk[self.furthest]
+        visits, stuck = Counter(step.hex_index for step in walk), walk[self.furthest]
 
         def tiles_for(step: _Pass) -> set[int]:
-            futures = self._prospect(case, step.place).futures
+            futures = self._prospect(case, step.hex_index).futures
             serving = [future for future in futures if _serves(future, step)]
             return {each.tile for each in serving if 0 < each.lays == serving[0].lays}
 
@@ -199,24 +204,24 @@ class _Search:
         scarce = {tile for tile in tiles_for(stuck) if wanted[tile] > self.state.supply[tile]}
 
         def suspicion(step: _Pass) -> tuple[bool, ...]:
-            prospect = self._prospect(case, step.place)
+            prospect = self._prospect(case, step.hex_index)
             price = min(prospect.fare(each) for each in prospect.futures if _serves(each, step))
             is_end = NONE in (step.entry, step.leaving)
             return (
-                visits[step.place] > 1,
+                visits[step.hex_index] > 1,
                 not built and step == stuck,
                 not built and not scarce.isdisjoint(tiles_for(step)),
                 built and not is_end and (step.leaving, price) not in fares(prospect)[step.entry],
             )
 
         for step in sorted(walk, key=suspicion, reverse=True):
-            if any(suspicion(step)) and (parts := self._prospect(case, step.place).split()):
-                cases = [self._narrow(case, step.place, part) for part in parts]
+            if any(suspicion(step)) and (parts := self._prospect(case, step.hex_index).split()):
+                cases = [self._narrow(case, step.hex_index, part) for part in parts]
                 return [each for each in cases if each]
         return None
 
-    def _narrow(self, case: _Case, place: int, prospect: Prospect) -> _Case | None:
-        narrowed, supply = {**case.narrowed, place: prospect}, self.state.supply
+    def _narrow(self, case: _Case, hex_index: int, prospect: Prospect) -> _Case | None:
+        narrowed, supply = {**case.narrowed, hex_index: prospect}, self.state.supply
         taken = Counter(
             each.futures[0].tile
             for each in narrowed.values()
@@ -230,19 +235,21 @@ class _Search:
         """Lay the walk by the rules, with the fewest lays that the case allows each hex."""
         allowance: dict[int, int] = {}
         for index, step in enumerate(walk):
-            self.furthest, prospect = index, self._prospect(case, step.place)
-            steps = [other for other in walk if other.place == step.place]
+            self.furthest, prospect = index, self._prospect(case, step.hex_index)
+            steps = [other for other in walk if other.hex_index == step.hex_index]
             lays = [f.lays for f in prospect.futures if all(_serves(f, each) for each in steps)]
             if not lays or (len(steps) > 1 and not prospect.twice):
                 return None
-            allowance[step.place] = min(lays)
+            allowance[step.hex_index] = min(lays)
         self.trials = self.furthest = 0
         moves = self._lay_from(self.state, walk, 0, allowance)
         if moves is None:
             return None
-        cost = sum(self._prospect(case, place).cost for place in {lay.what for lay in moves})
-        stops = sum(self.is_stop[step.place] for step in walk)
-        return Way(moves, cost, stops, [step.place for step in walk])
+        cost = sum(
+            self._prospect(case, hex_index).cost for hex_index in {lay.what for lay in moves}
+        )
+        stops = sum(self.is_stop[step.hex_index] for step in walk)
+        return Way(moves, cost, stops, [step.hex_index for step in walk])
 
     def _lay_from(
         self, state: State, walk: list[_Pass], index: int, allowance: dict[int, int]
@@ -252,22 +259,22 @@ class _Search:
         if index == len(walk):
             return []
         self.furthest, step = max(self.furthest, index), walk[index]
-        if not allowance[step.place]:
+        if not allowance[step.hex_index]:
             return None
-        list_lays(self.board, state, self.scratch, self.choices, step.place)
+        list_lays(self.board, state, self.scratch, self.choices, step.hex_index)
         lays = [Move(*row[:3]) for row in self.choices.rows() if row[0] == LAY_MOVE]
-        left = allowance | {step.place: allowance[step.place] - 1}
-        steps = [other for other in walk if other.place == step.place]
+        left = allowance | {step.hex_index: allowance[step.hex_index] - 1}
+        steps = [other for other in walk if other.hex_index == step.hex_index]
         after = state.copy()
         # Scarce tiles come last, in case a later hex can take no other.
         for lay in sorted(lays, key=lambda lay: -state.supply[lay.which // 6]):
             after.buffer[:] = state.buffer
             play_build(self.board, after, [lay])
             begin_turn(after, TRACK_STEP)
-            if (old := state.layout.tile[step.place]) != NONE:
+            if (old := state.layout.tile[step.hex_index]) != NONE:
                 after.supply[old] = state.supply[old]  # as the bound has it, no tile comes back
-            futures = find_prospect(self.board, after, self.choices, step.place).futures
-            in_reach = (future for future in futures if future.lays <= left[step.place])
+            futures = find_prospect(self.board, after, self.choices, step.hex_index).futures
+            in_reach = (future for future in futures if future.lays <= left[step.hex_index])
             if not any(all(_serves(future, each) for each in steps) for future in in_reach):
                 continue
             self.trials += 1
@@ -279,7 +286,9 @@ class _Search:
 
     def _is_laid(self, state: State, step: _Pass) -> bool:
         if NONE in (step.entry, step.leaving):
-            exits = stop_exits(self.board, state.layout, step.place, 0)
+            exits = stop_exits(self.board, state.layout, step.hex_index, 0)
             return exits >> max(step.entry, step.leaving) & 1 == 1
-        onward = onward_edges(self.board, state.layout, self.corporation, step.place, step.entry)
+        onward = onward_edges(
+            self.board, state.layout, self.corporation, step.hex_index, step.entry
+        )
         return onward >> step.leaving & 1 == 1

@@ -55,11 +55,11 @@ class Prospect(NamedTuple):
         return []
 
 
-def find_prospect(board: Board, state: State, choices: Choices, place: int) -> Prospect:
-    list_futures(board, state, choices, place)
+def find_prospect(board: Board, state: State, choices: Choices, hex_index: int) -> Prospect:
+    list_futures(board, state, choices, hex_index)
     futures = tuple(map(Future._make, choices.rows()))
-    twice = board.hexes[place].kind in (PLAIN, DOUBLE_TOWN)
-    return Prospect(futures, lay_cost(board, state, place, False), twice)
+    twice = board.hexes[hex_index].kind in (PLAIN, DOUBLE_TOWN)
+    return Prospect(futures, lay_cost(board, state, hex_index, False), twice)
 
 
 @functools.lru_cache(maxsize=4096)

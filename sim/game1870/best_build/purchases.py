@@ -34,8 +34,8 @@ def rank_purchases(board: Board, state: State, appraiser: Appraiser) -> list[Pur
             price = trains.trade_in_price(board)
             trains.trade_in(board, after, traded, sources[0])
         owned = after.layout.trains
-        trains.find_crowded(board, after)
-        while after.crowded >> corporation & 1:
+        trains.find_over_train_limit(board, after)
+        while after.over_train_limit >> corporation & 1:
             shortest = next(each for each in range(TRAIN_KINDS) if owned[corporation, each])
             trains.discard(board, after, shortest, corporation)
         try:

@@ -46,29 +46,29 @@ class Build(NamedTuple):
 
 def play_build(board: Board, state: State, moves: Iterable[Move]) -> None:
     """Make legal building moves, and nothing that would follow from them."""
-    for kind, place, which, _ in moves:
+    for kind, hex_index, which, _ in moves:
         if kind == STATION:
-            stations.place_station(board, state, place)
+            stations.place_station(board, state, hex_index)
         elif kind == PLACE_CATTLE:
-            privates.place_cattle(state, place)
+            privates.place_cattle(state, hex_index)
         elif kind == PLACE_PORT:
-            privates.place_port(state, place)
+            privates.place_port(state, hex_index)
         else:
-            track.lay(board, state, place, which // 6, which % 6, kind == BRIDGE_LAY)
+            track.lay(board, state, hex_index, which // 6, which % 6, kind == BRIDGE_LAY)
 
 
 def revenue_ceiling(board: Board, layout: Layout, corporation: int) -> int:
     """No build earns more: each train at the map's richest stops, as this phase may tile them."""
     phase = board.phases[layout.phase]
     values = []
-    for place, ground in enumerate(board.hexes):
+    for hex_index, land in enumerate(board.hexes):
         fitting = [
             tile.value
             for number, tile in enumerate(board.tiles)
-            if tile.color <= phase.color and not track.placement_refusal(board, place, number)
+            if tile.color <= phase.color and not track.placement_refusal(board, hex_index, number)
         ]
-        value = max([printed_value(board, layout, place), *fitting])
-        values += [value] * (1 + (ground.kind == DOUBLE_TOWN))
+        value = max([printed_value(board, layout, hex_index), *fitting])
+        values += [value] * (1 + (land.kind == DOUBLE_TOWN))
     values.sort(reverse=True)
     bonuses = values[0] + board.cattle_bonus + max(board.port_bonus, board.open_port_bonus)
     return sum(
@@ -125,8 +125,8 @@ class _Search:
         for index, lay in enumerate(lays):
             choices.laid[index] = lay.what
         list_lays(board, state, self.scratch, choices, NONE)
-        for kind, place, which, ends in choices.rows():
-            longer = (*lays, Move(kind, place, which))
+        for kind, hex_index, which, ends in choices.rows():
+            longer = (*lays, Move(kind, hex_index, which))
             if (unordered := frozenset(longer)) in self.tried:
                 continue
             if self.appraiser.seconds_left < 0:
@@ -142,10 +142,10 @@ class _Search:
         if self.step > STATION_STEP:
             return
         list_stations(self.board, state, self.scratch, self.choices)
-        for place, *_ in self.choices.rows():
+        for hex_index, *_ in self.choices.rows():
             copy_into(self.with_station, state)
-            stations.place_station(self.board, self.with_station, place)
-            self._weigh(self.with_station, (*lays, Move(STATION, place)), (hexes, place))
+            stations.place_station(self.board, self.with_station, hex_index)
+            self._weigh(self.with_station, (*lays, Move(STATION, hex_index)), (hexes, hex_index))
 
     def _weigh(self, state: State, moves: Moves, footprint: tuple[frozenset[int], int]) -> None:
         network = self.appraiser.survey(state.layout, self.corporation)

@@ -24,7 +24,7 @@ from sim.game1870.rules.operating.track import is_extra_lay, rotation_refusal
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.state import (
     CLOSED,
-    COMPANY,
+    CORPORATION_OWNER,
     OPERATING_ROUND,
     RUN_STEP,
     TRACK_STEP,
@@ -52,24 +52,24 @@ class BuildingTurn(NamedTuple):
 def turn_in_game(position: Position, game_state: State, corporation: int) -> BuildingTurn:
     """What is left of the turn, or else the coming one. The position's layout holds what-ifs."""
     board, state, name = position.board, game_state.copy(), CORPORATIONS[corporation]
-    company = state.corporations[corporation]
-    if company.closed or not company.floated:
-        cause = "has closed" if company.closed else "has not floated"
+    railway = state.corporations[corporation]
+    if railway.closed or not railway.floated:
+        cause = "has closed" if railway.closed else "has not floated"
         raise InputError(f"{name} {cause}, so it has no turn to build in")
     in_turn = (
         state.round == OPERATING_ROUND
         and state.order_index < state.order_length
         and operating(state) == corporation
     )
-    homeless = not company.stations_placed
-    state.offer.to = state.crowded = state.connecting_count = 0
+    homeless = not railway.stations_placed
+    state.offer.to = state.over_train_limit = state.connecting_count = 0
     if in_turn and state.turn.step <= RUN_STEP:
         state.turn.step = max(state.turn.step, TRACK_STEP)
-        assumed = [f"What is left of {name}'s turn, with ${company.cash}."]
+        assumed = [f"What is left of {name}'s turn, with ${railway.cash}."]
     else:
-        company.operated |= in_turn
+        railway.operated |= in_turn
         _give_turn(state, corporation)
-        assumed = [f"{name}'s coming turn, with today's map and trains, and ${company.cash}."]
+        assumed = [f"{name}'s coming turn, with today's map and trains, and ${railway.cash}."]
     _take_layout(board, state, position.layout)
     if homeless:
         assumed += _place_home(board, state)
@@ -82,16 +82,16 @@ def turn_on_position(position: Position, corporation: int) -> BuildingTurn:
     _give_turn(state, corporation)
     _take_layout(board, state, position.layout)
     _stock_trains(state)
-    layout, company = state.layout, state.corporations[corporation]
+    layout, railway = state.layout, state.corporations[corporation]
     charter = board.charters[corporation]
-    company.floated = 1
-    company.cash = position.cash.get(corporation, ENDLESS_CASH)
-    company.operated = layout.tile[charter.home] != NONE
+    railway.floated = 1
+    railway.cash = position.cash.get(corporation, ENDLESS_CASH)
+    railway.operated = layout.tile[charter.home] != NONE
     token_on_map = layout.destination_tokens[charter.destination] >> corporation & 1
-    company.connected = token_on_map or company.stations_placed > charter.stations
+    railway.connected = token_on_map or railway.stations_placed > charter.stations
     assumed = ["Cash is unlimited."] * (corporation not in position.cash)
     assumed += _deal_privates(position, state)
-    if not company.stations_placed:
+    if not railway.stations_placed:
         assumed += _place_home(board, state)
     return BuildingTurn(board, state, assumed)
 
@@ -105,17 +105,17 @@ def _give_turn(state: State, corporation: int) -> None:
 def _take_layout(board: Board, state: State, layout: Layout) -> None:
     """Tiles and stations that the state's map lacks are free, but come out of their supplies."""
     old = state.layout
-    for place in range(HEX_COUNT):
-        for tile, change in ((old.tile[place], 1), (layout.tile[place], -1)):
+    for hex_index in range(HEX_COUNT):
+        for tile, change in ((old.tile[hex_index], 1), (layout.tile[hex_index], -1)):
             if tile != NONE:
                 state.supply[tile] += change
-        added = layout.stations[place] & ~old.stations[place]
+        added = layout.stations[hex_index] & ~old.stations[hex_index]
         for corporation in range(CORPORATION_COUNT if added else 0):
             if added >> corporation & 1:
-                company = state.corporations[corporation]
-                company.stations_placed += 1
-                if company.stations_placed > board.charters[corporation].stations:
-                    company.spare_station = 0
+                railway = state.corporations[corporation]
+                railway.stations_placed += 1
+                if railway.stations_placed > board.charters[corporation].stations:
+                    railway.spare_station = 0
     old.buffer[:] = layout.buffer
 
 
@@ -126,10 +126,10 @@ def _place_home(board: Board, state: State) -> list[str]:
         return []
     if free_slots(board, state.layout, home) <= 0:
         raise InputError(f"{name} has no station, and its home, {hex_label(home)}, is full")
-    company = state.corporations[corporation]
-    others, company.stations_placed = company.stations_placed, 0  # the home is the free one
+    railway = state.corporations[corporation]
+    others, railway.stations_placed = railway.stations_placed, 0  # the home is the free one
     place_station(board, state, home)
-    company.stations_placed += others
+    railway.stations_placed += others
     return [f"{name} first places its home station in {hex_label(home)}."]
 
 
@@ -149,19 +149,22 @@ def _deal_privates(position: Position, state: State) -> list[str]:
         if state.layout.phase >= PHASE_4 or state.private_owner[private] == CLOSED:
             state.private_owner[private] = CLOSED
         elif private in position.privates:
-            state.private_owner[private] = COMPANY + position.privates[private]
+            state.private_owner[private] = CORPORATION_OWNER + position.privates[private]
         else:
             state.private_owner[private] = _A_PLAYER
-    if state.private_owner[BRIDGE] == COMPANY + corporation:
+    if state.private_owner[BRIDGE] == CORPORATION_OWNER + corporation:
         first = is_extra_lay(board, state, board.charters[corporation].home)
         return ["The bridge's lay is unused" + ", and this is its first turn" * first + "."]
     if state.private_owner[BRIDGE] != _A_PLAYER:
         return []
     tiles, rotations = state.layout.tile, state.layout.rotation
-    for place in range(HEX_COUNT):
-        if tiles[place] == NONE:
+    for hex_index in range(HEX_COUNT):
+        if tiles[hex_index] == NONE:
             continue
-        if rotation_refusal(board, state, place, tiles[place], rotations[place]) == why.RIVER:
+        if (
+            rotation_refusal(board, state, hex_index, tiles[hex_index], rotations[hex_index])
+            == why.RIVER
+        ):
             state.private_owner[BRIDGE] = CLOSED
-            return [f"The Mississippi is open, since track crosses it at {hex_label(place)}."]
+            return [f"The Mississippi is open, since track crosses it at {hex_label(hex_index)}."]
     return ["No corporation lists MRBC in its privates, so no track may cross the Mississippi."]

@@ -11,13 +11,15 @@ POINTS = 6 * HEX_COUNT  # hex * 6 + edge
 SHORTLIST = 8
 
 # Purposes of random numbers.
-ANY_MOVE, ANY_PRICE, PRIVATE_WHIM, HOME_WHIM, SHARE_WHIM, TILE_WHIM, TRAIN_WHIM, PATIENCE = range(8)
+ANY_MOVE, ANY_PRICE, PRIVATE_NOISE, HOME_NOISE, SHARE_NOISE, TILE_NOISE, TRAIN_NOISE, PATIENCE = (
+    range(8)
+)
 
 
 class Weights(Record):
     """A bot's judgement. The values are in weights.json."""
 
-    whim: float  # how far chance moves a valuation
+    noise: float  # how far chance moves a valuation
     pace: float  # trains that it expects the bank to sell in an operating round
     savings: float  # dollars that it expects all corporations to raise in one
     foresight: float  # operating rounds ahead at which a rusting train starts to matter
@@ -106,7 +108,7 @@ class Survey(Record):
     own_trains: Ints = ints(TRAIN_KINDS)
 
 
-class Mind(Record):
+class BotMemory(Record):
     key: int  # of this game's random numbers
     draws: int
     idle: int  # passes by bots at the auction since one of them bid
@@ -127,14 +129,14 @@ class Mind(Record):
 
 
 @rule
-def choose(mind: Mind, kind: int, what: int, which: int, price: int) -> bool:
+def choose(memory: BotMemory, kind: int, what: int, which: int, price: int) -> bool:
     """Returns True, so that a step of reasoning can end with it."""
-    choice = mind.choice
+    choice = memory.choice
     choice.kind, choice.what, choice.which, choice.price = kind, what, which, price
     return True
 
 
 @rule
-def whim(mind: Mind, weights: Weights, purpose: int, about: int) -> float:
+def noise(memory: BotMemory, weights: Weights, purpose: int, about: int) -> float:
     """A factor near 1. It depends on what is judged, not on when, so compared games share it."""
-    return 1.0 + weights.whim * (2.0 * uniform(mind.key, purpose, about * 8 + mind.seat) - 1.0)
+    return 1.0 + weights.noise * (2.0 * uniform(memory.key, purpose, about * 8 + memory.seat) - 1.0)

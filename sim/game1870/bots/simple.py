@@ -3,7 +3,7 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import ANY_MOVE, ANY_PRICE, HOME_WHIM, Mind, Weights, choose
+from sim.game1870.bots.memory import ANY_MOVE, ANY_PRICE, HOME_NOISE, BotMemory, Weights, choose
 from sim.game1870.bots.standard.founding import is_open, shares_to_float
 from sim.game1870.bots.standard.trains import raise_cash, train_gain
 from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
@@ -22,9 +22,9 @@ from sim.randomness import below, uniform
 _ODDS = {move.BUY: 12.0, move.LAY: 20.0, move.SELL: 0.04, move.PAR: 0.15, move.BUY_PRIVATE: 0.3}
 
 
-def fill_odds(mind: Mind) -> None:
+def fill_odds(memory: BotMemory) -> None:
     for kind in range(move.KIND_COUNT):
-        mind.odds[kind] = _ODDS.get(kind, 1.0)
+        memory.odds[kind] = _ODDS.get(kind, 1.0)
 
 
 @rule
@@ -40,55 +40,57 @@ def _drop_closing_sales(board: Board, state: State, moves: Moves) -> None:
 
 
 @rule
-def choose_at_random(board: Board, state: State, mind: Mind) -> bool:
+def choose_at_random(board: Board, state: State, memory: BotMemory) -> bool:
     """A kind of move by its odds, then any legal move of that kind, at any legal price."""
-    list_moves(board, state, mind.scratch, mind.moves)
-    if board.rules.waits_as_the_site and state.round == STOCK_ROUND:
-        _drop_closing_sales(board, state, mind.moves)
-    rows, total = mind.moves.rows, 0.0
+    list_moves(board, state, memory.scratch, memory.moves)
+    if board.rules.waits_as_online and state.round == STOCK_ROUND:
+        _drop_closing_sales(board, state, memory.moves)
+    rows, total = memory.moves.rows, 0.0
     for kind in range(move.KIND_COUNT):
-        mind.kinds[kind] = 0
-    for row in range(mind.moves.count):
-        total += 0.0 if mind.kinds[rows[row, 0]] else mind.odds[rows[row, 0]]
-        mind.kinds[rows[row, 0]] += 1
-    mind.draws += 1
-    left, row = total * uniform(mind.key, ANY_MOVE, mind.draws), 0
-    while row < mind.moves.count - 1:
-        left -= mind.odds[rows[row, 0]] / mind.kinds[rows[row, 0]]
+        memory.kinds[kind] = 0
+    for row in range(memory.moves.count):
+        total += 0.0 if memory.kinds[rows[row, 0]] else memory.odds[rows[row, 0]]
+        memory.kinds[rows[row, 0]] += 1
+    memory.draws += 1
+    left, row = total * uniform(memory.key, ANY_MOVE, memory.draws), 0
+    while row < memory.moves.count - 1:
+        left -= memory.odds[rows[row, 0]] / memory.kinds[rows[row, 0]]
         if left < 0:
             break
         row += 1
-    price = rows[row, 3] + below(mind.key, ANY_PRICE, mind.draws, rows[row, 4] - rows[row, 3] + 1)
-    return choose(mind, rows[row, 0], rows[row, 1], rows[row, 2], price)
+    price = rows[row, 3] + below(
+        memory.key, ANY_PRICE, memory.draws, rows[row, 4] - rows[row, 3] + 1
+    )
+    return choose(memory, rows[row, 0], rows[row, 1], rows[row, 2], price)
 
 
 @rule
-def greedy_bid(board: Board, state: State, mind: Mind) -> bool:
+def greedy_bid(board: Board, state: State, memory: BotMemory) -> bool:
     """Buy the cheapest private; never bid."""
     private = auction.cheapest(board, state, True)
     price = auction.listed_price(board, state, private)
     if auction.bid_refusal(board, state, private, price):
         return False
-    return choose(mind, move.BID, private, 0, price)
+    return choose(memory, move.BID, private, 0, price)
 
 
 @rule
-def greedy_shares(board: Board, state: State, mind: Mind) -> bool:
+def greedy_shares(board: Board, state: State, memory: BotMemory) -> bool:
     """Float a corporation whenever its cash can; else buy the best last dividend for the dollar."""
-    cash, room = state.players[mind.seat].cash, buying_and_selling.certificate_room(board, state)
+    cash, room = state.players[memory.seat].cash, buying_and_selling.certificate_room(board, state)
     best, found, is_busy, anything_started = -1.0, False, False, False
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
-        is_mine = company.president == mind.seat and not company.floated
+        railway = state.corporations[corporation]
+        is_mine = railway.president == memory.seat and not railway.floated
         is_busy = is_busy or is_mine
-        anything_started = anything_started or company.cell != NONE
+        anything_started = anything_started or railway.cell != NONE
         for source in range(POOL, IPO + 1):
             if not buying_and_selling.buy_refusal(board, state, corporation, source):
-                value = company.revenue / share_cost(board, state, corporation, source)
-                value += 99.0 * is_mine + 0.01 * (10 - company.ipo)
+                value = railway.revenue / share_cost(board, state, corporation, source)
+                value += 99.0 * is_mine + 0.01 * (10 - railway.ipo)
                 if value > best:
-                    best, found = value, choose(mind, move.BUY, corporation, source, 0)
-    first = below(mind.key, HOME_WHIM, mind.seat, CORPORATION_COUNT)
+                    best, found = value, choose(memory, move.BUY, corporation, source, 0)
+    first = below(memory.key, HOME_NOISE, memory.seat, CORPORATION_COUNT)
     for step in range(0 if is_busy else CORPORATION_COUNT):
         corporation = (first + step) % CORPORATION_COUNT
         shares = shares_to_float(board, state, corporation) if anything_started else 2
@@ -96,32 +98,32 @@ def greedy_shares(board: Board, state: State, mind: Mind) -> bool:
             par = buying_and_selling.par_price(board, index)
             if shares * par <= cash and shares - 1 <= room:
                 if not buying_and_selling.par_refusal(board, state, corporation, par):
-                    return choose(mind, move.PAR, corporation, 0, par)
+                    return choose(memory, move.PAR, corporation, 0, par)
     return found
 
 
 @rule
-def greedy_private(board: Board, state: State, mind: Mind) -> bool:
+def greedy_private(board: Board, state: State, memory: BotMemory) -> bool:
     for private in range(PRIVATE_COUNT):
-        if state.private_owner[private] == mind.seat:
+        if state.private_owner[private] == memory.seat:
             if privates.can_buy_private(board, state, private):
                 price = privates.highest_price(board, state, private)
-                return choose(mind, move.BUY_PRIVATE, private, 0, price)
+                return choose(memory, move.BUY_PRIVATE, private, 0, price)
     return False
 
 
 @rule
-def greedy_train(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def greedy_train(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     """Buy any train that adds to the next run."""
-    missing = emergency.shortfall(board, state, mind.scratch)
+    missing = emergency.shortfall(board, state, memory.scratch)
     if missing:
-        return raise_cash(board, state, mind, weights, missing)
+        return raise_cash(board, state, memory, weights, missing)
     corporation = operating(state)
-    needed = trains.must_buy_train(board, state, mind.scratch)
+    needed = trains.must_buy_train(board, state, memory.scratch)
     for kind in range(TRAIN_KINDS - 1, -1, -1):
         price = board.trains[kind].price
         for source in range(POOL, BANK + 1):
-            if not trains.train_refusal(board, state, mind.scratch, kind, source, price):
-                if needed or train_gain(board, state, mind, corporation, kind, 1) > 0:
-                    return choose(mind, move.BUY_TRAIN, kind, source, price)
+            if not trains.train_refusal(board, state, memory.scratch, kind, source, price):
+                if needed or train_gain(board, state, memory, corporation, kind, 1) > 0:
+                    return choose(memory, move.BUY_TRAIN, kind, source, price)
     return False

@@ -8,7 +8,7 @@ from routes.search.stages import NEW, advance
 from sim.errors import InputError
 from sim.game1870 import moves as move
 from sim.game1870.components import TRAINS
-from sim.game1870.files.online.writing import SiteWriter
+from sim.game1870.files.online.writing import OnlineWriter
 from sim.game1870.files.state_file.writing import setup_content, state_content
 from sim.game1870.game import Game1870, Logged
 from sim.game1870.map.best_run import find_run
@@ -26,7 +26,7 @@ def record_content(start: Game1870, log: Sequence[Logged]) -> dict[str, Any]:
     game = start.copy()
     from_the_beginning = start.state == Game1870(start.setup, start.players).state
     if from_the_beginning and start.setup.rules == "18xx.games" and not start.setup.settings:
-        writer = SiteWriter(game)
+        writer = OnlineWriter(game)
         _play_all(game, log, writer.play)
         return writer.content()
     actions = []
@@ -98,7 +98,7 @@ def _routes_earning(game: Game1870, revenue: int) -> list[PlayedRoute] | None:
     routes = []
     for path in best_paths(search):
         stretches = [traced_stretch(tracer, network, stretch) for stretch in path.stretches]
-        course = course_through([tracer.site[stop] for stop in path.stops], stretches)
+        course = course_through([tracer.map_stop[stop] for stop in path.stops], stretches)
         route = price_route(board, layout, corporation, names[network.length[path.train]], course)
         routes.append(PlayedRoute(route.train, route.connections))
     return routes

@@ -12,7 +12,7 @@ from sim.game import Recording, Setup
 from sim.game1870.files import position_file
 from sim.game1870.files.export import record_content
 from sim.game1870.files.online.download import MAX_ACTIONS, is_download
-from sim.game1870.files.online.replay import SiteRecording
+from sim.game1870.files.online.replay import OnlineRecording
 from sim.game1870.files.setup import check_names, read_players, read_setup
 from sim.game1870.files.state_file.reading import STATE_KEYS, read_state
 from sim.game1870.game import Game1870
@@ -56,7 +56,7 @@ class TypedRecording(Recording):
 
     def __init__(self, document: Document) -> None:
         self.document, faults = document, Faults(document)
-        self.download = SiteRecording(document) if is_download(document) else None
+        self.download = OnlineRecording(document) if is_download(document) else None
         self.key = _AFTER_DOWNLOAD if self.download else _actions_key(document)
         self.typed: list[Any] = []
         with faults.at(self.key):

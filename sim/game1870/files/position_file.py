@@ -210,11 +210,13 @@ def layout_content(board: Board, layout: Layout) -> dict[str, Any]:
     }
     for corporation, charter in enumerate(board.charters):
         counts = zip(TRAINS, layout.trains.tolist()[corporation], strict=True)
-        places = [n for n, mask in enumerate(layout.stations.tolist()) if mask >> corporation & 1]
-        places.sort(key=lambda place: place != charter.home)
+        hex_indexes = [
+            n for n, mask in enumerate(layout.stations.tolist()) if mask >> corporation & 1
+        ]
+        hex_indexes.sort(key=lambda hex_index: hex_index != charter.home)
         table: dict[str, Any] = {
             "trains": [name for name, count in counts for _ in range(count)],
-            "stations": [HEXES[place] for place in places],
+            "stations": [HEXES[hex_index] for hex_index in hex_indexes],
         }
         if layout.destination_tokens[charter.destination] >> corporation & 1:
             table["destination_token"] = True
@@ -228,8 +230,8 @@ def layout_content(board: Board, layout: Layout) -> dict[str, Any]:
     return content
 
 
-def _token_content(place: int, owner: int) -> dict[str, Any]:
-    return {"hex": HEXES[place]} | ({} if owner == NONE else {"owner": CORPORATIONS[owner]})
+def _token_content(hex_index: int, owner: int) -> dict[str, Any]:
+    return {"hex": HEXES[hex_index]} | ({} if owner == NONE else {"owner": CORPORATIONS[owner]})
 
 
 def _read_setup(document: Document, faults: Faults) -> tuple[Setup, Board]:
@@ -277,10 +279,12 @@ def _read_tiles(value: object, board: Board, layout: Layout, faults: Faults) -> 
         if spelled is None:
             continue
         try:
-            place, tile, rotation = _lay(word, spelled if type(spelled) is str else _spell(spelled))
-            if tiles[place] != NONE:
-                raise InputError(f"{names.hex_label(place)} is given twice")
-            tiles[place], rotations[place] = tile, rotation
+            hex_index, tile, rotation = _lay(
+                word, spelled if type(spelled) is str else _spell(spelled)
+            )
+            if tiles[hex_index] != NONE:
+                raise InputError(f"{names.hex_label(hex_index)} is given twice")
+            tiles[hex_index], rotations[hex_index] = tile, rotation
         except InputError as error:
             faults.add(f"tiles.{word}", str(error))
             try:
@@ -293,10 +297,10 @@ def _read_tiles(value: object, board: Board, layout: Layout, faults: Faults) -> 
 @functools.lru_cache(maxsize=1 << 14)
 def _lay(word: str, spelled: str) -> tuple[int, int, int]:
     """Remembered, since a batch repeats itself and no option changes a hex's or a tile's shape."""
-    board, place = _shared_board(), names.hex_number(word)
-    tile, rotation = names.tile_and_rotation(board, place, spelled)
-    check_tile(board, place, tile, rotation)
-    return place, tile, rotation
+    board, hex_index = _shared_board(), names.hex_number(word)
+    tile, rotation = names.tile_and_rotation(board, hex_index, spelled)
+    check_tile(board, hex_index, tile, rotation)
+    return hex_index, tile, rotation
 
 
 def _spell(value: object) -> str:
@@ -347,14 +351,14 @@ def _read_token(name: str, top: dict[str, Any], board: Board, faults: Faults) ->
     known = len(faults.found)
     keys = ("hex", "owner", "open") if name == "port" else ("hex", "owner")
     table = faults.table(name, top[name], keys, _SYNONYMS)
-    place, owner, is_open = NONE, NONE, True
+    hex_index, owner, is_open = NONE, NONE, True
     if "hex" in table:
         with faults.at(f"{name}.hex"):
-            place = names.hex_number(table["hex"])
-            if not getattr(board.hexes[place], name):
-                cities = [n for n, ground in enumerate(board.hexes) if getattr(ground, name)]
+            hex_index = names.hex_number(table["hex"])
+            if not getattr(board.hexes[hex_index], name):
+                cities = [n for n, land in enumerate(board.hexes) if getattr(land, name)]
                 choices = ", ".join(map(names.hex_label, cities))
-                raise InputError(f"it cannot lie on {names.hex_label(place)}; try {choices}")
+                raise InputError(f"it cannot lie on {names.hex_label(hex_index)}; try {choices}")
     elif len(faults.found) == known:
         faults.add(f"{name}.hex", "missing; say where the token lies")
     if "owner" in table:
@@ -362,7 +366,7 @@ def _read_token(name: str, top: dict[str, Any], board: Board, faults: Faults) ->
             owner = names.corporation_number(table["owner"])
     with faults.at(f"{name}.open"):
         is_open = flag(table.get("open", True))
-    return place, owner, int(is_open)
+    return hex_index, owner, int(is_open)
 
 
 def _earliest_phase(board: Board, layout: Layout) -> int:

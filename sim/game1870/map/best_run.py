@@ -100,10 +100,12 @@ class _Finder:
         routes = []
         self.crossed = set()
         for path in found.paths:
-            sites = [self.tracer.site[stop] for stop in path.stops]
+            map_stops = [self.tracer.map_stop[stop] for stop in path.stops]
             stretches = [traced_stretch(self.tracer, self.network, each) for each in path.stretches]
             self.crossed.update(*(stretch.hexsides for stretch in stretches))
-            routes.append(self._price(self.trains[path.train], course_through(sites, stretches)))
+            routes.append(
+                self._price(self.trains[path.train], course_through(map_stops, stretches))
+            )
         return Run(found.revenue, found.optimal, found.bound, self.seconds, routes)
 
     def best_beside_fixed(self, trains: Sequence[str], plans: list[Legs]) -> Run:

@@ -14,7 +14,7 @@ from sim.game1870.map.pricing import Run, Stretch, course_through, hexside_name,
 from sim.game1870.map.tracer import hexside_at
 from sim.game1870.map.track_graph import all_stretches
 
-_PLACES = {name: place for place, name in enumerate(HEXES)}
+_PLACES = {name: hex_index for hex_index, name in enumerate(HEXES)}
 
 Legs = list[list[Stretch]]  # for each step from stop to stop, the stretches that could be meant
 
@@ -79,7 +79,7 @@ def plan_routes(
                 legs = _recorded_legs(board, layout, route.connections)
             else:
                 legs = _typed_legs(board, stretches, route.stops)
-            _check_stops(board, layout, corporation, route.train, _places(legs))
+            _check_stops(board, layout, corporation, route.train, _hex_indexes(legs))
         except IllegalAction as error:
             raise IllegalAction(f"the {route.train}-train's route: {error}") from None
         plans.append(legs)
@@ -87,8 +87,8 @@ def plan_routes(
 
 
 def connects(board: Board, corporation: int, legs: Legs) -> bool:
-    charter, places = board.charters[corporation], _places(legs)
-    return {places[0], places[-1]} == {charter.home, charter.destination}
+    charter, hex_indexes = board.charters[corporation], _hex_indexes(legs)
+    return {hex_indexes[0], hex_indexes[-1]} == {charter.home, charter.destination}
 
 
 def choose_courses(
@@ -112,15 +112,15 @@ def choose_courses(
             return True
         route, leg = steps[step]
         course = courses[route]
-        sites = [*(stretch.start for stretch in course), *(last.end for last in course[-1:])]
-        state = (step, used & ahead[step], tuple(sites))
+        map_stops = [*(stretch.start for stretch in course), *(last.end for last in course[-1:])]
+        state = (step, used & ahead[step], tuple(map_stops))
         if state in dead_ends:
             return False
         for stretch in leg:
-            if sites and stretch.start != sites[-1]:
+            if map_stops and stretch.start != map_stops[-1]:
                 name = HEXES[stretch.start >> 1]
                 faults.setdefault(step, f"a route cannot jump between the two towns of {name}")
-            elif stretch.end in sites:
+            elif stretch.end in map_stops:
                 faults[step] = f"a route cannot visit {HEXES[stretch.end >> 1]} twice"
             elif shared := used.intersection(stretch.hexsides):
                 name = hexside_name(board, min(shared))
@@ -138,7 +138,7 @@ def choose_courses(
     return courses
 
 
-def _places(legs: Legs) -> list[int]:
+def _hex_indexes(legs: Legs) -> list[int]:
     return [legs[0][0].start >> 1, *(leg[0].end >> 1 for leg in legs)]
 
 
@@ -152,16 +152,16 @@ def _numbered(names: Sequence[str]) -> list[int]:
 
 
 def _typed_legs(board: Board, stretches: Sequence[Stretch], stops: Sequence[str]) -> Legs:
-    places = _numbered(stops)
+    hex_indexes = _numbered(stops)
     between = defaultdict(list)
     for stretch in sorted(stretches, key=lambda stretch: len(stretch.hexsides)):
-        for site in (stretch.start, stretch.end):
-            turned = stretch.leaving(site)
+        for map_stop in (stretch.start, stretch.end):
+            turned = stretch.leaving(map_stop)
             between[turned.start >> 1, turned.end >> 1].append(turned)
-    for place in places:
-        if board.hexes[place].kind == PLAIN:
-            raise IllegalAction(f"{HEXES[place]} is no city, town or off-board")
-    for start, end in pairwise(places):
+    for hex_index in hex_indexes:
+        if board.hexes[hex_index].kind == PLAIN:
+            raise IllegalAction(f"{HEXES[hex_index]} is no city, town or off-board")
+    for start, end in pairwise(hex_indexes):
         if start == end and not between[start, end]:
             raise IllegalAction(f"it cannot visit {HEXES[start]} twice")
         if not between[start, end]:
@@ -169,62 +169,64 @@ def _typed_legs(board: Board, stretches: Sequence[Stretch], stops: Sequence[str]
                 f"no track leads from {HEXES[start]} to {HEXES[end]} without reversing or passing "
                 "another stop, and no stop may be skipped"
             )
-    return [between[pair] for pair in pairwise(places)]
+    return [between[pair] for pair in pairwise(hex_indexes)]
 
 
 def _recorded_legs(board: Board, layout: Layout, connections: Sequence[Sequence[str]]) -> Legs:
     if not connections:
         raise IllegalAction("it needs at least two stops")
     stretches = [_walk(board, layout, _numbered(hexes)) for hexes in connections]
-    sites, order = line_up((stretch.start, stretch.end) for stretch in stretches)
-    for site, visits in Counter(sites).items():
+    map_stops, order = line_up((stretch.start, stretch.end) for stretch in stretches)
+    for map_stop, visits in Counter(map_stops).items():
         if visits > 1:
-            raise IllegalAction(f"it cannot visit {HEXES[site >> 1]} twice")
+            raise IllegalAction(f"it cannot visit {HEXES[map_stop >> 1]} twice")
     if len(order) < len(stretches):
         raise IllegalAction("its track must form one continuous line, with no branch")
-    return [[each] for each in course_through(sites, [stretches[index] for index in order])]
+    return [[each] for each in course_through(map_stops, [stretches[index] for index in order])]
 
 
-def _walk(board: Board, layout: Layout, places: Sequence[int]) -> Stretch:
+def _walk(board: Board, layout: Layout, hex_indexes: Sequence[int]) -> Stretch:
     edges = []
-    for place, following in pairwise(places):
-        neighbors = board.hexes[place].neighbor.tolist()
+    for hex_index, following in pairwise(hex_indexes):
+        neighbors = board.hexes[hex_index].neighbor.tolist()
         if following not in neighbors:
-            raise IllegalAction(f"no track can lead from {HEXES[place]} to {HEXES[following]}")
+            raise IllegalAction(f"no track can lead from {HEXES[hex_index]} to {HEXES[following]}")
         edges.append(neighbors.index(following))
     for index, (before, edge) in enumerate(pairwise(edges), 1):
-        place = places[index]
-        if board.hexes[place].kind != PLAIN:
-            raise IllegalAction(f"it cannot skip the stop in {HEXES[place]}")
-        tile, rotation = layout.tile[place], layout.rotation[place]
+        hex_index = hex_indexes[index]
+        if board.hexes[hex_index].kind != PLAIN:
+            raise IllegalAction(f"it cannot skip the stop in {HEXES[hex_index]}")
+        tile, rotation = layout.tile[hex_index], layout.rotation[hex_index]
         if tile == NONE or not board.tiles[tile].links[rotation, (before + 3) % 6] >> edge & 1:
             raise IllegalAction(
-                f"no track in {HEXES[place]} joins {HEXES[places[index - 1]]} to "
-                f"{HEXES[places[index + 1]]}; a train cannot reverse or change track there"
+                f"no track in {HEXES[hex_index]} joins {HEXES[hex_indexes[index - 1]]} to "
+                f"{HEXES[hex_indexes[index + 1]]}; a train cannot reverse or change track there"
             )
-    hexsides = tuple(hexside_at(board, *step) for step in zip(places, edges, strict=False))
+    hexsides = tuple(hexside_at(board, *step) for step in zip(hex_indexes, edges, strict=False))
     if len(set(hexsides)) < len(hexsides):
         raise IllegalAction("it cannot use the track across a hexside twice")
-    start = _site(board, layout, places[0], edges[0])
-    return Stretch(start, _site(board, layout, places[-1], (edges[-1] + 3) % 6), hexsides)
+    start = _map_stop(board, layout, hex_indexes[0], edges[0])
+    return Stretch(start, _map_stop(board, layout, hex_indexes[-1], (edges[-1] + 3) % 6), hexsides)
 
 
-def _site(board: Board, layout: Layout, place: int, edge: int) -> int:
+def _map_stop(board: Board, layout: Layout, hex_index: int, edge: int) -> int:
     for index in range(2):
-        if stop_exits(board, layout, place, index) >> edge & 1:
-            return 2 * place + index
-    raise IllegalAction(f"its track meets no stop in {HEXES[place]}")
+        if stop_exits(board, layout, hex_index, index) >> edge & 1:
+            return 2 * hex_index + index
+    raise IllegalAction(f"its track meets no stop in {HEXES[hex_index]}")
 
 
 def _check_stops(
-    board: Board, layout: Layout, corporation: int, train: str, places: Sequence[int]
+    board: Board, layout: Layout, corporation: int, train: str, hex_indexes: Sequence[int]
 ) -> None:
     length = board.trains[TRAINS.index(train)].stops
-    if len(places) > length:
-        raise IllegalAction(f"it has {len(places)} stops, and the train can count only {length}")
-    if not any(has_station(layout, corporation, place) for place in places):
+    if len(hex_indexes) > length:
+        raise IllegalAction(
+            f"it has {len(hex_indexes)} stops, and the train can count only {length}"
+        )
+    if not any(has_station(layout, corporation, hex_index) for hex_index in hex_indexes):
         raise IllegalAction(f"none of its stops holds a station of {CORPORATIONS[corporation]}")
-    for place in places[1:-1]:
-        if not can_pass(board, layout, corporation, place):
-            what = "an off-board" if board.hexes[place].kind == OFFBOARD else "a full city"
-            raise IllegalAction(f"{HEXES[place]} is {what}, so it can only be an end")
+    for hex_index in hex_indexes[1:-1]:
+        if not can_pass(board, layout, corporation, hex_index):
+            what = "an off-board" if board.hexes[hex_index].kind == OFFBOARD else "a full city"
+            raise IllegalAction(f"{HEXES[hex_index]} is {what}, so it can only be an end")

@@ -27,15 +27,15 @@ from sim.game1870.notation.names import hex_label, train_number
 MOST_TRAINS = 8  # of one corporation; twice what the rules allow
 
 
-def put_tile(board: Board, layout: Layout, place: int, tile: int, rotation: int) -> None:
-    check_tile(board, place, tile, rotation)
-    layout.tile[place], layout.rotation[place] = tile, rotation
+def put_tile(board: Board, layout: Layout, hex_index: int, tile: int, rotation: int) -> None:
+    check_tile(board, hex_index, tile, rotation)
+    layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
 
 
-def check_tile(board: Board, place: int, tile: int, rotation: int) -> None:
-    if cause := _misfit(board, place, tile):
-        raise InputError(f"tile {TILES[tile]} cannot lie on {hex_label(place)}: {cause}")
-    shape, open_edges = board.tiles[tile], board.hexes[place].open_edges
+def check_tile(board: Board, hex_index: int, tile: int, rotation: int) -> None:
+    if cause := _misfit(board, hex_index, tile):
+        raise InputError(f"tile {TILES[tile]} cannot lie on {hex_label(hex_index)}: {cause}")
+    shape, open_edges = board.tiles[tile], board.hexes[hex_index].open_edges
     if stray := shape.exits[rotation] & ~open_edges:
         edges = " and ".join(name for edge, name in enumerate(EDGES) if stray >> edge & 1)
         turns = [str(turn) for turn in range(shape.turns) if not shape.exits[turn] & ~open_edges]
@@ -43,61 +43,63 @@ def check_tile(board: Board, place: int, tile: int, rotation: int) -> None:
         raise InputError(f"{TILES[tile]}/{rotation} runs off the map to the {edges}; {hint}")
 
 
-def _misfit(board: Board, place: int, tile: int) -> str | None:
-    ground, shape = board.hexes[place], board.tiles[tile]
-    if ground.kind == OFFBOARD:
+def _misfit(board: Board, hex_index: int, tile: int) -> str | None:
+    land, shape = board.hexes[hex_index], board.tiles[tile]
+    if land.kind == OFFBOARD:
         return "an off-board takes no tile"
-    if shape.kind != ground.kind:
-        takes, has = (KINDS[kind].replace("_", " ") for kind in (ground.kind, shape.kind))
+    if shape.kind != land.kind:
+        takes, has = (KINDS[kind].replace("_", " ") for kind in (land.kind, shape.kind))
         fitting = [
             name
             for number, name in enumerate(TILES)
-            if board.tiles[number].kind == ground.kind
+            if board.tiles[number].kind == land.kind
             and board.tiles[number].color <= shape.color
-            and not _misfit(board, place, number)
+            and not _misfit(board, hex_index, number)
         ]
         return f"it is a {has} tile, on a {takes} hex; try {', '.join(fitting[-8:])}"
-    if shape.color == GRAY and tile != ground.gray_tile:
+    if shape.color == GRAY and tile != land.gray_tile:
         homes = [n for n, other in enumerate(board.hexes) if other.gray_tile == tile]
         return f"it is for {hex_label(homes[0])} only"
-    if shape.color == BROWN and shape.kind == CITY and shape.p_label != ground.p_city:
-        return "a P city takes 170" if ground.p_city else "it is for P cities only; try 63"
+    if shape.color == BROWN and shape.kind == CITY and shape.p_label != land.p_city:
+        return "a P city takes 170" if land.p_city else "it is for P cities only; try 63"
     return None
 
 
-def slot_count(board: Board, layout: Layout, place: int) -> int:
-    tile = layout.tile[place]
-    return board.hexes[place].slots if tile == NONE else board.tiles[tile].slots
+def slot_count(board: Board, layout: Layout, hex_index: int) -> int:
+    tile = layout.tile[hex_index]
+    return board.hexes[hex_index].slots if tile == NONE else board.tiles[tile].slots
 
 
 def corporations_in(mask: int) -> list[str]:
     return [name for number, name in enumerate(CORPORATIONS) if mask >> number & 1]
 
 
-def put_station(board: Board, layout: Layout, corporation: int, place: int) -> None:
-    name, present = CORPORATIONS[corporation], layout.stations[place]
+def put_station(board: Board, layout: Layout, corporation: int, hex_index: int) -> None:
+    name, present = CORPORATIONS[corporation], layout.stations[hex_index]
     if present >> corporation & 1:
-        raise InputError(f"{name} already has a station in {hex_label(place)}")
-    slots = slot_count(board, layout, place)
+        raise InputError(f"{name} already has a station in {hex_label(hex_index)}")
+    slots = slot_count(board, layout, hex_index)
     if present.bit_count() < slots:
-        layout.stations[place] = present | 1 << corporation
+        layout.stations[hex_index] = present | 1 << corporation
         return
     if slots:
         holders = " and ".join(corporations_in(present))
-        cause = f"too many stations in {hex_label(place)}: it has room for {slots}, and {holders}"
+        cause = (
+            f"too many stations in {hex_label(hex_index)}: it has room for {slots}, and {holders}"
+        )
         cause += " is there" if slots == 1 else " are there"
     else:
-        cause = f"{hex_label(place)} has no slot for a station"
-    if place == board.charters[corporation].destination:
+        cause = f"{hex_label(hex_index)} has no slot for a station"
+    if hex_index == board.charters[corporation].destination:
         cause += f"; for {name}'s destination token, write destination_token = true"
     elif not slots:
-        cause += f"; the nearest city is {hex_label(_nearest_city(board, place))}"
+        cause += f"; the nearest city is {hex_label(_nearest_city(board, hex_index))}"
     raise InputError(cause)
 
 
-def _nearest_city(board: Board, place: int) -> int:
+def _nearest_city(board: Board, hex_index: int) -> int:
     def distance(other: int) -> int:
-        here, there = HEXES[place], HEXES[other]
+        here, there = HEXES[hex_index], HEXES[other]
         rows, columns = abs(ord(here[0]) - ord(there[0])), abs(int(here[1:]) - int(there[1:]))
         return rows + max(rows, columns)
 

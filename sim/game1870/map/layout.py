@@ -24,53 +24,55 @@ class Layout(Record):
 @rule
 def clear_layout(layout: Layout) -> None:
     """Make a new record an empty map."""
-    for place in range(HEX_COUNT):
-        layout.tile[place] = NONE
+    for hex_index in range(HEX_COUNT):
+        layout.tile[hex_index] = NONE
     layout.cattle_hex = layout.cattle_owner = layout.port_hex = layout.port_owner = NONE
 
 
 @rule
-def has_station(layout: Layout, corporation: int, place: int) -> bool:
-    return (layout.stations[place] | layout.destination_tokens[place]) >> corporation & 1 == 1
+def has_station(layout: Layout, corporation: int, hex_index: int) -> bool:
+    return (
+        layout.stations[hex_index] | layout.destination_tokens[hex_index]
+    ) >> corporation & 1 == 1
 
 
 @rule
-def free_slots(board: Board, layout: Layout, place: int) -> int:
+def free_slots(board: Board, layout: Layout, hex_index: int) -> int:
     """Below 0 where a destination token was placed in a full city under `station_wars`."""
-    tile = layout.tile[place]
-    free = board.hexes[place].slots if tile == NONE else board.tiles[tile].slots
-    free -= count_bits(layout.stations[place])
-    if board.rules.station_wars and layout.destination_tokens[place]:
+    tile = layout.tile[hex_index]
+    free = board.hexes[hex_index].slots if tile == NONE else board.tiles[tile].slots
+    free -= count_bits(layout.stations[hex_index])
+    if board.rules.station_wars and layout.destination_tokens[hex_index]:
         for corporation in range(CORPORATION_COUNT):
-            if layout.destination_tokens[place] >> corporation & 1:
+            if layout.destination_tokens[hex_index] >> corporation & 1:
                 free -= board.charters[corporation].destination_fills_slot
     return free
 
 
 @rule
-def can_pass(board: Board, layout: Layout, corporation: int, place: int) -> bool:
+def can_pass(board: Board, layout: Layout, corporation: int, hex_index: int) -> bool:
     """Whether a route of this corporation may go on through the stop on this hex."""
-    if board.hexes[place].kind == OFFBOARD:
+    if board.hexes[hex_index].kind == OFFBOARD:
         return False
-    if layout.stations[place] | layout.destination_tokens[place] == 0:
+    if layout.stations[hex_index] | layout.destination_tokens[hex_index] == 0:
         return True
-    return has_station(layout, corporation, place) or free_slots(board, layout, place) > 0
+    return has_station(layout, corporation, hex_index) or free_slots(board, layout, hex_index) > 0
 
 
 @rule
-def printed_value(board: Board, layout: Layout, place: int) -> int:
-    if board.hexes[place].kind == OFFBOARD:
-        return board.hexes[place].values[board.phases[layout.phase].offboard_step]
-    return 0 if layout.tile[place] == NONE else board.tiles[layout.tile[place]].value
+def printed_value(board: Board, layout: Layout, hex_index: int) -> int:
+    if board.hexes[hex_index].kind == OFFBOARD:
+        return board.hexes[hex_index].values[board.phases[layout.phase].offboard_step]
+    return 0 if layout.tile[hex_index] == NONE else board.tiles[layout.tile[hex_index]].value
 
 
 @rule
-def stop_value(board: Board, layout: Layout, corporation: int, place: int) -> int:
+def stop_value(board: Board, layout: Layout, corporation: int, hex_index: int) -> int:
     """What the stop pays this corporation on any route through it."""
-    value = printed_value(board, layout, place)
-    if place == layout.cattle_hex and corporation == layout.cattle_owner:
+    value = printed_value(board, layout, hex_index)
+    if hex_index == layout.cattle_hex and corporation == layout.cattle_owner:
         value += board.cattle_bonus
-    if place == layout.port_hex:
+    if hex_index == layout.port_hex:
         if corporation == layout.port_owner:
             value += board.port_bonus
         elif layout.port_open:
@@ -79,20 +81,20 @@ def stop_value(board: Board, layout: Layout, corporation: int, place: int) -> in
 
 
 @rule
-def end_bonus(board: Board, layout: Layout, corporation: int, place: int) -> int:
+def end_bonus(board: Board, layout: Layout, corporation: int, hex_index: int) -> int:
     """What the stop pays on top when a route ends there."""
-    if layout.destination_tokens[place] >> corporation & 1:
-        return printed_value(board, layout, place)
+    if layout.destination_tokens[hex_index] >> corporation & 1:
+        return printed_value(board, layout, hex_index)
     return 0
 
 
 @rule
-def stop_exits(board: Board, layout: Layout, place: int, stop: int) -> int:
+def stop_exits(board: Board, layout: Layout, hex_index: int, stop: int) -> int:
     """The edges joined to the hex's first or second stop."""
-    if layout.tile[place] != NONE:
-        return board.tiles[layout.tile[place]].stop_exits[layout.rotation[place], stop]
-    if stop == 0 and board.hexes[place].kind == OFFBOARD:
-        return board.hexes[place].open_edges
+    if layout.tile[hex_index] != NONE:
+        return board.tiles[layout.tile[hex_index]].stop_exits[layout.rotation[hex_index], stop]
+    if stop == 0 and board.hexes[hex_index].kind == OFFBOARD:
+        return board.hexes[hex_index].open_edges
     return 0
 
 

@@ -23,8 +23,8 @@ def oddities(board: Board, layout: Layout) -> Iterator[tuple[str, str]]:
     yield from _tiles(board, layout)
     yield from _trains(board, layout)
     yield from _stations(board, layout)
-    for token, place in (("cattle", layout.cattle_hex), ("port", layout.port_hex)):
-        if place != NONE and layout.phase >= PHASE_5:
+    for token, hex_index in (("cattle", layout.cattle_hex), ("port", layout.port_hex)):
+        if hex_index != NONE and layout.phase >= PHASE_5:
             yield token, "the token leaves the map in phase 5, but is counted here"
 
 

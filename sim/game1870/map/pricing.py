@@ -48,49 +48,53 @@ class Stretch(NamedTuple):
     end: int
     hexsides: tuple[int, ...]
 
-    def leaving(self, site: int) -> "Stretch":
-        return self if site == self.start else Stretch(self.end, self.start, self.hexsides[::-1])
+    def leaving(self, map_stop: int) -> "Stretch":
+        return (
+            self if map_stop == self.start else Stretch(self.end, self.start, self.hexsides[::-1])
+        )
 
 
 def traced_stretch(tracer: Tracer, network: Network, stretch: int) -> Stretch:
     crossings = range(network.first_crossing[stretch], network.first_crossing[stretch + 1])
     return Stretch(
-        tracer.site[network.ends[stretch, 0]],
-        tracer.site[network.ends[stretch, 1]],
+        tracer.map_stop[network.ends[stretch, 0]],
+        tracer.map_stop[network.ends[stretch, 1]],
         tuple(network.hexside[crossing] for crossing in crossings),
     )
 
 
-def site_name(site: int) -> str:
-    return f"{HEXES[site >> 1]}-{site & 1}"
+def stop_name(map_stop: int) -> str:
+    return f"{HEXES[map_stop >> 1]}-{map_stop & 1}"
 
 
 def hexside_name(board: Board, hexside: int) -> str:
-    place, edge = divmod(hexside, 3)
-    return "/".join(HEXES[each] for each in sorted((place, board.hexes[place].neighbor[edge])))
+    hex_index, edge = divmod(hexside, 3)
+    return "/".join(
+        HEXES[each] for each in sorted((hex_index, board.hexes[hex_index].neighbor[edge]))
+    )
 
 
 def track_of(board: Board, stretch: Stretch) -> list[tuple[str, int, int]]:
     track = []
-    place, entry = stretch.start >> 1, STOP_END + (stretch.start & 1)
+    hex_index, entry = stretch.start >> 1, STOP_END + (stretch.start & 1)
     for hexside in stretch.hexsides:
-        edge = hexside % 3 + (0 if hexside // 3 == place else 3)
-        track.append((HEXES[place], entry, edge))
-        place, entry = board.hexes[place].neighbor[edge], (edge + 3) % 6
-    return [*track, (HEXES[place], entry, STOP_END + (stretch.end & 1))]
+        edge = hexside % 3 + (0 if hexside // 3 == hex_index else 3)
+        track.append((HEXES[hex_index], entry, edge))
+        hex_index, entry = board.hexes[hex_index].neighbor[edge], (edge + 3) % 6
+    return [*track, (HEXES[hex_index], entry, STOP_END + (stretch.end & 1))]
 
 
 def price_route(
     board: Board, layout: Layout, corporation: int, train: str, course: Sequence[Stretch]
 ) -> Route:
     """The route along these stretches, each of which starts where the last one ends."""
-    sites = [course[0].start, *(stretch.end for stretch in course)]
+    map_stops = [course[0].start, *(stretch.end for stretch in course)]
     stops = []
-    for site in sites:
-        value = stop_value(board, layout, corporation, site >> 1)
-        if site in (sites[0], sites[-1]):
-            value += end_bonus(board, layout, corporation, site >> 1)
-        stops.append(Stop(HEXES[site >> 1], site & 1, value))
+    for map_stop in map_stops:
+        value = stop_value(board, layout, corporation, map_stop >> 1)
+        if map_stop in (map_stops[0], map_stops[-1]):
+            value += end_bonus(board, layout, corporation, map_stop >> 1)
+        stops.append(Stop(HEXES[map_stop >> 1], map_stop & 1, value))
     tracks = [track_of(board, stretch) for stretch in course]
     connections = [[piece[0] for piece in track] for track in tracks]
     return Route(
@@ -99,11 +103,14 @@ def price_route(
         stops=stops,
         hexes=[stops[0].hex, *(name for hexes in connections for name in hexes[1:])],
         connections=connections,
-        nodes=[site_name(site) for site in sites],
+        nodes=[stop_name(map_stop) for map_stop in map_stops],
         track=[piece for track in tracks for piece in track],
     )
 
 
-def course_through(sites: Sequence[int], stretches: Sequence[Stretch]) -> list[Stretch]:
+def course_through(map_stops: Sequence[int], stretches: Sequence[Stretch]) -> list[Stretch]:
     """The stretches between these stops, all turned to run from the first stop to the last."""
-    return [each.leaving(site) for (site, _), each in zip(pairwise(sites), stretches, strict=True)]
+    return [
+        each.leaving(map_stop)
+        for (map_stop, _), each in zip(pairwise(map_stops), stretches, strict=True)
+    ]

@@ -14,7 +14,7 @@ _NO_LIMIT = 1 << 60
 _RUN, _CONNECTION_RUN, _ANY_CONNECTION = range(3)
 
 
-class Memory(Record):
+class RunCache(Record):
     """The result for a network and budget, known by a 128-bit digest of both."""
 
     low: int
@@ -29,8 +29,8 @@ class Workspace(Record):
     budget: int  # the work allowed a search, at about 10 ns a unit; 0 for no limit
     searches: int  # calls of `best_revenue`
     cut_short: int  # those whose result is not proven best
-    digest: Memory
-    memo: list[Memory] = records(Memory, _MEMO_SIZE)
+    digest: RunCache
+    memo: list[RunCache] = records(RunCache, _MEMO_SIZE)
     tracer: Tracer
     search: Search
 
@@ -63,31 +63,31 @@ def _answer(board: Board, layout: Layout, work: Workspace, corporation: int, que
     revenue, proven = -1, 1
     if not network.connection or (network.home != NONE and network.destination != NONE):
         network.trains = network.trains if counted else 1
-        memory = _recall(work, (work.budget or _NO_LIMIT) if counted else 1)
-        revenue, proven = memory.revenue, memory.proven
+        cache = _recall(work, (work.budget or _NO_LIMIT) if counted else 1)
+        revenue, proven = cache.revenue, cache.proven
     if work.tracer.overflowed or (counted and not proven):
         work.cut_short += 1
     return revenue
 
 
 @rule
-def _recall(work: Workspace, budget: int) -> Memory:
+def _recall(work: Workspace, budget: int) -> RunCache:
     search, digest = work.search, work.digest
     _take_digest(digest, search.network, budget)
-    memory = work.memo[digest.high >> 32 & _MEMO_SIZE - 1]
-    if memory.low != digest.low or memory.high != digest.high:
+    cache = work.memo[digest.high >> 32 & _MEMO_SIZE - 1]
+    if cache.low != digest.low or cache.high != digest.high:
         search.stage = NEW
         proven = False
         # No budget may hide a connection that exists.
         while search.stage == NEW or (search.best.revenue < 0 and not proven):
             proven = advance(search, budget)
-        memory.low, memory.high = digest.low, digest.high
-        memory.revenue, memory.proven = search.best.revenue, 1 if proven else 0
-    return memory
+        cache.low, cache.high = digest.low, digest.high
+        cache.revenue, cache.proven = search.best.revenue, 1 if proven else 0
+    return cache
 
 
 @rule
-def _take_digest(digest: Memory, network: Network, budget: int) -> None:
+def _take_digest(digest: RunCache, network: Network, budget: int) -> None:
     digest.low = digest.high = 1
     _mix(digest, budget)
     _mix(digest, network.stops | network.stretches << 16 | network.trains << 32)
@@ -105,7 +105,7 @@ def _take_digest(digest: Memory, network: Network, budget: int) -> None:
 
 
 @rule
-def _mix(digest: Memory, word: int) -> None:
+def _mix(digest: RunCache, word: int) -> None:
     low = (digest.low ^ word) * 0x2545F4914F6CDD1D
     high = (digest.high + word) * 0x5851F42D4C957F2D
     digest.low = low ^ (high >> 29 & (1 << 35) - 1)

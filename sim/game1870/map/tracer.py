@@ -1,6 +1,6 @@
 """Turn the tiles on the map into stops and stretches, for the search and for the track graph.
 
-A site is a stop's place on the map: twice its hex, plus 1 for the second town of a double town.
+A map stop numbers a stop on the whole map: twice its hex, plus 1 for a double town's second town.
 """
 
 from routes.jit.bits import lowest_bit
@@ -11,7 +11,7 @@ from sim.game1870.board import Board
 from sim.game1870.components import HEX_COUNT, NONE, PLAIN, TRAIN_KINDS
 from sim.game1870.map.layout import Layout, can_pass, end_bonus, has_station, stop_exits, stop_value
 
-SITES, HEXSIDES = 2 * HEX_COUNT, 3 * HEX_COUNT
+MAP_STOPS, HEXSIDES = 2 * HEX_COUNT, 3 * HEX_COUNT
 FROM_STATIONS, FROM_HOME, WHOLE_MAP = range(3)
 MAX_STEPS = 2_000_000  # a mesh of junction tiles holds more ways round than can be followed
 
@@ -19,21 +19,23 @@ MAX_STEPS = 2_000_000  # a mesh of junction tiles holds more ways round than can
 class Tracer(Record):
     overflowed: int  # whether the map has more track than was traced
     steps: int
-    site: Ints = ints(SITES)  # by stop
-    stop: Ints = ints(SITES)  # by site; it counts only where `site` points back
-    distance: Ints = ints(SITES)  # by stop: the fewest stops on a route to it
-    followed: Ints = ints(SITES)  # by stop
+    map_stop: Ints = ints(MAP_STOPS)  # by stop
+    stop: Ints = ints(MAP_STOPS)  # by site; it counts only where `site` points back
+    distance: Ints = ints(MAP_STOPS)  # by stop: the fewest stops on a route to it
+    followed: Ints = ints(MAP_STOPS)  # by stop
     crossed: Ints = ints(HEXSIDES)
     # The stretch being followed, hex by hex.
-    place: Ints = ints(HEXSIDES + 1)
+    hex_index: Ints = ints(HEXSIDES + 1)
     untried: Ints = ints(HEXSIDES + 1)
     hexside: Ints = ints(HEXSIDES + 1)
 
 
 @rule
-def hexside_at(board: Board, place: int, edge: int) -> int:
+def hexside_at(board: Board, hex_index: int, edge: int) -> int:
     """The same number from either side."""
-    return 3 * place + edge if edge < 3 else 3 * board.hexes[place].neighbor[edge] + edge - 3
+    return (
+        3 * hex_index + edge if edge < 3 else 3 * board.hexes[hex_index].neighbor[edge] + edge - 3
+    )
 
 
 @rule
@@ -53,23 +55,23 @@ def trace(
     """Fill the network with the whole map, or with what its longest train can reach."""
     network.stops = network.stretches = tracer.overflowed = tracer.steps = 0
     charter = board.charters[corporation]
-    for place in range(HEX_COUNT):
+    for hex_index in range(HEX_COUNT):
         if scope == WHOLE_MAP:
             count = 2
         elif scope == FROM_HOME:
-            count = 1 if place == charter.home else 0
+            count = 1 if hex_index == charter.home else 0
         else:
-            count = 1 if has_station(layout, corporation, place) else 0
+            count = 1 if has_station(layout, corporation, hex_index) else 0
         for index in range(count):
-            if stop_exits(board, layout, place, index):
-                tracer.distance[_add_stop(tracer, network, 2 * place + index)] = 1
+            if stop_exits(board, layout, hex_index, index):
+                tracer.distance[_add_stop(tracer, network, 2 * hex_index + index)] = 1
     stop = 0
     while stop < network.stops:
-        place = tracer.site[stop] >> 1
-        network.value[stop] = stop_value(board, layout, corporation, place)
-        network.end_bonus[stop] = end_bonus(board, layout, corporation, place)
-        network.station[stop] = 1 if has_station(layout, corporation, place) else 0
-        network.passable[stop] = 1 if can_pass(board, layout, corporation, place) else 0
+        hex_index = tracer.map_stop[stop] >> 1
+        network.value[stop] = stop_value(board, layout, corporation, hex_index)
+        network.end_bonus[stop] = end_bonus(board, layout, corporation, hex_index)
+        network.station[stop] = 1 if has_station(layout, corporation, hex_index) else 0
+        network.passable[stop] = 1 if can_pass(board, layout, corporation, hex_index) else 0
         distance = tracer.distance[stop]
         if distance == 1 or (network.passable[stop] and distance < network.length[0]):
             _follow(board, layout, tracer, network, stop)
@@ -79,16 +81,16 @@ def trace(
 
 
 @rule
-def _stop_at(tracer: Tracer, network: Network, site: int) -> int:
-    stop = tracer.stop[site]
-    return stop if stop < network.stops and tracer.site[stop] == site else NONE
+def _stop_at(tracer: Tracer, network: Network, map_stop: int) -> int:
+    stop = tracer.stop[map_stop]
+    return stop if stop < network.stops and tracer.map_stop[stop] == map_stop else NONE
 
 
 @rule
-def _add_stop(tracer: Tracer, network: Network, site: int) -> int:
+def _add_stop(tracer: Tracer, network: Network, map_stop: int) -> int:
     stop = network.stops
     network.stops += 1
-    tracer.site[stop], tracer.stop[site], tracer.followed[stop] = site, stop, 0
+    tracer.map_stop[stop], tracer.stop[map_stop], tracer.followed[stop] = map_stop, stop, 0
     return stop
 
 
@@ -96,9 +98,9 @@ def _add_stop(tracer: Tracer, network: Network, site: int) -> int:
 def _follow(board: Board, layout: Layout, tracer: Tracer, network: Network, stop: int) -> None:
     """Add every stretch from this stop to one whose stretches are not in yet."""
     tracer.followed[stop] = 1
-    site = tracer.site[stop]
-    tracer.place[0] = site >> 1
-    tracer.untried[0] = stop_exits(board, layout, site >> 1, site & 1)
+    map_stop = tracer.map_stop[stop]
+    tracer.hex_index[0] = map_stop >> 1
+    tracer.untried[0] = stop_exits(board, layout, map_stop >> 1, map_stop & 1)
     depth = 0
     while True:
         untried = tracer.untried[depth]
@@ -110,34 +112,34 @@ def _follow(board: Board, layout: Layout, tracer: Tracer, network: Network, stop
             continue
         tracer.untried[depth] = untried & (untried - 1)
         edge = lowest_bit(untried)
-        place = board.hexes[tracer.place[depth]].neighbor[edge]
-        if place == NONE:
+        hex_index = board.hexes[tracer.hex_index[depth]].neighbor[edge]
+        if hex_index == NONE:
             continue
-        hexside = hexside_at(board, tracer.place[depth], edge)
+        hexside = hexside_at(board, tracer.hex_index[depth], edge)
         if tracer.crossed[hexside]:
             continue
         tracer.hexside[depth] = hexside
         entry = edge + 3 if edge < 3 else edge - 3
-        if board.hexes[place].kind != PLAIN:
+        if board.hexes[hex_index].kind != PLAIN:
             for index in range(2):
-                if stop_exits(board, layout, place, index) >> entry & 1:
-                    _add_stretch(tracer, network, stop, 2 * place + index, depth + 1)
-        elif layout.tile[place] != NONE:
+                if stop_exits(board, layout, hex_index, index) >> entry & 1:
+                    _add_stretch(tracer, network, stop, 2 * hex_index + index, depth + 1)
+        elif layout.tile[hex_index] != NONE:
             tracer.crossed[hexside] = 1
             depth += 1
-            tracer.place[depth] = place
-            tile = board.tiles[layout.tile[place]]
-            tracer.untried[depth] = tile.links[layout.rotation[place], entry]
+            tracer.hex_index[depth] = hex_index
+            tile = board.tiles[layout.tile[hex_index]]
+            tracer.untried[depth] = tile.links[layout.rotation[hex_index], entry]
             tracer.steps += 1
             if tracer.steps > MAX_STEPS:
                 tracer.overflowed = 1
 
 
 @rule
-def _add_stretch(tracer: Tracer, network: Network, start: int, site: int, size: int) -> None:
-    end = _stop_at(tracer, network, site)
+def _add_stretch(tracer: Tracer, network: Network, start: int, map_stop: int, size: int) -> None:
+    end = _stop_at(tracer, network, map_stop)
     if end == NONE:
-        end = _add_stop(tracer, network, site)
+        end = _add_stop(tracer, network, map_stop)
         tracer.distance[end] = tracer.distance[start] + 1
     if tracer.followed[end]:
         return

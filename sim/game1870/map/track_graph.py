@@ -7,7 +7,7 @@ from sim.errors import InputError
 from sim.game1870.board import Board
 from sim.game1870.components import DATA, HEXES
 from sim.game1870.map.layout import Layout
-from sim.game1870.map.pricing import Stretch, hexside_name, site_name, traced_stretch, track_of
+from sim.game1870.map.pricing import Stretch, hexside_name, stop_name, traced_stretch, track_of
 from sim.game1870.map.tracer import WHOLE_MAP, Tracer, trace
 
 if TYPE_CHECKING:
@@ -25,20 +25,20 @@ def track_graph(board: Board, layout: Layout, corporation: int) -> "nx.MultiGrap
     tracer, network = _trace_map(board, layout, corporation)
     graph: nx.MultiGraph[str] = nx.MultiGraph()
     for stop in range(network.stops):
-        place = HEXES[tracer.site[stop] >> 1]
+        hex_index = HEXES[tracer.map_stop[stop] >> 1]
         graph.add_node(
-            site_name(tracer.site[stop]),
+            stop_name(tracer.map_stop[stop]),
             value=network.value[stop],
             end_bonus=network.end_bonus[stop],
             station=bool(network.station[stop]),
             passable=bool(network.passable[stop]),
-            hex=place,
-            name=DATA["hexes"][place].get("name", place),
+            hex=hex_index,
+            name=DATA["hexes"][hex_index].get("name", hex_index),
         )
     for stretch in _stretches(tracer, network):
         graph.add_edge(
-            site_name(stretch.start),
-            site_name(stretch.end),
+            stop_name(stretch.start),
+            stop_name(stretch.end),
             hexsides=[hexside_name(board, hexside) for hexside in stretch.hexsides],
             hexes=[piece[0] for piece in track_of(board, stretch)],
         )

@@ -154,10 +154,10 @@ class _Reader:
         if self.state.round == AUCTION_ROUND and not source:
             return self.bid(name, None)
         corporation = corporation_number(name)
-        company = self.state.corporations[corporation]
-        if not source and company.ipo and company.pool:
+        railway = self.state.corporations[corporation]
+        if not source and railway.ipo and railway.pool:
             raise InputError('say which share: "from ipo" or "from pool"')
-        return Move(move.BUY, corporation, POOL if _is_pool(source, company.pool) else IPO)
+        return Move(move.BUY, corporation, POOL if _is_pool(source, railway.pool) else IPO)
 
     def sell(self, name: str, count: str | None, percent: str | None) -> Move:
         if percent and int(count or 0) % 10:
@@ -174,10 +174,10 @@ class _Reader:
         return Move(move.REISSUE, corporation_number(name))
 
     def lay(self, verb: str, name: str, way: str) -> Move:
-        place = hex_number(name)
-        tile, rotation = tile_and_rotation(self.board, place, way)
+        hex_index = hex_number(name)
+        tile, rotation = tile_and_rotation(self.board, hex_index, way)
         kind = move.BRIDGE_LAY if verb == "bridge" else move.LAY
-        return Move(kind, place, tile * 6 + rotation)
+        return Move(kind, hex_index, tile * 6 + rotation)
 
     def port(self, name: str, how: str | None) -> Typed:
         placed = Move(move.PLACE_PORT, hex_number(name))

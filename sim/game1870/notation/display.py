@@ -24,7 +24,7 @@ from sim.game1870.rules.auction import contested, listed_price
 from sim.game1870.rules.engine import acting_seat, deciding_corporation
 from sim.game1870.rules.stock.market import price, sort_by_price
 from sim.game1870.rules.stock.shares import certificate_limit, certificates, worth
-from sim.game1870.state import COMPANY, ENDINGS, STEPS, UNSOLD, State, current_step
+from sim.game1870.state import CORPORATION_OWNER, ENDINGS, STEPS, UNSOLD, State, current_step
 
 _ENDINGS = {
     states.BANK_ENDING: "the bank broke",
@@ -87,20 +87,20 @@ def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, An
         },
         "corporations": {
             CORPORATIONS[index]: {
-                "president": players[company.president],
-                "cash": company.cash,
-                "price": board.price[company.cell],
-                "cell": list(divmod(company.cell, COLUMNS)),
-                "par": company.par,
-                "ipo": company.ipo,
-                "treasury": company.treasury,
-                "market": company.pool,
+                "president": players[railway.president],
+                "cash": railway.cash,
+                "price": board.price[railway.cell],
+                "cell": list(divmod(railway.cell, COLUMNS)),
+                "par": railway.par,
+                "ipo": railway.ipo,
+                "treasury": railway.treasury,
+                "market": railway.pool,
                 "trains": train_names(trains[index]),
                 "tokens": _tokens(state, index),
-                "privates": privates_of(state, COMPANY + index),
+                "privates": privates_of(state, CORPORATION_OWNER + index),
             }
-            for index, company in enumerate(state.corporations)
-            if company.cell != NONE
+            for index, railway in enumerate(state.corporations)
+            if railway.cell != NONE
         },
         "acting": None if seat == NONE else players[seat],
         "step": None if seat == NONE else STEPS[current_step(state)],
@@ -111,15 +111,15 @@ def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, An
 
 def figures(board: Board, state: State, players: Sequence[str]) -> dict[str, dict[str, int]]:
     started = {
-        name: company
-        for name, company in zip(CORPORATIONS, state.corporations, strict=True)
-        if company.cell != NONE
+        name: railway
+        for name, railway in zip(CORPORATIONS, state.corporations, strict=True)
+        if railway.cell != NONE
     }
     return {
         "worth": {name: worth(board, state, seat) for seat, name in enumerate(players)},
         "cash": {name: state.players[seat].cash for seat, name in enumerate(players)},
-        "price": {name: board.price[company.cell] for name, company in started.items()},
-        "revenue": {name: company.revenue for name, company in started.items()},
+        "price": {name: board.price[railway.cell] for name, railway in started.items()},
+        "revenue": {name: railway.revenue for name, railway in started.items()},
     }
 
 
@@ -209,7 +209,7 @@ def _auction_table(board: Board, state: State, players: Sequence[str]) -> Table:
 
 def by_price(board: Board, state: State) -> list[int]:
     """The corporations that have a par, in operating order."""
-    started = [n for n, company in enumerate(state.corporations) if company.cell != NONE]
+    started = [n for n, railway in enumerate(state.corporations) if railway.cell != NONE]
     sort_by_price(board, state, cast(Ints, started), 0, len(started))
     return started
 
@@ -217,17 +217,17 @@ def by_price(board: Board, state: State) -> list[int]:
 def _corporation_table(board: Board, state: State, players: Sequence[str]) -> Table:
     rows = []
     for index in by_price(board, state):
-        company = state.corporations[index]
+        railway = state.corporations[index]
         rows.append(
             [
                 CORPORATIONS[index],
-                players[company.president],
-                _dollars(company.cash) if company.floated else "-",
+                players[railway.president],
+                _dollars(railway.cash) if railway.floated else "-",
                 " ".join(train_names(state.layout.trains.tolist()[index])),
-                _dollars(company.revenue),
+                _dollars(railway.revenue),
                 " ".join(_tokens(state, index)),
-                "yes" if company.connected else "",
-                " ".join(privates_of(state, COMPANY + index)),
+                "yes" if railway.connected else "",
+                " ".join(privates_of(state, CORPORATION_OWNER + index)),
             ]
         )
     columns = ["Id", "President", "Cash", "Trains", "Last run", "Stations", "Connected", "Privates"]
@@ -237,16 +237,16 @@ def _corporation_table(board: Board, state: State, players: Sequence[str]) -> Ta
 def _market_table(board: Board, state: State) -> Table:
     rows = []
     for index in by_price(board, state):
-        company = state.corporations[index]
-        row, column = divmod(company.cell, COLUMNS)
+        railway = state.corporations[index]
+        row, column = divmod(railway.cell, COLUMNS)
         rows.append(
             [
                 CORPORATIONS[index],
-                _dollars(board.price[company.cell]),
+                _dollars(board.price[railway.cell]),
                 f"{row}, {column}",
-                ZONES[board.zone[company.cell]].replace("_", " ").replace("par", "white"),
-                _dollars(company.par),
-                *(f"{10 * held}%" for held in (company.ipo, company.treasury, company.pool)),
+                ZONES[board.zone[railway.cell]].replace("_", " ").replace("par", "white"),
+                _dollars(railway.par),
+                *(f"{10 * held}%" for held in (railway.ipo, railway.treasury, railway.pool)),
             ]
         )
     columns = ["Id", "Price", "Row, column", "Zone", "Par", "Unsold", "Redeemed", "Pool"]

@@ -24,7 +24,9 @@ from sim.game1870.components import (
 )
 
 CITY_NAMES = {
-    place: data["name"] for place, data in enumerate(DATA["hexes"].values()) if "name" in data
+    hex_index: data["name"]
+    for hex_index, data in enumerate(DATA["hexes"].values())
+    if "name" in data
 }
 
 
@@ -122,16 +124,16 @@ def _counted(what: str, word: object, spellings: Mapping[str, int], names: Seque
 
 def hex_number(word: object) -> int:
     """A hex by its coordinates or its city's name, in any case."""
-    if (place := _find(word, _HEXES)) is not None:
-        return place
+    if (hex_index := _find(word, _HEXES)) is not None:
+        return hex_index
     bare = "".join(words(word))
     if coordinates := re.fullmatch("([a-z])([0-9]{1,3})", bare):
         row, column = ord(coordinates[1].upper()), int(coordinates[2])
         guess = min(HEXES, key=lambda h: 3 * abs(ord(h[0]) - row) + abs(int(h[1:]) - column))
         raise InputError(f"unknown hex {quoted(word)}; did you mean {guess!r}?")
     alike = [
-        place
-        for place, name in CITY_NAMES.items()
+        hex_index
+        for hex_index, name in CITY_NAMES.items()
         if len(bare) > 3 and "".join(words(name)).startswith(bare)
     ]
     if len(alike) > 1:
@@ -140,30 +142,34 @@ def hex_number(word: object) -> int:
     raise InputError(unknown("hex", word, [*CITY_NAMES.values(), *HEXES]))
 
 
-def hex_label(place: int) -> str:
+def hex_label(hex_index: int) -> str:
     """As in messages: "Kansas City (B11)", or "B13"."""
-    return f"{CITY_NAMES[place]} ({HEXES[place]})" if place in CITY_NAMES else HEXES[place]
+    return (
+        f"{CITY_NAMES[hex_index]} ({HEXES[hex_index]})"
+        if hex_index in CITY_NAMES
+        else HEXES[hex_index]
+    )
 
 
 def hex_numbers(value: object) -> list[int]:
     """The hexes named in one text, such as "Kansas City, B9 - Springfield, MO"."""
-    rest, places = words(value), []
+    rest, hex_indexes = words(value), []
     while rest:
-        count, place = _leading_hex(rest)
-        places.append(hex_number(rest[0]) if place == NONE else place)
+        count, hex_index = _leading_hex(rest)
+        hex_indexes.append(hex_number(rest[0]) if hex_index == NONE else hex_index)
         del rest[:count]
-    return places
+    return hex_indexes
 
 
 def _leading_hex(rest: Sequence[str]) -> tuple[int, int]:
     """How many of these words name a hex, and the hex."""
     for count in (3, 2, 1):
-        if count <= len(rest) and (place := _HEXES.get("".join(rest[:count]))) is not None:
-            return count, place
+        if count <= len(rest) and (hex_index := _HEXES.get("".join(rest[:count]))) is not None:
+            return count, hex_index
     return 1, NONE
 
 
-def tile_and_rotation(board: Board, place: int, spelled: object) -> tuple[int, int]:
+def tile_and_rotation(board: Board, hex_index: int, spelled: object) -> tuple[int, int]:
     """From "15/4", or from the neighbors or edges that the tile joins: "57 B9 B13", "57 W-E".
 
     A tile that can lie only one way needs neither. Whether it may lie there is not checked.
@@ -176,12 +182,12 @@ def tile_and_rotation(board: Board, place: int, spelled: object) -> tuple[int, i
         if not re.fullmatch("[0-5]", turned[1]):
             raise InputError(f"a rotation is 0 to 5, not {quoted(turned[1])}")
         return tile, int(turned[1])
-    return tile, _rotation_joining(board, place, tile, *_named_edges(board, place, way))
+    return tile, _rotation_joining(board, hex_index, tile, *_named_edges(board, hex_index, way))
 
 
-def _named_edges(board: Board, place: int, way: str) -> tuple[int, list[int]]:
+def _named_edges(board: Board, hex_index: int, way: str) -> tuple[int, list[int]]:
     """All the edges named, and those of each piece of track written as "W-NE"."""
-    neighbors = board.hexes[place].neighbor.tolist()
+    neighbors = board.hexes[hex_index].neighbor.tolist()
     named, pieces = 0, []
     way = re.sub(r"(?i)(north|south)[- ](east|west)", r"\1\2", way)
     for group in re.split(r";|(?i:,(?! *(?:il|mo)\b))", way):
@@ -196,7 +202,7 @@ def _named_edges(board: Board, place: int, way: str) -> tuple[int, list[int]]:
             else:
                 around = ", ".join(HEXES[n] for n in neighbors if n != NONE)
                 raise InputError(
-                    f"{quoted(' '.join(rest[:count]))} is no neighbor of {HEXES[place]}; "
+                    f"{quoted(' '.join(rest[:count]))} is no neighbor of {HEXES[hex_index]}; "
                     f"name some of {around}, or of the edges {', '.join(EDGES)}"
                 )
             del rest[:count]
@@ -206,8 +212,10 @@ def _named_edges(board: Board, place: int, way: str) -> tuple[int, list[int]]:
     return named, pieces
 
 
-def _rotation_joining(board: Board, place: int, tile: int, named: int, pieces: list[int]) -> int:
-    shape, open_edges = board.tiles[tile], board.hexes[place].open_edges
+def _rotation_joining(
+    board: Board, hex_index: int, tile: int, named: int, pieces: list[int]
+) -> int:
+    shape, open_edges = board.tiles[tile], board.hexes[hex_index].open_edges
     turns = range(shape.turns)
     on_map = [turn for turn in turns if not shape.exits[turn] & ~open_edges]
     fitting = [turn for turn in turns if shape.exits[turn] & named == named]
@@ -217,7 +225,9 @@ def _rotation_joining(board: Board, place: int, tile: int, named: int, pieces: l
         fitting = joined or fitting
     if len(fitting) == 1:
         return fitting[0]
-    ways = "; ".join(_described(board, place, tile, turn) for turn in fitting or on_map or turns)
+    ways = "; ".join(
+        _described(board, hex_index, tile, turn) for turn in fitting or on_map or turns
+    )
     if fitting:
         raise InputError(f"tile {TILES[tile]} can lie more than one way; choose from {ways}")
     raise InputError(f"tile {TILES[tile]} cannot join those; it can lie as {ways}")
@@ -230,8 +240,8 @@ def _pieces(tile: int, rotation: int) -> list[int]:
     return [sum(1 << (edge + rotation) % 6 for edge in piece) for piece in pieces]
 
 
-def _described(board: Board, place: int, tile: int, rotation: int) -> str:
-    neighbors = board.hexes[place].neighbor.tolist()
+def _described(board: Board, hex_index: int, tile: int, rotation: int) -> str:
+    neighbors = board.hexes[hex_index].neighbor.tolist()
     sides = [EDGES[edge] if other == NONE else HEXES[other] for edge, other in enumerate(neighbors)]
     pieces = [
         "-".join(side for edge, side in enumerate(sides) if piece >> edge & 1)

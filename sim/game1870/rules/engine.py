@@ -47,7 +47,7 @@ REFUSALS_LIMIT = 5
 @rule
 def deciding_corporation(state: State) -> int:
     """In an operating round: the one that discards, connects or operates."""
-    if state.crowded:
+    if state.over_train_limit:
         return trains.discarding(state)
     return state.connecting[0] if state.connecting_count else operating(state)
 
@@ -60,7 +60,7 @@ def acting_seat(board: Board, state: State) -> int:
         return state.offer.to - 1
     if state.round == AUCTION_ROUND:
         return auction.bidding_seat(board, state)
-    if state.turn.step == PROTECTION_STEP and not state.crowded:
+    if state.turn.step == PROTECTION_STEP and not state.over_train_limit:
         return state.sales[0].president
     if state.round == STOCK_ROUND:
         return state.seat
@@ -97,7 +97,7 @@ def _stock_refusal(board: Board, state: State, kind: int, what: int, which: int,
         reason = privates.private_refusal(board, state, what, price)
     else:
         reason = why.LEGAL if kind == move.PASS else why.NOT_NOW
-    if board.rules.waits_as_the_site and (kind == move.REDEEM or kind == move.REISSUE):
+    if board.rules.waits_as_online and (kind == move.REDEEM or kind == move.REISSUE):
         return reason
     return reason or buying_and_selling.sale_duty(board, state)
 

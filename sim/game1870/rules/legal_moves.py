@@ -39,13 +39,16 @@ from sim.game1870.state import (
 
 
 @rule
-def successors(board: Board, state: State, place: int) -> int:
+def successors(board: Board, state: State, hex_index: int) -> int:
     """The tiles that could come next on a hex, as bits."""
-    if state.layout.tile[place] != NONE:
-        return board.tiles[state.layout.tile[place]].upgrades
+    if state.layout.tile[hex_index] != NONE:
+        return board.tiles[state.layout.tile[hex_index]].upgrades
     tiles = 0
     for tile in range(TILE_COUNT):
-        if board.tiles[tile].color == YELLOW and board.tiles[tile].kind == board.hexes[place].kind:
+        if (
+            board.tiles[tile].color == YELLOW
+            and board.tiles[tile].kind == board.hexes[hex_index].kind
+        ):
             tiles |= 1 << tile
     return tiles
 
@@ -53,33 +56,33 @@ def successors(board: Board, state: State, place: int) -> int:
 @rule
 def _try_lays(board: Board, state: State, scratch: Scratch, moves: Moves) -> None:
     for index in range(scratch.reach.count):
-        place = scratch.reach.hexes[index]
+        hex_index = scratch.reach.hexes[index]
         for kind in range(move.LAY, move.BRIDGE_LAY + 1):
-            if track.hex_refusal(board, state, place, kind == move.BRIDGE_LAY):
+            if track.hex_refusal(board, state, hex_index, kind == move.BRIDGE_LAY):
                 continue
-            tiles = successors(board, state, place)
+            tiles = successors(board, state, hex_index)
             while tiles:
                 tile = lowest_bit(tiles)
                 tiles &= tiles - 1
                 for rotation in range(board.tiles[tile].turns):
-                    add_move(moves, kind, place, tile * 6 + rotation, 0, 0)
+                    add_move(moves, kind, hex_index, tile * 6 + rotation, 0, 0)
 
 
 @rule
 def _try_shares(board: Board, state: State, step: int, moves: Moves) -> None:
     seat = acting_seat(board, state)
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
+        railway = state.corporations[corporation]
         for shares in range(1, min(state.players[seat].shares[corporation], POOL_LIMIT) + 1):
             add_move(moves, move.SELL, corporation, shares, 0, 0)
         if step == TRAINS_STEP:
             continue
-        for index in range(PAR_COUNT if company.cell == NONE else 0):
+        for index in range(PAR_COUNT if railway.cell == NONE else 0):
             par = par_price(board, index)
             add_move(moves, move.PAR, corporation, 0, par, par)
         add_move(moves, move.BUY, corporation, IPO, 0, 0)
         add_move(moves, move.BUY, corporation, POOL, 0, 0)
-        if company.president == seat:
+        if railway.president == seat:
             add_move(moves, move.REISSUE, corporation, 0, 0, 0)
             for source in range(-1, board.players):
                 add_move(moves, move.REDEEM, corporation, POOL if source < 0 else source, 0, 0)
@@ -119,11 +122,11 @@ def _try_privates(board: Board, state: State, step: int, moves: Moves) -> None:
 def _try_powers(board: Board, state: State, moves: Moves) -> None:
     if privates.operator_owns(state, CATTLE) or privates.operator_owns(state, PORT):
         add_move(moves, move.CLOSE_PORT, 0, 0, 0, 0)
-        for place in range(HEX_COUNT):
-            if board.hexes[place].cattle:
-                add_move(moves, move.PLACE_CATTLE, place, 0, 0, 0)
-            if board.hexes[place].port:
-                add_move(moves, move.PLACE_PORT, place, 0, 0, 0)
+        for hex_index in range(HEX_COUNT):
+            if board.hexes[hex_index].cattle:
+                add_move(moves, move.PLACE_CATTLE, hex_index, 0, 0, 0)
+            if board.hexes[hex_index].port:
+                add_move(moves, move.PLACE_PORT, hex_index, 0, 0, 0)
 
 
 @rule

@@ -4,11 +4,11 @@ from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.components import BRIDGE, CATTLE, MP, NONE, PHASE_1, PORT, PRIVATE_COUNT, SSW
 from sim.game1870.rules import reasons as why
-from sim.game1870.rules.stock.buying_and_selling import note_deed
+from sim.game1870.rules.stock.buying_and_selling import note_action
 from sim.game1870.state import (
     BOUGHT_PRIVATE,
     CLOSED,
-    COMPANY,
+    CORPORATION_OWNER,
     PURCHASES,
     STOCK_ROUND,
     State,
@@ -22,8 +22,8 @@ from sim.game1870.state import (
 def pay_income(board: Board, state: State) -> None:
     for private in range(PRIVATE_COUNT):
         owner, revenue = state.private_owner[private], board.privates[private].revenue
-        if owner >= COMPANY:
-            state.corporations[owner - COMPANY].cash += from_bank(state, revenue)
+        if owner >= CORPORATION_OWNER:
+            state.corporations[owner - CORPORATION_OWNER].cash += from_bank(state, revenue)
         elif owner >= 0:
             state.players[owner].cash += from_bank(state, revenue)
 
@@ -61,7 +61,7 @@ def private_refusal(board: Board, state: State, private: int, price: int) -> int
             return why.PRIVATES_PHASE
         if owner == state.seat:
             return why.OWN_PRIVATE
-        if state.turn.deeds & PURCHASES:
+        if state.turn.actions_taken & PURCHASES:
             return why.ONE_PURCHASE
         if price < 1:
             return why.FROM_ONE_DOLLAR
@@ -95,45 +95,45 @@ def buy_private(state: State, private: int, price: int) -> None:
     if state.round == STOCK_ROUND:
         state.players[state.seat].cash -= price
         state.private_owner[private] = state.seat
-        note_deed(state, BOUGHT_PRIVATE)
+        note_action(state, BOUGHT_PRIVATE)
     else:
         state.corporations[operating(state)].cash -= price
-        state.private_owner[private] = COMPANY + operating(state)
+        state.private_owner[private] = CORPORATION_OWNER + operating(state)
 
 
 @rule
 def operator_owns(state: State, private: int) -> bool:
-    return state.private_owner[private] == COMPANY + operating(state)
+    return state.private_owner[private] == CORPORATION_OWNER + operating(state)
 
 
 @rule
-def cattle_refusal(board: Board, state: State, place: int) -> int:
+def cattle_refusal(board: Board, state: State, hex_index: int) -> int:
     if not operator_owns(state, CATTLE):
         return why.NOT_THE_OWNER
     if state.layout.cattle_hex != NONE:
         return why.POWER_USED
-    return why.LEGAL if board.hexes[place].cattle else why.NOT_A_CATTLE_HEX
+    return why.LEGAL if board.hexes[hex_index].cattle else why.NOT_A_CATTLE_HEX
 
 
 @rule
-def place_cattle(state: State, place: int) -> None:
-    state.layout.cattle_hex, state.layout.cattle_owner = place, operating(state)
+def place_cattle(state: State, hex_index: int) -> None:
+    state.layout.cattle_hex, state.layout.cattle_owner = hex_index, operating(state)
 
 
 @rule
-def port_refusal(board: Board, state: State, place: int) -> int:
+def port_refusal(board: Board, state: State, hex_index: int) -> int:
     if not operator_owns(state, PORT):
         return why.NOT_THE_OWNER
     if state.layout.port_hex != NONE:
         return why.POWER_USED
-    return why.LEGAL if board.hexes[place].port else why.NOT_A_PORT_HEX
+    return why.LEGAL if board.hexes[hex_index].port else why.NOT_A_PORT_HEX
 
 
 @rule
-def place_port(state: State, place: int) -> None:
+def place_port(state: State, hex_index: int) -> None:
     """A port is placed open; closing it is a move of its own, which may follow at once."""
     layout = state.layout
-    layout.port_hex, layout.port_owner, layout.port_open = place, operating(state), 1
+    layout.port_hex, layout.port_owner, layout.port_open = hex_index, operating(state), 1
 
 
 @rule
@@ -156,7 +156,7 @@ def privates_step_is_open(board: Board, state: State) -> bool:
         return True
     if operator_owns(state, CATTLE) and state.layout.cattle_hex == NONE:
         return True
-    if board.rules.waits_as_the_site and state.layout.phase == PHASE_1:
+    if board.rules.waits_as_online and state.layout.phase == PHASE_1:
         cash = state.corporations[corporation].cash
         return is_river_corporation(corporation) and cash >= lowest_price(board, state, BRIDGE)
     return can_buy_any_private(board, state)

@@ -58,9 +58,9 @@ def new_state(board: Board) -> State:
     state.bank = board.bank - board.players * board.starting_cash
     for seat in range(board.players):
         state.players[seat].cash = board.starting_cash
-    for company in state.corporations:
-        company.president = company.cell = NONE
-        company.ipo = 10
+    for railway in state.corporations:
+        railway.president = railway.cell = NONE
+        railway.ipo = 10
     for private in range(PRIVATE_COUNT):
         state.private_owner[private] = CLOSED if board.privates[private].removed else UNSOLD
     for kind in range(TRAIN_KINDS):
@@ -83,11 +83,11 @@ def _begin_stock_round(state: State) -> None:
 
 @rule
 def _stock_turn_is_open(board: Board, state: State) -> bool:
-    if state.turn.deeds & FOR_CORPORATION:
+    if state.turn.actions_taken & FOR_CORPORATION:
         return False
     if can_sell_any(board, state) or can_buy_any(board, state) or can_buy_any_private(board, state):
         return True
-    for corporation in range(0 if board.rules.waits_as_the_site else CORPORATION_COUNT):
+    for corporation in range(0 if board.rules.waits_as_online else CORPORATION_COUNT):
         if state.corporations[corporation].president == state.seat:
             if reissue_refusal(board, state, corporation) == why.LEGAL:
                 return True
@@ -101,8 +101,8 @@ def _stock_turn_is_open(board: Board, state: State) -> bool:
 def _end_stock_turn(board: Board, state: State) -> None:
     turn = state.turn
     state.seat = (turn.protector if turn.protector else state.seat + 1) % board.players
-    state.passes = 0 if turn.deeds else state.passes + 1
-    if turn.deeds:
+    state.passes = 0 if turn.actions_taken else state.passes + 1
+    if turn.actions_taken:
         state.priority = state.seat
     begin_turn(state, SHARES_STEP)
     if state.passes < board.players:
@@ -112,10 +112,10 @@ def _end_stock_turn(board: Board, state: State) -> None:
         state.players[seat].sold = 0
     _find_order(board, state)
     for index in range(state.order_length):
-        company = state.corporations[state.order[index]]
-        company.round_cash = company.redeemed = 0
-        if company.ipo == 0 and company.pool == 0:
-            move_marker(board, state, state.order[index], cell_above(company.cell))
+        railway = state.corporations[state.order[index]]
+        railway.round_cash = railway.redeemed = 0
+        if railway.ipo == 0 and railway.pool == 0:
+            move_marker(board, state, state.order[index], cell_above(railway.cell))
     if state.round != GAME_OVER:
         state.set_length = board.phases[state.layout.phase].operating_rounds
         _begin_operating_round(board, state)
@@ -178,10 +178,10 @@ def _settle_sales(board: Board, state: State) -> bool:
 def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
     """Do what happens unasked in this step of an operating turn; say if a decision is left."""
     step, corporation = state.turn.step, operating(state)
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     if step == PROTECTION_STEP:
         return _settle_sales(board, state)
-    if company.closed:
+    if railway.closed:
         return False
     if step == TRACK_STEP:
         return track_step_is_open(board, state)
@@ -191,10 +191,10 @@ def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
         if train_count(state.layout, corporation):
             if has_route(board, state.layout, scratch.spare, corporation):
                 return True
-        company.revenue = 0
+        railway.revenue = 0
         return False
     if step == DIVIDEND_STEP:
-        if company.revenue:
+        if railway.revenue:
             return True
         pay_dividend(board, state, WITHHOLD)
         return False
@@ -214,7 +214,7 @@ def advance(board: Board, state: State, scratch: Scratch) -> None:
 def _move_on(board: Board, state: State, scratch: Scratch) -> None:
     turn = state.turn
     while state.round != GAME_OVER and state.stock_rounds <= LAST_STOCK_ROUND:
-        if state.offer.to or state.crowded:
+        if state.offer.to or state.over_train_limit:
             return
         if state.round == AUCTION_ROUND:
             if turn.step != BID_STEP or cheapest(board, state, True) != NONE:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sim.game1870 import moves as move
-from sim.game1870.bots.memory import Mind, Weights
+from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.standard.founding import home_value, shares_to_float
 from sim.game1870.bots.standard.selling import sale_loss
 from sim.game1870.components import NONE
@@ -17,47 +17,47 @@ _HOMES = 4
 MOST = 20
 
 
-def candidate_moves(game: Game1870, mind: Mind, weights: Weights, own: Move) -> list[Move]:
-    """`own` comes first. `mind` is as the bot left it when it chose that."""
+def candidate_moves(game: Game1870, memory: BotMemory, weights: Weights, own: Move) -> list[Move]:
+    """`own` comes first. `memory` is as the bot left it when it chose that."""
     board, state = game.board, game.state
     legal = [
         (chosen, high)
         for chosen, high in game.legal_moves()
         if consenting_seat(board, state, *chosen[:3]) == NONE
     ]
-    others = list(_pars(game, mind, weights, [m for m, _ in legal if m.kind == move.PAR]))
+    others = list(_pars(game, memory, weights, [m for m, _ in legal if m.kind == move.PAR]))
     if current_step(state) == TRACK_STEP and own.kind != move.BUY_PRIVATE:
-        rows = mind.survey.shortlist.tolist()[: mind.survey.count]
+        rows = memory.survey.shortlist.tolist()[: memory.survey.count]
         others += [Move(*row) for row in rows if (Move(*row), 0) in legal]
     allowed = {chosen for chosen, _ in legal}
     for chosen, high in legal:
         others += _variations(game, chosen, high, allowed)
     others = [chosen for chosen in dict.fromkeys(others) if chosen != own]
     if current_step(state) == SHARES_STEP:
-        others.sort(key=lambda chosen: _doubt(game, mind, weights, chosen))
+        others.sort(key=lambda chosen: _doubt(game, memory, weights, chosen))
     # The best of each kind come before the second best of any, since the list may be cut.
     kinds = [chosen.kind for chosen in others]
     ranks = {chosen: kinds[:at].count(chosen.kind) for at, chosen in enumerate(others)}
     return [own, *sorted(others, key=ranks.__getitem__)][:MOST]
 
 
-def _doubt(game: Game1870, mind: Mind, weights: Weights, chosen: Move) -> float:
+def _doubt(game: Game1870, memory: BotMemory, weights: Weights, chosen: Move) -> float:
     if chosen.kind == move.BUY:
-        return -mind.value[chosen.what] / share_cost(game.board, game.state, *chosen[1:3])
+        return -memory.value[chosen.what] / share_cost(game.board, game.state, *chosen[1:3])
     if chosen.kind == move.SELL:
-        return sale_loss(game.board, game.state, mind, weights, *chosen[1:3]) / chosen.which
+        return sale_loss(game.board, game.state, memory, weights, *chosen[1:3]) / chosen.which
     return -99.0
 
 
-def _pars(game: Game1870, mind: Mind, weights: Weights, pars: list[Move]) -> Iterator[Move]:
+def _pars(game: Game1870, memory: BotMemory, weights: Weights, pars: list[Move]) -> Iterator[Move]:
     """The best homes at the highest par that the player can float, then the first at others."""
     board, state = game.board, game.state
     corporations = sorted({chosen.what for chosen in pars})
     if len(corporations) == 1:
         yield from pars
         return
-    corporations.sort(key=lambda c: -home_value(board, state, mind, weights, c))
-    cash = state.players[mind.seat].cash
+    corporations.sort(key=lambda c: -home_value(board, state, memory, weights, c))
+    cash = state.players[memory.seat].cash
     for corporation in corporations[:_HOMES]:
         own = [chosen for chosen in pars if chosen.what == corporation]
         shares = shares_to_float(board, state, corporation)

@@ -5,7 +5,7 @@ from routes.jit.records import Ints, Record, ints, records
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.deciding import STANDARD, decide
-from sim.game1870.bots.memory import Mind, Weights
+from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.plan_following import Line, follow, was_carried_out
 from sim.game1870.components import MAX_PLAYERS, NONE, PRIVATE_COUNT
 from sim.game1870.map.best_run import best_revenue
@@ -37,7 +37,7 @@ class Table(Record):
     sorts: Ints = ints(MAX_PLAYERS)
     weights: list[Weights] = records(Weights, MAX_PLAYERS)
     line: Line
-    given: int  # the next move is already in `mind.choice`
+    given: int  # the next move is already in `memory.choice`
     only_choose: int  # stop with the next move chosen but not played
     reason: int  # why a move was illegal
     result: Result
@@ -46,26 +46,26 @@ class Table(Record):
 
 
 @kernel("the 1870 simulator (a minute or two)")
-def play_on(board: Board, table: Table, mind: Mind) -> int:
-    """Play until the game ends, fails, or waits for Python's move in `mind.choice`."""
-    state, tally, choice = table.result.state, table.result.tally, mind.choice
-    work = mind.scratch.routes
+def play_on(board: Board, table: Table, memory: BotMemory) -> int:
+    """Play until the game ends, fails, or waits for Python's move in `memory.choice`."""
+    state, tally, choice = table.result.state, table.result.tally, memory.choice
+    work = memory.scratch.routes
     work.budget = SEARCH_BUDGET
     count_state(board, state, tally)
     while state.round != GAME_OVER:
         if table.logged == MAX_MOVES:
             return ENDLESS
-        seat = mind.seat = engine.acting_seat(board, state)
-        sort, mind.budget = table.sorts[seat], 0
+        seat = memory.seat = engine.acting_seat(board, state)
+        sort, memory.budget = table.sorts[seat], 0
         if not table.given:
-            if seat != table.line.seat or not follow(board, state, mind, table.line):
-                decide(board, state, mind, table.weights[seat], min(sort, STANDARD))
+            if seat != table.line.seat or not follow(board, state, memory, table.line):
+                decide(board, state, memory, table.weights[seat], min(sort, STANDARD))
                 if choice.kind != move.CHECK:
                     if table.only_choose or sort == IN_PYTHON:
                         return WAITING
         table.given = 0
         kind, what, which, price = choice.kind, choice.what, choice.which, choice.price
-        table.reason = engine.refusal(board, state, mind.scratch, kind, what, which, price)
+        table.reason = engine.refusal(board, state, memory.scratch, kind, what, which, price)
         if table.reason:
             return ILLEGAL
         if kind == move.RUN and price == move.BEST:
@@ -81,8 +81,8 @@ def play_on(board: Board, table: Table, mind: Mind) -> int:
             which,
             price,
         )
-        count_move(board, state, mind, tally, kind, what, which, price)
-        engine.play(board, state, mind.scratch, kind, what, which, price)
+        count_move(board, state, memory, tally, kind, what, which, price)
+        engine.play(board, state, memory.scratch, kind, what, which, price)
         count_state(board, state, tally)
     for seat in range(board.players):
         table.result.worths[seat] = worth(board, state, seat)

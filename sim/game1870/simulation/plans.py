@@ -101,10 +101,10 @@ def _read_plan(board: Board, entry: object, place: str, faults: Faults) -> Plan:
 def _read_lay(board: Board, value: object) -> list[Any]:
     if not (parts := _LAY.fullmatch(text(value))):
         raise InputError(f'expected a hex and its tile, like "B9=57/1", not {quoted(value)}')
-    place = hex_number(parts[1])
-    tile, rotation = tile_and_rotation(board, place, parts[2])
-    check_tile(board, place, tile, rotation)
-    return [HEXES[place], TILES[tile], rotation]
+    hex_index = hex_number(parts[1])
+    tile, rotation = tile_and_rotation(board, hex_index, parts[2])
+    check_tile(board, hex_index, tile, rotation)
+    return [HEXES[hex_index], TILES[tile], rotation]
 
 
 def _read_bids(board: Board, value: object, place: str, faults: Faults) -> dict[str, int]:
@@ -139,8 +139,8 @@ def set_line(line: Line, plan: Plan | None, seat: int, players: int) -> None:
         line.limits[private] = limits.get(PRIVATES[private], NONE)
     if "corporation" in steps:
         line.corporation, line.par = CORPORATIONS.index(steps["corporation"]), steps["par"]
-    for index, (place, tile, rotation) in enumerate(steps.get("tiles", ())):
-        line.tiles[index, 0] = HEXES.index(place)
+    for index, (hex_index, tile, rotation) in enumerate(steps.get("tiles", ())):
+        line.tiles[index, 0] = HEXES.index(hex_index)
         line.tiles[index, 1] = TILES.index(tile) * 6 + rotation % 6
         line.tile_count = index + 1
     for index, train in enumerate(steps.get("trains", ())):

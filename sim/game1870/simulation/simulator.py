@@ -14,7 +14,7 @@ from sim.experiments.user_bots import UserBot, is_user_bot, load_bot_class
 from sim.game import Setup
 from sim.game1870 import moves as move
 from sim.game1870.bots.deciding import GREEDY, RANDOM, STANDARD
-from sim.game1870.bots.memory import Mind, Weights
+from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.roster import BOTS, weights_of
 from sim.game1870.bots.simple import fill_odds
 from sim.game1870.bots.standard.distances import fill_atlas
@@ -45,19 +45,19 @@ class _Workplace:
     idle = threading.local()
 
     def __init__(self, game: Game1870) -> None:
-        self.table, self.mind = Table(), Mind()
-        fill_atlas(game.board, self.mind.atlas)
-        fill_odds(self.mind)
+        self.table, self.memory = Table(), BotMemory()
+        fill_atlas(game.board, self.memory.atlas)
+        fill_odds(self.memory)
 
     @classmethod
     @contextlib.contextmanager
     def borrowed(cls, game: Game1870) -> Iterator["_Workplace"]:
         spare = cls.idle.__dict__.setdefault("spare", [])
-        place = spare.pop() if spare else cls(game)
+        hex_index = spare.pop() if spare else cls(game)
         try:
-            yield place
+            yield hex_index
         finally:
-            spare.append(place)
+            spare.append(hex_index)
 
 
 class Simulator1870(Simulator):
@@ -80,18 +80,18 @@ class Simulator1870(Simulator):
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         results = np.zeros(len(trials), Result.dtype)
-        with _Workplace.borrowed(self.start) as place:
+        with _Workplace.borrowed(self.start) as hex_index:
             if not trials:
-                self._choose(place, "standard")
+                self._choose(hex_index, "standard")
             for index, trial in enumerate(trials):
-                self._play(place, trial)
-                results[index] = place.table.result.raw
+                self._play(hex_index, trial)
+                results[index] = hex_index.table.result.raw
         return result_tables(self.start.board, trials, results, details)
 
     def record(self, trial: Trial) -> dict[str, Any]:
-        with _Workplace.borrowed(self.start) as place:
-            given = self._play(place, trial)
-            rows = place.table.raw["log"][: place.table.logged].tolist()
+        with _Workplace.borrowed(self.start) as hex_index:
+            given = self._play(hex_index, trial)
+            rows = hex_index.table.raw["log"][: hex_index.table.logged].tolist()
         log = [given.get(index, Logged(Move(*row))) for index, row in enumerate(rows)]
         return game_record.record_content(self._dealt(trial.deal), log)
 
@@ -99,35 +99,39 @@ class Simulator1870(Simulator):
         start = self.start
         if start.acting is None:
             return []
-        with _Workplace.borrowed(start) as place:
-            own = self._choose(place, "standard" if is_user_bot(bot) or bot == "search" else bot)
-            moves = candidate_moves(start, place.mind, place.table.weights[start.acting], own)
+        with _Workplace.borrowed(start) as hex_index:
+            own = self._choose(
+                hex_index, "standard" if is_user_bot(bot) or bot == "search" else bot
+            )
+            moves = candidate_moves(
+                start, hex_index.memory, hex_index.table.weights[start.acting], own
+            )
         words = [spell(chosen, start.players) for chosen in moves]
         if is_user_bot(bot):
             words.insert(0, UserBot(bot, stream_key(self.seed, 0), 0).act(start.copy()))
         return list(dict.fromkeys(words))
 
-    def _choose(self, place: _Workplace, bot: str) -> Move:
-        self._set_table(place, Trial(0, 0, (bot,) * self.start.setup.players))
-        place.table.only_choose = 1
-        play_on(self.start.board, place.table, place.mind)
-        return _chosen(place.mind)
+    def _choose(self, hex_index: _Workplace, bot: str) -> Move:
+        self._set_table(hex_index, Trial(0, 0, (bot,) * self.start.setup.players))
+        hex_index.table.only_choose = 1
+        play_on(self.start.board, hex_index.table, hex_index.memory)
+        return _chosen(hex_index.memory)
 
-    def _play(self, place: _Workplace, trial: Trial) -> dict[int, Logged]:
+    def _play(self, hex_index: _Workplace, trial: Trial) -> dict[int, Logged]:
         """Play one game. Returns the moves that Python chose, by their place in the log."""
-        start, table, mind = self.start, place.table, place.mind
-        self._set_table(place, trial)
+        start, table, memory = self.start, hex_index.table, hex_index.memory
+        self._set_table(hex_index, trial)
         waiting = list(self._first(trial.first_action)) if trial.first_action else []
         given: dict[int, Logged] = {}
         deciders: dict[int, UserBot | SearchBot] = {}
         while True:
             if waiting:
                 given[table.logged] = entry = waiting.pop(0)
-                choice = mind.choice
+                choice = memory.choice
                 choice.kind, choice.what, choice.which, choice.price = entry.move
                 table.given = 1
             table.only_choose = 1 if waiting else 0
-            outcome = play_on(start.board, table, mind)
+            outcome = play_on(start.board, table, memory)
             if table.result.state.ending == STALLED_ENDING:
                 rounds = table.result.state.stock_rounds
                 raise GameFailed(f"game {trial.number}: not over after {rounds} stock rounds")
@@ -136,25 +140,25 @@ class Simulator1870(Simulator):
             if outcome == game_loop.ENDLESS:
                 raise GameFailed(f"game {trial.number}: not over after {MAX_MOVES:,} actions")
             if outcome == game_loop.ILLEGAL:
-                words, bot = spell(_chosen(mind), start.players), trial.bots[mind.seat]
+                words, bot = spell(_chosen(memory), start.players), trial.bots[memory.seat]
                 cause = SENTENCES[table.reason]
                 raise GameFailed(f"game {trial.number}: {bot} chose {words!r}, but {cause}")
             if not waiting:
-                waiting = self._ask(place, trial, deciders)
+                waiting = self._ask(hex_index, trial, deciders)
 
     def _ask(
-        self, place: _Workplace, trial: Trial, deciders: dict[int, UserBot | SearchBot]
+        self, hex_index: _Workplace, trial: Trial, deciders: dict[int, UserBot | SearchBot]
     ) -> list[Logged]:
-        start, mind = self.start, place.mind
-        seat, bot = mind.seat, trial.bots[mind.seat]
+        start, memory = self.start, hex_index.memory
+        seat, bot = memory.seat, trial.bots[memory.seat]
         if seat not in deciders:
-            key = stream_key(mind.key, seat)
+            key = stream_key(memory.key, seat)
             deciders[seat] = SearchBot(key) if bot == "search" else UserBot(bot, key, trial.number)
-        decider, state = deciders[seat], place.table.result.state
+        decider, state = deciders[seat], hex_index.table.result.state
         if isinstance(decider, SearchBot) and not decider.takes_up(
-            start.board, state, _chosen(mind)
+            start.board, state, _chosen(memory)
         ):
-            return [Logged(_chosen(mind))]
+            return [Logged(_chosen(memory))]
         game = Game1870(start.setup, start.players, state.copy(), start.board)
         decider.act(game)
         return _priced(game)
@@ -166,8 +170,8 @@ class Simulator1870(Simulator):
             self._first_moves[action] = _priced(game)
         return self._first_moves[action]
 
-    def _set_table(self, place: _Workplace, trial: Trial) -> None:
-        table, mind, start = place.table, place.mind, self.start
+    def _set_table(self, hex_index: _Workplace, trial: Trial) -> None:
+        table, memory, start = hex_index.table, hex_index.memory, self.start
         if len(trial.bots) != start.setup.players:
             raise InputError(f"{len(trial.bots)} bots for {start.setup.players} seats")
         if not 0 <= trial.stream <= MAX_SEED:
@@ -182,12 +186,12 @@ class Simulator1870(Simulator):
         copy_into(state, self._dealt(trial.deal).state)
         tally.rounds_seen = state.operating_rounds
         if state.stock_rounds:
-            for corporation, company in enumerate(state.corporations):
-                tally.first_par[corporation] = company.par
+            for corporation, railway in enumerate(state.corporations):
+                tally.first_par[corporation] = railway.par
         set_line(table.line, trial.plan, trial.plan_seat, start.setup.players)
         table.given = table.only_choose = table.logged = 0
-        mind.key = stream_key(self.seed, trial.stream)
-        mind.draws = mind.idle = mind.outlook.moment = mind.outlook.home_moment = 0
+        memory.key = stream_key(self.seed, trial.stream)
+        memory.draws = memory.idle = memory.outlook.moment = memory.outlook.home_moment = 0
 
     def _weights(self, bot: str) -> Weights:
         if bot not in self.styles:
@@ -219,8 +223,8 @@ class Simulator1870(Simulator):
 _NO_RESULT = Result()
 
 
-def _chosen(mind: Mind) -> Move:
-    choice = mind.choice
+def _chosen(memory: BotMemory) -> Move:
+    choice = memory.choice
     return Move(choice.kind, choice.what, choice.which, choice.price)
 
 

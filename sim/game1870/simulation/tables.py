@@ -37,13 +37,13 @@ def result_tables(board: Board, trials: Sequence[Trial], results: Any, details: 
 
 def _games(numbers: Any, trials: Sequence[Trial], results: Any) -> dict[str, Any]:
     state, tally = results["state"], results["tally"]
-    companies, kinds = state["corporations"], tally["kinds"]
+    railways, kinds = state["corporations"], tally["kinds"]
     columns = {
         "game": numbers,
         "end": np.array(ENDINGS)[state["ending"]],
         "operating_rounds": state["operating_rounds"],
         "phase": np.array(PHASES)[state["layout"]["phase"]],
-        "corporations": ((companies["cell"] != NONE) | (companies["closed"] == 1)).sum(axis=1),
+        "corporations": ((railways["cell"] != NONE) | (railways["closed"] == 1)).sum(axis=1),
         "connection_runs": kinds[:, move.DESTINATION],
         "protections": kinds[:, move.PROTECT],
         "redemptions": kinds[:, move.REDEEM],
@@ -75,20 +75,20 @@ def _players(numbers: Any, trials: Sequence[Trial], results: Any, players: int) 
 
 def _corporations(board: Board, numbers: Any, results: Any) -> dict[str, Any]:
     """One row for each corporation that was started."""
-    companies, tally = results["state"]["corporations"], results["tally"]
-    games, which = np.nonzero((companies["cell"] != NONE) | (companies["closed"] == 1))
-    companies = companies[games, which]
+    railways, tally = results["state"]["corporations"], results["tally"]
+    games, which = np.nonzero((railways["cell"] != NONE) | (railways["closed"] == 1))
+    railways = railways[games, which]
     best = results["worths"].max(axis=1, initial=0)[games]
-    presidents = results["worths"][games, companies["president"]]
+    presidents = results["worths"][games, railways["president"]]
     return {
         "game": numbers[games],
         "corporation": np.array(CORPORATIONS)[which],
         "stock_round": tally["started_in"][games, which],
         "par": tally["first_par"][games, which],
-        "price": np.where(companies["closed"], 0, board.raw["price"][companies["cell"]]),
+        "price": np.where(railways["closed"], 0, board.raw["price"][railways["cell"]]),
         "total_revenue": tally["revenue"][games, which],
-        "connected": companies["connected"],
-        "president_won": ((presidents == best) & (companies["closed"] == 0)).astype(np.int64),
+        "connected": railways["connected"],
+        "president_won": ((presidents == best) & (railways["closed"] == 0)).astype(np.int64),
     }
 
 

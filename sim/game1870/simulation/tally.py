@@ -4,7 +4,7 @@ from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import Mind
+from sim.game1870.bots.memory import BotMemory
 from sim.game1870.components import (
     BRIDGE,
     CATTLE,
@@ -52,7 +52,7 @@ class Tally(Record):
 
 @rule
 def _count_power(
-    board: Board, state: State, mind: Mind, tally: Tally, corporation: int, revenue: int
+    board: Board, state: State, memory: BotMemory, tally: Tally, corporation: int, revenue: int
 ) -> None:
     """The share of a run's bonus that falls to whoever won the private."""
     layout = state.layout
@@ -63,7 +63,7 @@ def _count_power(
             layout.cattle_hex = NONE if private == CATTLE else cattle
             layout.port_hex = NONE if private == PORT else port
             connection = min(1, state.connecting_count)
-            without = best_revenue(board, layout, mind.scratch.routes, corporation, connection)
+            without = best_revenue(board, layout, memory.scratch.routes, corporation, connection)
             layout.cattle_hex, layout.port_hex = cattle, port
             shares = state.players[tally.winner[private] - 1].shares[corporation]
             tally.power[private] += (revenue - without) * shares
@@ -73,7 +73,7 @@ def _count_power(
 def count_move(
     board: Board,
     state: State,
-    mind: Mind,
+    memory: BotMemory,
     tally: Tally,
     kind: int,
     what: int,
@@ -91,7 +91,7 @@ def count_move(
     if kind == move.RUN:
         corporation = deciding_corporation(state)
         tally.revenue[corporation] += price
-        _count_power(board, state, mind, tally, corporation, price)
+        _count_power(board, state, memory, tally, corporation, price)
     elif kind == move.DIVIDEND:
         tally.half_dividends += what == move.HALF
         tally.withholdings += what == move.WITHHOLD
@@ -106,7 +106,7 @@ def count_move(
         tally.power[BRIDGE] += saved * shares
     elif kind == move.PAR:
         tally.first_par[what], tally.started_in[what] = price, state.stock_rounds
-        tally.founder[what] = mind.seat + 1
+        tally.founder[what] = memory.seat + 1
         if state.round == AUCTION_ROUND:
             tally.started_in[what] = 1
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from analysis.game1870.drawing import geometry
 from analysis.output.pictures import figure_svg, save_figure
-from analysis.output.shapes import Label, Sketch, to_svg
+from analysis.output.shapes import Canvas, Label, to_svg
 from analysis.output.spreadsheets import write_csv
 from sim.game import Setup
 from sim.game1870.components import DOUBLE_TOWN, NONE, TILE_COUNT
@@ -34,8 +34,8 @@ def test_a_figure_is_saved_by_its_ending_and_always_alike(tmp_path, kind, start)
 
 
 def test_text_in_a_picture_is_only_text():
-    sketch = Sketch(0j, 1 + 1j, [(0, Label(0j, AWKWARD + "\x1b", 1))])
-    for svg in (figure_svg(titled(AWKWARD + "\x1b")), to_svg(sketch, '">')):
+    canvas = Canvas(0j, 1 + 1j, [(0, Label(0j, AWKWARD + "\x1b", 1))])
+    for svg in (figure_svg(titled(AWKWARD + "\x1b")), to_svg(canvas, '">')):
         assert AWKWARD + "\ufffd" in {element.text for element in ET.fromstring(svg).iter()}
 
 

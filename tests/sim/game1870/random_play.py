@@ -26,15 +26,15 @@ def check_conservation(game):
     holders = [*state.players, *state.corporations]
     assert state.bank + sum(holder.cash for holder in holders) == board.bank
     assert min(holder.cash for holder in holders) >= 0
-    for number, company in enumerate(state.corporations):
+    for number, railway in enumerate(state.corporations):
         held = [player.shares[number] for player in state.players]
-        others = [company.ipo, company.pool, company.treasury]
-        assert sum(held + others) == (0 if company.closed else 10)
+        others = [railway.ipo, railway.pool, railway.treasury]
+        assert sum(held + others) == (0 if railway.closed else 10)
         assert min(held + others) >= 0
-        assert company.pool <= 5
-        if company.cell != NONE:
-            assert held[company.president] == max(held) >= 2
-        if state.round != OPERATING_ROUND or not state.crowded:
+        assert railway.pool <= 5
+        if railway.cell != NONE:
+            assert held[railway.president] == max(held) >= 2
+        if state.round != OPERATING_ROUND or not state.over_train_limit:
             assert train_count(layout, number) <= board.phases[layout.phase].train_limit
     for kind, (train, *owned) in enumerate(zip(board.trains, *layout.trains.tolist(), strict=True)):
         in_play = sum(owned) + state.pool_trains[kind]

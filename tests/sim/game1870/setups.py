@@ -17,7 +17,7 @@ from sim.game1870.rules.reasons import SENTENCES
 from sim.game1870.variants import make_board
 from sim.loading import new_game, replay
 
-SITE = "18xx.games"
+ONLINE = "18xx.games"
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 BOARD = make_board(Setup("1870", 4, "printed"))
 
@@ -82,26 +82,28 @@ def track(*lines, green=()):
     """The plainest tiles that carry these lines, each written as "B9 B11 C12"."""
     pieces = defaultdict(list)
     for line in lines:
-        places = [HEXES.index(name) for name in line.split()]
-        for index, place in enumerate(places):
-            beside = places[max(0, index - 1) : index] + places[index + 1 : index + 2]
-            pieces[place].append([BOARD.hexes[place].neighbor.tolist().index(n) for n in beside])
+        hex_indexes = [HEXES.index(name) for name in line.split()]
+        for index, hex_index in enumerate(hex_indexes):
+            beside = hex_indexes[max(0, index - 1) : index] + hex_indexes[index + 1 : index + 2]
+            pieces[hex_index].append(
+                [BOARD.hexes[hex_index].neighbor.tolist().index(n) for n in beside]
+            )
     tiles = {}
     by_color = sorted(range(len(TILES)), key=lambda tile: BOARD.tiles[tile].color)
-    for place, needed in pieces.items():
+    for hex_index, needed in pieces.items():
         for tile, rotation in itertools.product(by_color, range(6)):
-            if BOARD.tiles[tile].color >= (HEXES[place] in green):
-                if _carries(place, tile, rotation, needed):
-                    tiles[HEXES[place]] = f"{TILES[tile]}/{rotation}"
+            if BOARD.tiles[tile].color >= (HEXES[hex_index] in green):
+                if _carries(hex_index, tile, rotation, needed):
+                    tiles[HEXES[hex_index]] = f"{TILES[tile]}/{rotation}"
                     break
     return tiles
 
 
-def _carries(place, tile, rotation, pieces):
+def _carries(hex_index, tile, rotation, pieces):
     shape = BOARD.tiles[tile]
-    if placement_refusal(BOARD, place, tile):
+    if placement_refusal(BOARD, hex_index, tile):
         return False
-    if shape.exits[rotation] & ~BOARD.hexes[place].open_edges:
+    if shape.exits[rotation] & ~BOARD.hexes[hex_index].open_edges:
         return False
     if shape.kind == PLAIN:
         return all(shape.links[rotation, edges[0]] >> edges[-1] & 1 for edges in pieces)

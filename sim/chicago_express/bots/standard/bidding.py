@@ -2,7 +2,7 @@
 
 from routes.jit.compiling import rule
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.memory import BID_NOISE, Mind, Outlook, chance, moment
+from sim.chicago_express.bots.memory import BID_NOISE, BotMemory, Outlook, chance, moment
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.bots.standard.forecast import funds, future_holders, look_ahead, payout
 from sim.chicago_express.components import NONE, OPENING, PRR
@@ -52,21 +52,21 @@ def _dilution_gain(outlook: Outlook, company: int, worth: float) -> float:
 
 
 @rule
-def bidding_limit(board: Board, state: State, w: Weights, mind: Mind) -> int:
+def bidding_limit(board: Board, state: State, w: Weights, memory: BotMemory) -> int:
     """The bidder's limit, settled once for each auction."""
-    seat, company, outlook = state.auction.bidder, state.auction.company, mind.outlook
-    if mind.limit_moment[seat] != moment(state):
+    seat, company, outlook = state.auction.bidder, state.auction.company, memory.outlook
+    if memory.limit_moment[seat] != moment(state):
         look_ahead(board, state, w, seat, outlook)
         worth = _share_worth(board, state, w, outlook, company)
-        mood = 1 + w.bid_noise * (2 * chance(mind, state, BID_NOISE, seat) - 1)
+        mood = 1 + w.bid_noise * (2 * chance(memory, state, BID_NOISE, seat) - 1)
         extra = w.first_turn if state.stage == OPENING and company == PRR else 0.0
         limit = int((_fair_bid(state, w, outlook, company, seat, worth) + extra) * mood + 0.5)
         minimum = minimum_bid(board, state, company)
         cost = minimum * _price_of_cash(state, w, outlook, seat)
         if worth + _dilution_gain(outlook, company, worth) > cost:
             limit = max(limit, minimum)
-        mind.limit[seat], mind.limit_moment[seat] = limit, moment(state)
-    return mind.limit[seat]
+        memory.limit[seat], memory.limit_moment[seat] = limit, moment(state)
+    return memory.limit[seat]
 
 
 @rule

@@ -3,7 +3,7 @@
 from routes.jit.bits import lowest_bit
 from routes.jit.compiling import rule
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.memory import Mind
+from sim.chicago_express.bots.memory import BotMemory
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.components import (
     DETROIT,
@@ -49,23 +49,23 @@ def distance_after(board: Board, state: State, move: int) -> int:
 
 
 @rule
-def _price(board: Board, state: State, company: int, place: int) -> int:
+def _price(board: Board, state: State, company: int, hex_index: int) -> int:
     """The hex's cost, or more than any treasury holds if the company may not enter it."""
-    if check_room(board, state, company, place) != LEGAL:
+    if check_room(board, state, company, hex_index) != LEGAL:
         return 1 << 30
-    return building_cost(board, state, place)
+    return building_cost(board, state, hex_index)
 
 
 @rule
-def _appeal(board: Board, state: State, w: Weights, salt: int, place: int, cost: int) -> float:
-    liking = ((place * salt >> 12 & 15) - 7.5) * w.route_noise / 15
-    return hex_income(board, state, place) - cost * w.dollar - w.locomotive + liking
+def _appeal(board: Board, state: State, w: Weights, salt: int, hex_index: int, cost: int) -> float:
+    liking = ((hex_index * salt >> 12 & 15) - 7.5) * w.route_noise / 15
+    return hex_income(board, state, hex_index) - cost * w.dollar - w.locomotive + liking
 
 
 @rule
-def route_salt(mind: Mind, company: int) -> int:
+def route_salt(memory: BotMemory, company: int) -> int:
     """Stands for one game's liking for each hex, which makes its routes differ from another's."""
-    return (mind.key >> 5 * company & 0xFFFFFF) | 1
+    return (memory.key >> 5 * company & 0xFFFFFF) | 1
 
 
 @rule
@@ -103,22 +103,22 @@ def plan_expansion(
                 continue
             for side in range(board.hexes[first].sides):
                 second = board.hexes[first].neighbor[side]
-                site = board.hexes[second]
-                if railway.reach[site.word] & site.bit:
+                land = board.hexes[second]
+                if railway.reach[land.word] & land.bit:
                     continue
                 more = _price(board, state, company, second)
                 if cost + more > railway.cash:
                     continue
                 two = one + _appeal(board, state, w, salt, second, more)
-                nearer = min(nearest, site.distance)
+                nearer = min(nearest, land.distance)
                 if two + progress * (head - nearer) > double_score:
                     double_score = two + progress * (head - nearer)
                     double = make_move(EXPAND, company, first, second, NONE)
-                hope = two + site.best_one + leeway + progress * max(0, head - site.distance + 1)
+                hope = two + land.best_one + leeway + progress * max(0, head - land.distance + 1)
                 if most == 2 or hope <= triple_score:
                     continue
-                for turn in range(site.sides):
-                    third = site.neighbor[turn]
+                for turn in range(land.sides):
+                    third = land.neighbor[turn]
                     end = board.hexes[third]
                     if railway.reach[end.word] & end.bit:
                         continue
@@ -132,10 +132,10 @@ def plan_expansion(
     for length in range(1, MAX_BUILD):
         move, score = (single, single_score) if length == 1 else (double, double_score)
         for _ in range(most - length if move != NONE else 0):
-            place, gain = _best_addition(board, state, w, salt, move, 0)
+            hex_index, gain = _best_addition(board, state, w, salt, move, 0)
             if gain <= 0:
                 break
-            move, score = with_hex(move, place), score + gain
+            move, score = with_hex(move, hex_index), score + gain
         if score > best_score:
             best, best_score = move, score
     return best
@@ -143,22 +143,22 @@ def plan_expansion(
 
 @rule
 def remembered_expansion(
-    board: Board, state: State, w: Weights, mind: Mind, company: int, progress: float
+    board: Board, state: State, w: Weights, memory: BotMemory, company: int, progress: float
 ) -> int:
     """As `plan_expansion`, which is most of a bot's work, but only when something has changed.
 
     Rivals' track only makes hexes dearer, so a plan stays the best unless they touch its own.
     """
-    railway, plan = state.companies[company], mind.plans[company]
+    railway, plan = state.companies[company], memory.plans[company]
     position = (state.houses * 64 + railway.locomotives) * 64 + min(railway.cash, _AMPLE_CASH)
-    for place in (DETROIT, WHEELING, PITTSBURGH):
-        position = position * 8 + state.developed[place]
+    for hex_index in (DETROIT, WHEELING, PITTSBURGH):
+        position = position * 8 + state.developed[hex_index]
     if (
         position != plan.position
         or progress != plan.progress
         or plan.cost != expansion_cost(board, state, plan.move)
     ):
-        plan.move = plan_expansion(board, state, w, company, progress, route_salt(mind, company))
+        plan.move = plan_expansion(board, state, w, company, progress, route_salt(memory, company))
         plan.position, plan.progress = position, progress
         plan.cost = expansion_cost(board, state, plan.move)
         if plan.cost > _AMPLE_CASH:
@@ -171,10 +171,10 @@ def plan_waste(board: Board, state: State, w: Weights, company: int) -> int:
     """The dearest useless hexes, for spoiling a company that earns more for rivals; or NONE."""
     move = make_move(EXPAND, company, NONE, NONE, NONE)
     for _ in range(min(MAX_BUILD, state.companies[company].locomotives)):
-        place, gain = _best_addition(board, state, w, 0, move, 1)
+        hex_index, gain = _best_addition(board, state, w, 0, move, 1)
         if gain <= 0:
             break
-        move = with_hex(move, place)
+        move = with_hex(move, hex_index)
     return move if hex_count(move) else NONE
 
 
@@ -192,17 +192,20 @@ def _best_addition(
             border |= board.hexes[value_of(move, index)].around[word]
         border &= ~railway.hexes[word]
         while border:
-            place = word * WORD_BITS + lowest_bit(border)
+            hex_index = word * WORD_BITS + lowest_bit(border)
             border &= border - 1
-            cost = _price(board, state, company, place)
-            if cost > cash or place == value_of(move, 0) or place == value_of(move, 1):
+            cost = _price(board, state, company, hex_index)
+            if cost > cash or hex_index == value_of(move, 0) or hex_index == value_of(move, 1):
                 continue
             if not wasteful:
-                gain = _appeal(board, state, w, salt, place, cost)
-            elif hex_income(board, state, place) or board.hexes[place].distance < railway.distance:
+                gain = _appeal(board, state, w, salt, hex_index, cost)
+            elif (
+                hex_income(board, state, hex_index)
+                or board.hexes[hex_index].distance < railway.distance
+            ):
                 continue
             else:
                 gain = cost + 1.0
             if gain > best_gain:
-                best, best_gain = place, gain
+                best, best_gain = hex_index, gain
     return best, best_gain

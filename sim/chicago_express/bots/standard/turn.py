@@ -3,7 +3,7 @@
 from routes.jit.bits import lowest_bit
 from routes.jit.compiling import rule
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.memory import WHIM, Mind, add_option, best_option, chance
+from sim.chicago_express.bots.memory import NOISE, BotMemory, add_option, best_option, chance
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.bots.standard.bidding import bid_up_to, bidding_limit, offer_value
 from sim.chicago_express.bots.standard.forecast import funds, look_ahead, payout, rounds_left, stake
@@ -47,19 +47,19 @@ from sim.chicago_express.state import State
 
 
 @rule
-def standard_move(board: Board, state: State, w: Weights, mind: Mind) -> int:
+def standard_move(board: Board, state: State, w: Weights, memory: BotMemory) -> int:
     if state.auction.company != NONE:
-        return bid_up_to(board, state, bidding_limit(board, state, w, mind))
-    weigh_turn(board, state, w, mind)
-    return mind.moves[best_option(mind)]
+        return bid_up_to(board, state, bidding_limit(board, state, w, memory))
+    weigh_turn(board, state, w, memory)
+    return memory.moves[best_option(memory)]
 
 
 @rule
-def weigh_turn(board: Board, state: State, w: Weights, mind: Mind) -> None:
+def weigh_turn(board: Board, state: State, w: Weights, memory: BotMemory) -> None:
     """Put the active player's sensible moves in the mind, each with its value."""
-    outlook = mind.outlook
+    outlook = memory.outlook
     look_ahead(board, state, w, state.turn, outlook)
-    mind.count = 0
+    memory.count = 0
     # What each further round is worth, and so what it costs to bring the end nearer.
     patience = 0.0
     for company in range(COMPANY_COUNT):
@@ -67,20 +67,20 @@ def weigh_turn(board: Board, state: State, w: Weights, mind: Mind) -> None:
     for dial in range(DIAL_COUNT):
         if is_red(board, state, dial):
             continue
-        tempo = _dial_value(board, state, w, mind, dial)
-        add_option(mind, plain_move(DECLINE, dial), tempo)
+        tempo = _dial_value(board, state, w, memory, dial)
+        add_option(memory, plain_move(DECLINE, dial), tempo)
         if dial == AUCTION_DIAL:
-            _weigh_offers(board, state, w, mind, tempo, patience)
+            _weigh_offers(board, state, w, memory, tempo, patience)
         elif dial == DEVELOP_DIAL:
-            _weigh_developments(board, state, w, mind, tempo, patience)
+            _weigh_developments(board, state, w, memory, tempo, patience)
         else:
-            _weigh_expansions(board, state, w, mind, tempo)
+            _weigh_expansions(board, state, w, memory, tempo)
 
 
 @rule
-def _dial_value(board: Board, state: State, w: Weights, mind: Mind, dial: int) -> float:
+def _dial_value(board: Board, state: State, w: Weights, memory: BotMemory, dial: int) -> float:
     """What it is worth just to move this dial."""
-    value = w.whim * chance(mind, state, WHIM, dial)
+    value = w.noise * chance(memory, state, NOISE, dial)
     if dial == AUCTION_DIAL:
         richest = 0
         for seat in range(board.players):
@@ -92,7 +92,7 @@ def _dial_value(board: Board, state: State, w: Weights, mind: Mind, dial: int) -
         for company in range(COMPANY_COUNT):
             railway = state.companies[company]
             ready = min(3.0, railway.cash / w.hex_price, railway.locomotives + 0.0)
-            value -= w.deny_track * stake(mind.outlook, company) * ready * mind.outlook.rounds
+            value -= w.deny_track * stake(memory.outlook, company) * ready * memory.outlook.rounds
     closes_round = red_dials(board, state) == 1 and state.dials[dial] + 1 == board.dials[dial]
     if closes_round and ending(board, state) != NONE:
         value += w.finish if _is_ahead(board, state) else -w.finish
@@ -113,21 +113,21 @@ def _is_ahead(board: Board, state: State) -> bool:
 
 @rule
 def _weigh_offers(
-    board: Board, state: State, w: Weights, mind: Mind, tempo: float, patience: float
+    board: Board, state: State, w: Weights, memory: BotMemory, tempo: float, patience: float
 ) -> None:
-    rounds = mind.outlook.rounds
+    rounds = memory.outlook.rounds
     for company in range(COMPANY_COUNT):
         if check_offer(board, state, company) == LEGAL:
-            value = w.offering * offer_value(board, state, w, mind.outlook, company)
+            value = w.offering * offer_value(board, state, w, memory.outlook, company)
             lost = max(0.0, rounds - rounds_left(board, state, w, company, state.houses))
-            add_option(mind, offer_move(company), tempo + value - lost * patience)
+            add_option(memory, offer_move(company), tempo + value - lost * patience)
 
 
 @rule
 def _weigh_developments(
-    board: Board, state: State, w: Weights, mind: Mind, tempo: float, patience: float
+    board: Board, state: State, w: Weights, memory: BotMemory, tempo: float, patience: float
 ) -> None:
-    rounds = mind.outlook.rounds
+    rounds = memory.outlook.rounds
     lost = max(0.0, rounds - rounds_left(board, state, w, NONE, state.houses - 1))
     grant = board.forest_grant * w.dollar
     for word in range(WORDS):
@@ -136,51 +136,59 @@ def _weigh_developments(
             built |= state.companies[company].hexes[word]
         built &= board.developable[word]
         while built:
-            place = word * WORD_BITS + lowest_bit(built)
+            hex_index = word * WORD_BITS + lowest_bit(built)
             built &= built - 1
-            if check_development(board, state, place) != LEGAL:
+            if check_development(board, state, hex_index) != LEGAL:
                 continue
-            kind, there, stakes = board.hexes[place].kind, state.track[place], 0.0
+            kind, there, stakes = board.hexes[hex_index].kind, state.track[hex_index], 0.0
             while there:
-                stakes += stake(mind.outlook, lowest_bit(there))
+                stakes += stake(memory.outlook, lowest_bit(there))
                 there &= there - 1
-            value = stakes * rounds * development_gain(board, state, place)
+            value = stakes * rounds * development_gain(board, state, hex_index)
             if kind == FOREST:
                 value += stakes * (rounds - 1) * grant
             if kind != INDUSTRIAL:
                 value -= lost * patience
-            add_option(mind, plain_move(DEVELOP, place), tempo + value)
+            add_option(memory, plain_move(DEVELOP, hex_index), tempo + value)
 
 
 @rule
-def _weigh_expansions(board: Board, state: State, w: Weights, mind: Mind, tempo: float) -> None:
+def _weigh_expansions(
+    board: Board, state: State, w: Weights, memory: BotMemory, tempo: float
+) -> None:
     for company in range(COMPANY_COUNT):
         if not state.players[state.turn].shares[company]:
             continue
-        if mind.outlook.edge[company] <= 0:
+        if memory.outlook.edge[company] <= 0:
             move = plan_waste(board, state, w, company)
-            _weigh_expansion(board, state, w, mind, move, tempo, w.spoiling)
+            _weigh_expansion(board, state, w, memory, move, tempo, w.spoiling)
             continue
-        railway, salt = state.companies[company], route_salt(mind, company)
+        railway, salt = state.companies[company], route_salt(memory, company)
         spare = railway.locomotives - railway.distance
-        in_range = spare >= 0 and 0 < railway.distance <= MAX_BUILD * 2 * mind.outlook.rounds
+        in_range = spare >= 0 and 0 < railway.distance <= MAX_BUILD * 2 * memory.outlook.rounds
         progress = w.progress + w.urgency / railway.distance if in_range else 0.0
-        move = remembered_expansion(board, state, w, mind, company, progress)
-        _weigh_expansion(board, state, w, mind, move, tempo, w.building)
+        move = remembered_expansion(board, state, w, memory, company, progress)
+        _weigh_expansion(board, state, w, memory, move, tempo, w.building)
         if in_range and move != NONE:
             detour = hex_count(move) - railway.distance + distance_after(board, state, move)
             if detour > spare:  # it would never reach Chicago, so weigh the direct way too
                 move = plan_expansion(board, state, w, company, DASH, salt)
-                _weigh_expansion(board, state, w, mind, move, tempo, w.building)
+                _weigh_expansion(board, state, w, memory, move, tempo, w.building)
 
 
 @rule
 def _weigh_expansion(
-    board: Board, state: State, w: Weights, mind: Mind, move: int, tempo: float, keenness: float
+    board: Board,
+    state: State,
+    w: Weights,
+    memory: BotMemory,
+    move: int,
+    tempo: float,
+    keenness: float,
 ) -> None:
     if move == NONE:
         return
-    company, outlook = company_of(move), mind.outlook
+    company, outlook = company_of(move), memory.outlook
     railway = state.companies[company]
     income = railway.income + expansion_income(board, state, move)
     money = funds(board, state, w, company) - expansion_cost(board, state, move)
@@ -189,4 +197,4 @@ def _weigh_expansion(
     if distance == 0 and railway.distance > 0:
         total += income
     gain = stake(outlook, company) * (total - outlook.payout[company])
-    add_option(mind, move, tempo + keenness * gain)
+    add_option(memory, move, tempo + keenness * gain)

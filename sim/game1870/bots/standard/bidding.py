@@ -3,7 +3,7 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import PATIENCE, PRIVATE_WHIM, Mind, Weights, choose, whim
+from sim.game1870.bots.memory import PATIENCE, PRIVATE_NOISE, BotMemory, Weights, choose, noise
 from sim.game1870.bots.standard.forecast import privates_life, train_bill
 from sim.game1870.components import (
     BRIDGE,
@@ -36,7 +36,7 @@ def power_value(board: Board, private: int) -> float:
 
 
 @rule
-def auction_value(board: Board, mind: Mind, weights: Weights, private: int) -> float:
+def auction_value(board: Board, memory: BotMemory, weights: Weights, private: int) -> float:
     data = board.privates[private]
     if private == SLSF_PRIVATE:  # it closes at once, so it neither pays nor can be sold
         value = weights.attached_share * 2 * par_price(board, 0)
@@ -45,24 +45,24 @@ def auction_value(board: Board, mind: Mind, weights: Weights, private: int) -> f
         value += weights.private_power * power_value(board, private)
     if private == MKT_PRIVATE:
         value += weights.attached_share * par_price(board, PAR_COUNT - 1) / 2
-    return value * whim(mind, weights, PRIVATE_WHIM, private)
+    return value * noise(memory, weights, PRIVATE_NOISE, private)
 
 
 @rule
-def _is_stuck(board: Board, state: State, mind: Mind, private: int) -> bool:
+def _is_stuck(board: Board, state: State, memory: BotMemory, private: int) -> bool:
     """Somebody must buy even a bad private, or the game never starts. Usually it is the last to
     pass, but he may be unable or unwilling."""
     if private == auction.cheapest(board, state, False):
         return False  # it gets cheaper by itself
     if state.passes < board.players - 1:
-        return mind.idle > 2 * board.players
-    mind.draws += 1
-    return uniform(mind.key, PATIENCE, mind.draws) < 0.7
+        return memory.idle > 2 * board.players
+    memory.draws += 1
+    return uniform(memory.key, PATIENCE, memory.draws) < 0.7
 
 
 @rule
-def choose_bid(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
-    """The bid with the most value to spare. `mind.budget` is the cash that must be kept."""
+def choose_bid(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
+    """The bid with the most value to spare. `memory.budget` is the cash that must be kept."""
     best, chosen = 0.0, NONE
     for private in range(PRIVATE_COUNT):
         if state.private_owner[private] != UNSOLD:
@@ -70,22 +70,22 @@ def choose_bid(board: Board, state: State, mind: Mind, weights: Weights) -> bool
         price = auction.lowest_bid(board, state, private)
         if auction.bid_refusal(board, state, private, price):
             continue
-        if state.players[mind.seat].bids[private] and auction.contested(board, state) == NONE:
+        if state.players[memory.seat].bids[private] and auction.contested(board, state) == NONE:
             continue  # a first bid already buys a place in its auction
-        if price > auction.free_cash(state, mind.seat, private) - mind.budget:
+        if price > auction.free_cash(state, memory.seat, private) - memory.budget:
             continue
-        spare = auction_value(board, mind, weights, private) - price
-        free = auction.free_cash(state, mind.seat, private)
+        spare = auction_value(board, memory, weights, private) - price
+        free = auction.free_cash(state, memory.seat, private)
         if free >= HOLDING_LIMIT * par_price(board, PAR_COUNT - 1) > free - price:
             spare -= weights.float_cash
-        if auction.is_purchase(board, state, private) and _is_stuck(board, state, mind, private):
+        if auction.is_purchase(board, state, private) and _is_stuck(board, state, memory, private):
             spare = max(spare, 0.1)
         if spare > best:
             best, chosen = spare, private
-    mind.idle = mind.idle + 1 if chosen == NONE else 0
+    memory.idle = memory.idle + 1 if chosen == NONE else 0
     if chosen == NONE:
         return False
-    return choose(mind, move.BID, chosen, 0, auction.lowest_bid(board, state, chosen))
+    return choose(memory, move.BID, chosen, 0, auction.lowest_bid(board, state, chosen))
 
 
 @rule
@@ -96,12 +96,14 @@ def holding_value(board: Board, state: State, weights: Weights, private: int) ->
 
 
 @rule
-def sell_private(board: Board, state: State, mind: Mind, weights: Weights, closing: bool) -> bool:
+def sell_private(
+    board: Board, state: State, memory: BotMemory, weights: Weights, closing: bool
+) -> bool:
     """Have the corporation buy one of its president's privates, for as much as it can."""
     corporation = operating(state)
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     for private in range(PRIVATE_COUNT - 1, -1, -1):
-        if state.private_owner[private] != mind.seat:
+        if state.private_owner[private] != memory.seat:
             continue
         if not privates.can_buy_private(board, state, private):
             continue
@@ -110,9 +112,9 @@ def sell_private(board: Board, state: State, mind: Mind, weights: Weights, closi
             home = board.charters[corporation].home
             if state.turn.step == TRACK_STEP and state.layout.tile[home] == NONE:
                 if track.is_extra_lay(board, state, home):
-                    return choose(mind, move.BUY_PRIVATE, private, 0, price)
+                    return choose(memory, move.BUY_PRIVATE, private, 0, price)
             continue
-        spare = company.cash - price
+        spare = railway.cash - price
         if train_count(state.layout, corporation) == 0 and spare < cheapest_price(board, state):
             continue
         if not (closing or privates_life(state, weights) < 2.0):
@@ -122,12 +124,12 @@ def sell_private(board: Board, state: State, mind: Mind, weights: Weights, closi
                 continue
             if state.turn.step == TRACK_STEP and power_value(board, private) < 8:
                 continue
-            company.cash -= price
-            bill = train_bill(board, state, mind, weights, corporation)
-            company.cash += price
+            railway.cash -= price
+            bill = train_bill(board, state, memory, weights, corporation)
+            railway.cash += price
             if min(bill, price) * weights.caution > price * weights.milking:
                 continue
         elif state.turn.step == TRACK_STEP:
             continue
-        return choose(mind, move.BUY_PRIVATE, private, 0, price)
+        return choose(memory, move.BUY_PRIVATE, private, 0, price)
     return False

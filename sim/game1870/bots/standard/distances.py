@@ -6,7 +6,7 @@ from routes.jit.bits import lowest_bit
 from routes.jit.compiling import rule
 from routes.jit.records import Ints
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import POINTS, Atlas, Mind
+from sim.game1870.bots.memory import POINTS, Atlas, BotMemory
 from sim.game1870.components import (
     BRIDGE,
     BROWN,
@@ -33,13 +33,13 @@ LAY_EFFORT, UPGRADE_EFFORT = 4, 10
 def fill_atlas(board: Board, atlas: Atlas) -> None:
     spots = [(ord(name[0]), int(name[1:])) for name in HEXES]
     empty = new_state(board)
-    for place, (row, column) in enumerate(spots):
+    for hex_index, (row, column) in enumerate(spots):
         for other, (other_row, other_column) in enumerate(spots):
             rows, columns = abs(row - other_row), abs(column - other_column)
-            atlas.distance[place, other] = rows + max(0, columns - rows) // 2
-        atlas.first_tiles[place] = successors(board, empty, place)
-        if board.hexes[place].kind in (CITY, OFFBOARD):
-            atlas.cities[atlas.city_count] = place
+            atlas.distance[hex_index, other] = rows + max(0, columns - rows) // 2
+        atlas.first_tiles[hex_index] = successors(board, empty, hex_index)
+        if board.hexes[hex_index].kind in (CITY, OFFBOARD):
+            atlas.cities[atlas.city_count] = hex_index
             atlas.city_count += 1
     inland = next(n for n, land in enumerate(board.hexes) if land.open_edges == 0b111111)
     for old, tile in enumerate(board.tiles):
@@ -57,25 +57,28 @@ def stop_effort(kind: int) -> int:
 
 
 @rule
-def city_value(board: Board, state: State, place: int) -> float:
+def city_value(board: Board, state: State, hex_index: int) -> float:
     """What a city or off-board pays, or soon will."""
-    return max(20.0, printed_value(board, state.layout, place)) + 8.0 * board.hexes[place].p_city
+    return (
+        max(20.0, printed_value(board, state.layout, hex_index))
+        + 8.0 * board.hexes[hex_index].p_city
+    )
 
 
 @rule
 def count_stops(
-    board: Board, state: State, mind: Mind, corporation: int, source: int, stops: Ints
+    board: Board, state: State, memory: BotMemory, corporation: int, source: int, stops: Ints
 ) -> None:
     """The fewest stops behind a train at each edge or, from one `source`, their least effort."""
-    layout, queue, queued = state.layout, mind.survey.queue, 0
+    layout, queue, queued = state.layout, memory.survey.queue, 0
     for point in range(POINTS):
         stops[point] = FAR
-    for index in range(mind.atlas.city_count):
-        place = mind.atlas.cities[index]
-        if place == source or (source == NONE and has_station(layout, corporation, place)):
-            edges = stop_exits(board, layout, place, 0)
+    for index in range(memory.atlas.city_count):
+        hex_index = memory.atlas.cities[index]
+        if hex_index == source or (source == NONE and has_station(layout, corporation, hex_index)):
+            edges = stop_exits(board, layout, hex_index, 0)
             while edges:
-                queue[queued] = point = facing(board, place * 6 + lowest_bit(edges))
+                queue[queued] = point = facing(board, hex_index * 6 + lowest_bit(edges))
                 stops[point] = 1
                 queued += 1
                 edges &= edges - 1
@@ -83,12 +86,12 @@ def count_stops(
     while done < queued < len(queue) - 6:
         point = queue[done]
         done += 1
-        place = point // 6
-        kind = board.hexes[place].kind
+        hex_index = point // 6
+        kind = board.hexes[hex_index].kind
         count = stops[point] + (min(1, stop_effort(kind)) if source == NONE else stop_effort(kind))
-        edges = onward_edges(board, layout, corporation, place, point % 6)
+        edges = onward_edges(board, layout, corporation, hex_index, point % 6)
         while edges:
-            onward = facing(board, place * 6 + lowest_bit(edges))
+            onward = facing(board, hex_index * 6 + lowest_bit(edges))
             edges &= edges - 1
             if count < stops[onward]:
                 stops[onward], queue[queued] = count, onward
@@ -97,15 +100,15 @@ def count_stops(
 
 @rule
 def _efforts(
-    board: Board, state: State, corporation: int, place: int, edge: int
+    board: Board, state: State, corporation: int, hex_index: int, edge: int
 ) -> tuple[int, int]:
     """The edges already joined to this one, and the effort of joining any other."""
-    layout, land = state.layout, board.hexes[place]
-    if layout.tile[place] == NONE:
+    layout, land = state.layout, board.hexes[hex_index]
+    if layout.tile[hex_index] == NONE:
         effort = LAY_EFFORT + land.cost // 25 + 4 * (land.kind == DOUBLE_TOWN)
         return 0, effort + 3 * (land.banks[0] != 0 and is_player(state.private_owner[BRIDGE]))
-    tile = board.tiles[layout.tile[place]]
-    joined = onward_edges(board, layout, corporation, place, edge)
+    tile = board.tiles[layout.tile[hex_index]]
+    joined = onward_edges(board, layout, corporation, hex_index, edge)
     if tile.color >= BROWN or tile.kind == DOUBLE_TOWN:
         return joined, FAR
     waits = tile.color >= board.phases[layout.phase].color
@@ -115,9 +118,9 @@ def _efforts(
 
 
 @rule
-def measure_destination(board: Board, state: State, mind: Mind, corporation: int) -> None:
+def measure_destination(board: Board, state: State, memory: BotMemory, corporation: int) -> None:
     """The effort from each edge to the destination. Needs `from_home`."""
-    survey, layout = mind.survey, state.layout
+    survey, layout = memory.survey, state.layout
     effort, queue, queued = survey.to_destination, survey.queue, 0
     home, target = board.charters[corporation].home, board.charters[corporation].destination
     for point in range(POINTS):
@@ -129,7 +132,7 @@ def measure_destination(board: Board, state: State, mind: Mind, corporation: int
             effort[target * 6 + edge] = 0 if exits >> edge & 1 else missing
             queue[queued] = target * 6 + edge
             queued += 1
-    detour = mind.atlas.distance[home, target] + 4
+    detour = memory.atlas.distance[home, target] + 4
     best, done = FAR, 0
     while done < queued < len(queue) - 6:
         point = queue[done]
@@ -137,22 +140,25 @@ def measure_destination(board: Board, state: State, mind: Mind, corporation: int
         so_far = effort[point]
         best = min(best, so_far + survey.from_home[point])
         back = facing(board, point)
-        place, land = back // 6, board.hexes[back // 6]
-        if so_far >= best or place == target or place == home or land.kind == OFFBOARD:
+        hex_index, land = back // 6, board.hexes[back // 6]
+        if so_far >= best or hex_index == target or hex_index == home or land.kind == OFFBOARD:
             continue
-        if mind.atlas.distance[home, place] + mind.atlas.distance[place, target] > detour:
+        if (
+            memory.atlas.distance[home, hex_index] + memory.atlas.distance[hex_index, target]
+            > detour
+        ):
             continue
-        if not can_pass(board, layout, corporation, place):
+        if not can_pass(board, layout, corporation, hex_index):
             continue
-        joined, extra = _efforts(board, state, corporation, place, back % 6)
+        joined, extra = _efforts(board, state, corporation, hex_index, back % 6)
         so_far += stop_effort(land.kind)
         edges = land.open_edges & ~(1 << back % 6)
         while edges:
             edge = lowest_bit(edges)
             edges &= edges - 1
             total = so_far if joined >> edge & 1 else so_far + extra
-            if total < effort[place * 6 + edge]:
-                effort[place * 6 + edge], queue[queued] = total, place * 6 + edge
+            if total < effort[hex_index * 6 + edge]:
+                effort[hex_index * 6 + edge], queue[queued] = total, hex_index * 6 + edge
                 queued += 1
     for edge in range(6):
         if board.hexes[home].open_edges >> edge & 1:
@@ -162,19 +168,21 @@ def measure_destination(board: Board, state: State, mind: Mind, corporation: int
 
 
 @rule
-def is_reached(board: Board, state: State, mind: Mind, corporation: int, place: int) -> bool:
-    exits = stop_exits(board, state.layout, place, 0)
-    if mind.scratch.reach.arrivals[place] & exits:
+def is_reached(
+    board: Board, state: State, memory: BotMemory, corporation: int, hex_index: int
+) -> bool:
+    exits = stop_exits(board, state.layout, hex_index, 0)
+    if memory.scratch.reach.arrivals[hex_index] & exits:
         return True
-    return has_station(state.layout, corporation, place)
+    return has_station(state.layout, corporation, hex_index)
 
 
 @rule
-def _lays_to(board: Board, state: State, mind: Mind, place: int, city: int) -> float:
+def _lays_to(board: Board, state: State, memory: BotMemory, hex_index: int, city: int) -> float:
     """About how many tiles would join a hex to a city."""
     layout, land = state.layout, board.hexes[city]
     exits = stop_exits(board, layout, city, 0)
-    lays = float(mind.atlas.distance[place, city])
+    lays = float(memory.atlas.distance[hex_index, city])
     if exits == 0:
         return lays + 1.0 + land.cost / 80
     can_upgrade = land.kind == CITY and board.tiles[layout.tile[city]].upgrades != 0
@@ -186,27 +194,27 @@ def _lays_to(board: Board, state: State, mind: Mind, place: int, city: int) -> f
         outside = land.neighbor[lowest_bit(exits)]
         exits &= exits - 1
         if layout.tile[outside] == NONE:
-            lays = min(lays, mind.atlas.distance[place, outside] + 1.0)
+            lays = min(lays, memory.atlas.distance[hex_index, outside] + 1.0)
     return lays
 
 
 @rule
-def pull(board: Board, state: State, mind: Mind, corporation: int, place: int) -> float:
+def pull(board: Board, state: State, memory: BotMemory, corporation: int, hex_index: int) -> float:
     """How much track into this hex promises, by the nearest good city not yet reached."""
-    if mind.survey.pull[place] < 0:
+    if memory.survey.pull[hex_index] < 0:
         best = 0.0
-        for index in range(mind.atlas.city_count):
-            city = mind.atlas.cities[index]
-            if mind.atlas.distance[place, city] > 4:
+        for index in range(memory.atlas.city_count):
+            city = memory.atlas.cities[index]
+            if memory.atlas.distance[hex_index, city] > 4:
                 continue
-            if not is_reached(board, state, mind, corporation, city):
-                lays = _lays_to(board, state, mind, place, city)
+            if not is_reached(board, state, memory, corporation, city):
+                lays = _lays_to(board, state, memory, hex_index, city)
                 best = max(best, city_value(board, state, city) / (1.0 + 0.3 * lays * lays))
-        mind.survey.pull[place] = best
-    return mind.survey.pull[place]
+        memory.survey.pull[hex_index] = best
+    return memory.survey.pull[hex_index]
 
 
 @rule
-def forget_pulls(mind: Mind) -> None:
-    for place in range(HEX_COUNT):
-        mind.survey.pull[place] = -1.0
+def forget_pulls(memory: BotMemory) -> None:
+    for hex_index in range(HEX_COUNT):
+        memory.survey.pull[hex_index] = -1.0

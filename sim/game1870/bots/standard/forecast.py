@@ -2,7 +2,7 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import SHARE_WHIM, Mind, Weights, whim
+from sim.game1870.bots.memory import SHARE_NOISE, BotMemory, Weights, noise
 from sim.game1870.components import CORPORATION_COUNT, DIESEL, NONE, PHASE_4, PHASE_5, TRAIN_KINDS
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import train_count
@@ -51,22 +51,22 @@ def trains_before(state: State, kind: int) -> int:
 
 
 @rule
-def look_ahead(board: Board, state: State, mind: Mind, weights: Weights) -> None:
+def look_ahead(board: Board, state: State, memory: BotMemory, weights: Weights) -> None:
     """How long the game and each train will last. Dear trains wait for money to buy them."""
-    mind.rounds_left = _rounds_left(board, state)
+    memory.rounds_left = _rounds_left(board, state)
     money = 0.0
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
-        money += 0.7 * company.cash if company.floated else 250.0 * (1 - company.closed)
+        railway = state.corporations[corporation]
+        money += 0.7 * railway.cash if railway.floated else 250.0 * (1 - railway.closed)
     for kind in range(TRAIN_KINDS):
         trigger = board.trains[kind].rusts_in
-        mind.life[kind] = FOR_EVER
+        memory.life[kind] = FOR_EVER
         if trigger != NONE and state.bank_trains[trigger]:
             cost = board.trains[trigger].price
             for earlier in range(PHASE_5 if trigger == DIESEL else trigger):
                 cost += state.bank_trains[earlier] * board.trains[earlier].price
             rounds = trains_before(state, trigger) * (0.75 + 0.1 * trigger) / weights.pace
-            mind.life[kind] = rounds + max(0.0, cost - money) / weights.savings
+            memory.life[kind] = rounds + max(0.0, cost - money) / weights.savings
 
 
 @rule
@@ -96,18 +96,20 @@ def worst_train(state: State, corporation: int) -> int:
 
 
 @rule
-def train_bill(board: Board, state: State, mind: Mind, weights: Weights, corporation: int) -> float:
+def train_bill(
+    board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int
+) -> float:
     """The cash that it lacks for the next train that it must have, less the further off that is."""
-    company, kind = state.corporations[corporation], best_train(state, corporation)
-    cash = company.cash if company.floated else 10 * company.par
+    railway, kind = state.corporations[corporation], best_train(state, corporation)
+    cash = railway.cash if railway.floated else 10 * railway.par
     if kind == NONE:
         return max(0.0, cheapest_price(board, state) - cash)
-    rounds = mind.life[kind]
-    if rounds > mind.rounds_left:
+    rounds = memory.life[kind]
+    if rounds > memory.rounds_left:
         return 0.0
     sooner = board.trains[max(next_train(state), kind)].price
     price = 0.35 * sooner + 0.65 * board.trains[board.trains[kind].rusts_in].price
-    saved = rounds * company.revenue * (company.ipo + company.treasury) / 10
+    saved = rounds * railway.revenue * (railway.ipo + railway.treasury) / 10
     return max(0.0, price - cash - saved) * max(0.0, min(1.0, 1.25 - rounds / weights.foresight))
 
 
@@ -122,13 +124,13 @@ def stake(board: Board, state: State, weights: Weights, seat: int, corporation: 
 
 
 @rule
-def refresh_earnings(board: Board, state: State, mind: Mind) -> None:
+def refresh_earnings(board: Board, state: State, memory: BotMemory) -> None:
     moment = (state.stock_rounds * 256 + state.operating_rounds) * 16 + state.layout.phase + 1
-    if mind.outlook.moment != moment:
-        mind.outlook.moment = moment
+    if memory.outlook.moment != moment:
+        memory.outlook.moment = moment
         for corporation in range(CORPORATION_COUNT):
-            earnings = best_revenue(board, state.layout, mind.scratch.routes, corporation, 0)
-            mind.outlook.earnings[corporation] = earnings
+            earnings = best_revenue(board, state.layout, memory.scratch.routes, corporation, 0)
+            memory.outlook.earnings[corporation] = earnings
 
 
 @rule
@@ -142,10 +144,16 @@ def price_after(board: Board, cell: int, payouts: float) -> float:
 
 @rule
 def new_share_value(
-    board: Board, state: State, mind: Mind, weights: Weights, cell: int, cash: int, home: float
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    weights: Weights,
+    cell: int,
+    cash: int,
+    home: float,
 ) -> float:
     """For a corporation without a train: it misses a run, then earns what its cash can buy."""
-    rounds = min(weights.horizon, mind.rounds_left) - 1.0
+    rounds = min(weights.horizon, memory.rounds_left) - 1.0
     kind = next_train(state)
     trains = max(1.0, min(1.7, cash / board.trains[kind].price))
     dividends = (
@@ -156,53 +164,53 @@ def new_share_value(
 
 @rule
 def _share_value(
-    board: Board, state: State, mind: Mind, weights: Weights, corporation: int
+    board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int
 ) -> float:
     """Its price at the horizon, and its dividends until then."""
-    company, layout = state.corporations[corporation], state.layout
-    rounds, cell = min(weights.horizon, mind.rounds_left), company.cell
-    if company.ipo + company.pool <= 1:
+    railway, layout = state.corporations[corporation], state.layout
+    rounds, cell = min(weights.horizon, memory.rounds_left), railway.cell
+    if railway.ipo + railway.pool <= 1:
         cell = cell_above(cell)
-    loss = weights.caution * mind.bill[corporation] / 10
+    loss = weights.caution * memory.bill[corporation] / 10
     count = train_count(layout, corporation)
     if count == 0:
-        cash = company.cash if company.floated else 10 * company.par
-        home = 1.0 if company.operated else 0.8
-        return new_share_value(board, state, mind, weights, cell, cash, home) - loss
+        cash = railway.cash if railway.floated else 10 * railway.par
+        home = 1.0 if railway.operated else 0.8
+        return new_share_value(board, state, memory, weights, cell, cash, home) - loss
     runs = 0.0
     for kind in range(TRAIN_KINDS):
-        runs += layout.trains[corporation, kind] * min(rounds, mind.life[kind])
+        runs += layout.trains[corporation, kind] * min(rounds, memory.life[kind])
     runs /= count
     kind = next_train(state)
-    revenue = mind.outlook.earnings[corporation] * runs * weights.growth
-    affordable = min(1.0, company.cash / board.trains[kind].price)
+    revenue = memory.outlook.earnings[corporation] * runs * weights.growth
+    affordable = min(1.0, railway.cash / board.trains[kind].price)
     revenue += (rounds - runs) * typical_revenue(board, kind) * (0.6 + 0.5 * affordable)
     if affordable == 1.0 and count < board.phases[layout.phase].train_limit:
         revenue += 0.6 * typical_revenue(board, kind) * max(0.0, runs - 1.0)
-    payouts = rounds if mind.outlook.earnings[corporation] else rounds - 3.0
-    if not company.connected and rounds > 2:
+    payouts = rounds if memory.outlook.earnings[corporation] else rounds - 3.0
+    if not railway.connected and rounds > 2:
         payouts += 0.4
     return price_after(board, cell, payouts) + revenue / 10 - loss
 
 
 @rule
-def value_shares(board: Board, state: State, mind: Mind, weights: Weights) -> None:
-    refresh_earnings(board, state, mind)
+def value_shares(board: Board, state: State, memory: BotMemory, weights: Weights) -> None:
+    refresh_earnings(board, state, memory)
     for corporation in range(CORPORATION_COUNT):
-        mind.value[corporation] = mind.bill[corporation] = 0.0
+        memory.value[corporation] = memory.bill[corporation] = 0.0
         cell = state.corporations[corporation].cell
         if cell != NONE:
-            mind.bill[corporation] = train_bill(board, state, mind, weights, corporation)
-            gain = _share_value(board, state, mind, weights, corporation) - board.price[cell]
-            gain *= whim(mind, weights, SHARE_WHIM, state.stock_rounds * 16 + corporation)
-            mind.value[corporation] = board.price[cell] + gain
+            memory.bill[corporation] = train_bill(board, state, memory, weights, corporation)
+            gain = _share_value(board, state, memory, weights, corporation) - board.price[cell]
+            gain *= noise(memory, weights, SHARE_NOISE, state.stock_rounds * 16 + corporation)
+            memory.value[corporation] = board.price[cell] + gain
 
 
 @rule
-def own_bills(state: State, mind: Mind) -> float:
+def own_bills(state: State, memory: BotMemory) -> float:
     """Needs `value_shares`."""
     total = 0.0
     for corporation in range(CORPORATION_COUNT):
-        if state.corporations[corporation].president == mind.seat:
-            total += mind.bill[corporation]
+        if state.corporations[corporation].president == memory.seat:
+            total += memory.bill[corporation]
     return total

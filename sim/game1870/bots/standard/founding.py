@@ -2,7 +2,7 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import HOME_WHIM, Mind, Weights, whim
+from sim.game1870.bots.memory import HOME_NOISE, BotMemory, Weights, noise
 from sim.game1870.bots.standard.bidding import power_value
 from sim.game1870.bots.standard.distances import city_value
 from sim.game1870.bots.standard.forecast import new_share_value, own_bills, typical_revenue
@@ -17,47 +17,49 @@ from sim.game1870.state import State
 
 
 @rule
-def _value_homes(board: Board, state: State, mind: Mind) -> None:
+def _value_homes(board: Board, state: State, memory: BotMemory) -> None:
     """Each unstarted corporation's prospects, with 1 for a typical running one."""
-    if mind.outlook.home_moment == state.stock_rounds:
+    if memory.outlook.home_moment == state.stock_rounds:
         return
-    mind.outlook.home_moment = state.stock_rounds
+    memory.outlook.home_moment = state.stock_rounds
     layout, kind = state.layout, next_train(state)
     for corporation in range(CORPORATION_COUNT):
         if state.corporations[corporation].floated or state.corporations[corporation].closed:
             continue
         charter = board.charters[corporation]
         nearby = 0.0
-        for index in range(mind.atlas.city_count):
-            city = mind.atlas.cities[index]
-            lays = mind.atlas.distance[charter.home, city] + board.hexes[city].cost / 80
+        for index in range(memory.atlas.city_count):
+            city = memory.atlas.cities[index]
+            lays = memory.atlas.distance[charter.home, city] + board.hexes[city].cost / 80
             nearby += city_value(board, state, city) / (1.0 + 0.5 * lays * lays)
         value = 0.45 + nearby / (170.0 + 25.0 * layout.phase) + 0.03 * (charter.stations - 2)
-        value -= 0.008 * mind.atlas.distance[charter.home, charter.destination]
+        value -= 0.008 * memory.atlas.distance[charter.home, charter.destination]
         if stop_exits(board, layout, charter.home, 0) and layout.tile[charter.home] != NONE:
             stations = layout.stations[charter.home]
             layout.stations[charter.home] |= 1 << corporation
             layout.trains[corporation, kind] += 1
-            revenue = best_revenue(board, layout, mind.scratch.routes, corporation, 0)
+            revenue = best_revenue(board, layout, memory.scratch.routes, corporation, 0)
             layout.trains[corporation, kind] -= 1
             layout.stations[charter.home] = stations
             value += 0.3 * min(1.2, revenue / typical_revenue(board, kind))
-        mind.outlook.home_value[corporation] = value
+        memory.outlook.home_value[corporation] = value
 
 
 @rule
-def home_value(board: Board, state: State, mind: Mind, weights: Weights, corporation: int) -> float:
-    _value_homes(board, state, mind)
-    value = mind.outlook.home_value[corporation]
-    if is_river_corporation(corporation) and state.private_owner[BRIDGE] == mind.seat:
+def home_value(
+    board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int
+) -> float:
+    _value_homes(board, state, memory)
+    value = memory.outlook.home_value[corporation]
+    if is_river_corporation(corporation) and state.private_owner[BRIDGE] == memory.seat:
         value += 0.1
     home = board.hexes[board.charters[corporation].home]
     for private in (CATTLE, PORT):
-        if state.private_owner[private] == mind.seat and (
+        if state.private_owner[private] == memory.seat and (
             home.port if private == PORT else home.cattle
         ):
             value += power_value(board, private) / 100
-    return value * whim(mind, weights, HOME_WHIM, corporation)
+    return value * noise(memory, weights, HOME_NOISE, corporation)
 
 
 @rule
@@ -67,24 +69,24 @@ def shares_to_float(board: Board, state: State, corporation: int) -> int:
 
 @rule
 def founding_gain(
-    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, par: int
+    board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int, par: int
 ) -> float:
     """What floating it brings, before what the money could have earned elsewhere."""
-    home = home_value(board, state, mind, weights, corporation)
-    value = new_share_value(board, state, mind, weights, par_cell(board, par), 10 * par, home)
+    home = home_value(board, state, memory, weights, corporation)
+    value = new_share_value(board, state, memory, weights, par_cell(board, par), 10 * par, home)
     shares = shares_to_float(board, state, corporation)
-    held = state.players[mind.seat].shares[corporation]
+    held = state.players[memory.seat].shares[corporation]
     gain = shares * (value - par) + held * value
     train = cheapest_price(board, state)
-    capital = 10 * par * weights.control * min(1.0, max(0.0, mind.rounds_left - 3.0) / 5)
+    capital = 10 * par * weights.control * min(1.0, max(0.0, memory.rounds_left - 3.0) / 5)
     gain += capital + weights.par_height * 10 * (par - par_price(board, PAR_COUNT - 1))
-    gain += weights.caution * min(own_bills(state, mind), 5.0 * par)
-    if mind.life[next_train(state)] < mind.rounds_left:
+    gain += weights.caution * min(own_bills(state, memory), 5.0 * par)
+    if memory.life[next_train(state)] < memory.rounds_left:
         gain -= weights.burden * max(0, train + board.trains[PHASE_5].price - 10 * par)
     return gain - max(0, train - 10 * par)
 
 
 @rule
 def is_open(state: State, corporation: int) -> bool:
-    company = state.corporations[corporation]
-    return company.cell == NONE and not company.closed
+    railway = state.corporations[corporation]
+    return railway.cell == NONE and not railway.closed

@@ -3,7 +3,7 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import Mind, Weights, choose
+from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.forecast import own_bills, stake, value_shares
 from sim.game1870.bots.standard.founding import founding_gain, is_open, shares_to_float
 from sim.game1870.bots.standard.selling import cheapest_sale, sell_as_required, sell_doomed
@@ -21,24 +21,24 @@ from sim.game1870.state import PURCHASES, State
 
 
 @rule
-def _finish_floating(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def _finish_floating(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
-        if company.president != mind.seat or company.floated:
+        railway = state.corporations[corporation]
+        if railway.president != memory.seat or railway.floated:
             continue
         if not buying_and_selling.buy_refusal(board, state, corporation, IPO):
-            return choose(mind, move.BUY, corporation, IPO, 0)
+            return choose(memory, move.BUY, corporation, IPO, 0)
         shares = shares_to_float(board, state, corporation)
-        cash = shares * company.par - state.players[mind.seat].cash
+        cash = shares * railway.par - state.players[memory.seat].cash
         slots = shares - buying_and_selling.certificate_room(board, state)
-        if (cash > 0 or slots > 0) and not state.players[mind.seat].sold >> corporation & 1:
-            if cheapest_sale(board, state, mind, weights, cash, slots, 1 << corporation) < 1e9:
+        if (cash > 0 or slots > 0) and not state.players[memory.seat].sold >> corporation & 1:
+            if cheapest_sale(board, state, memory, weights, cash, slots, 1 << corporation) < 1e9:
                 return True
             # Shares sold to the pool still count toward the float, and pay for the rest next round.
-            spare = state.players[mind.seat].shares[corporation] - 2
+            spare = state.players[memory.seat].shares[corporation] - 2
             count = min(spare, cash // price(board, state, corporation) + 1)
             if cash > 0 and not buying_and_selling.sell_refusal(board, state, corporation, count):
-                return choose(mind, move.SELL, corporation, count, 0)
+                return choose(memory, move.SELL, corporation, count, 0)
     return False
 
 
@@ -52,11 +52,11 @@ def _will_float(
     for seat in range(board.players):
         cash, presides = state.players[seat].cash, False
         for other in range(CORPORATION_COUNT):
-            company = state.corporations[other]
-            if company.president == seat and other != corporation:
+            railway = state.corporations[other]
+            if railway.president == seat and other != corporation:
                 presides = True
-                if not company.floated:
-                    cash -= company.par * shares_to_float(board, state, other)
+                if not railway.floated:
+                    cash -= railway.par * shares_to_float(board, state, other)
         if seat == state.seat or seat == founder:
             lacking -= max(0, cash) // par * par
         elif cash < 0:
@@ -70,23 +70,23 @@ def _will_float(
 
 @rule
 def _purchase_gain(
-    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, source: int
+    board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int, source: int
 ) -> float:
-    company, held = state.corporations[corporation], state.players[mind.seat].shares[corporation]
+    railway, held = state.corporations[corporation], state.players[memory.seat].shares[corporation]
     cost = share_cost(board, state, corporation, source)
-    gain, bill = mind.value[corporation] - cost, mind.bill[corporation]
-    rival = rival_holding(board, state, corporation, mind.seat)
-    if not company.floated:
+    gain, bill = memory.value[corporation] - cost, memory.bill[corporation]
+    rival = rival_holding(board, state, corporation, memory.seat)
+    if not railway.floated:
         needed = shares_to_float(board, state, corporation)
-        if not _will_float(board, state, weights, corporation, company.par, needed):
+        if not _will_float(board, state, weights, corporation, railway.par, needed):
             return -1.0
-    if company.president == mind.seat:
-        if source == IPO and company.reissued:
+    if railway.president == memory.seat:
+        if source == IPO and railway.reissued:
             gain += min(float(cost), bill)
         if held <= rival + 1 and held < 5:
-            gain += 0.2 * weights.presidency * max(0.0, company.cash + 250.0 - 2 * bill)
+            gain += 0.2 * weights.presidency * max(0.0, railway.cash + 250.0 - 2 * bill)
     elif held >= rival:
-        gain += weights.presidency * (company.cash + 250.0) - weights.caution * 1.6 * bill
+        gain += weights.presidency * (railway.cash + 250.0) - weights.caution * 1.6 * bill
     elif held == 1:
         gain -= 0.4 * weights.caution * bill + 0.1 * weights.caution * cost
     return gain
@@ -94,25 +94,25 @@ def _purchase_gain(
 
 @rule
 def _best_purchase(
-    board: Board, state: State, mind: Mind, weights: Weights, cash: int, room: int
+    board: Board, state: State, memory: BotMemory, weights: Weights, cash: int, room: int
 ) -> tuple[int, int, float]:
     """The stock, source and gain of the best share within this cash and certificate room."""
-    player = state.players[mind.seat]
+    player = state.players[memory.seat]
     # With cash to spare certificates are scarce, so gain counts for more than yield.
     slack = max(0.0, cash / max(1, room) - 80.0)
     best, chosen, chosen_source, chosen_gain = 0.0, NONE, IPO, 0.0
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
-        if company.cell == NONE or player.sold >> corporation & 1:
+        railway = state.corporations[corporation]
+        if railway.cell == NONE or player.sold >> corporation & 1:
             continue
-        if room <= 0 and counts_as_certificate(board, company.cell):
+        if room <= 0 and counts_as_certificate(board, railway.cell):
             continue
-        if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, company.cell):
+        if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, railway.cell):
             continue
         for source in range(POOL, IPO + 1):
             cost = share_cost(board, state, corporation, source)
-            if (company.ipo if source == IPO else company.pool) and cost <= cash:
-                gain = _purchase_gain(board, state, mind, weights, corporation, source)
+            if (railway.ipo if source == IPO else railway.pool) and cost <= cash:
+                gain = _purchase_gain(board, state, memory, weights, corporation, source)
                 if gain / (cost + slack) > best:
                     best = gain / (cost + slack)
                     chosen, chosen_source, chosen_gain = corporation, source, gain
@@ -120,19 +120,21 @@ def _best_purchase(
 
 
 @rule
-def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield: float) -> bool:
+def _start(
+    board: Board, state: State, memory: BotMemory, weights: Weights, usual_yield: float
+) -> bool:
     """Start a corporation, or make the first sale toward it, if that beats buying shares."""
-    cash, room = state.players[mind.seat].cash, buying_and_selling.certificate_room(board, state)
+    cash, room = state.players[memory.seat].cash, buying_and_selling.certificate_room(board, state)
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
-        if company.president == mind.seat and not company.floated:
+        railway = state.corporations[corporation]
+        if railway.president == memory.seat and not railway.floated:
             return False
     best, chosen, chosen_par = 0.0, NONE, 0
     for index in range(buying_and_selling.PAR_COUNT):
         par, gain, pick = buying_and_selling.par_price(board, index), -1e9, NONE
         for corporation in range(CORPORATION_COUNT):
             if is_open(state, corporation):
-                value = founding_gain(board, state, mind, weights, corporation, par)
+                value = founding_gain(board, state, memory, weights, corporation, par)
                 value -= usual_yield * par * shares_to_float(board, state, corporation)
                 if value > gain:
                     gain, pick = value, corporation
@@ -141,7 +143,7 @@ def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield
         shares = shares_to_float(board, state, pick)
         lacking, slots = shares * par - cash, shares - 1 - room
         if gain > best and (lacking > 0 or slots > 0):
-            loss = cheapest_sale(board, state, mind, weights, lacking, slots, 0)
+            loss = cheapest_sale(board, state, memory, weights, lacking, slots, 0)
             if loss < 1e9:
                 gain -= loss - usual_yield * max(0, lacking)
             elif (
@@ -161,97 +163,101 @@ def _start(board: Board, state: State, mind: Mind, weights: Weights, usual_yield
     shares = shares_to_float(board, state, chosen)
     lacking, slots = shares * chosen_par - cash, shares - 1 - room
     if lacking > 0 or slots > 0:
-        if cheapest_sale(board, state, mind, weights, lacking, slots, 0) < 1e9:
+        if cheapest_sale(board, state, memory, weights, lacking, slots, 0) < 1e9:
             return True
     if buying_and_selling.par_refusal(board, state, chosen, chosen_par):
         return False
-    return choose(mind, move.PAR, chosen, 0, chosen_par)
+    return choose(memory, move.PAR, chosen, 0, chosen_par)
 
 
 @rule
 def _trade_up(
-    board: Board, state: State, mind: Mind, weights: Weights, cash: int, room: int
+    board: Board, state: State, memory: BotMemory, weights: Weights, cash: int, room: int
 ) -> bool:
     """Sell a poor share to make room or money for a clearly better one."""
-    wanted, source, gain = _best_purchase(board, state, mind, weights, cash + 400, max(room, 1))
+    wanted, source, gain = _best_purchase(board, state, memory, weights, cash + 400, max(room, 1))
     if wanted == NONE:
         return False
     cost = share_cost(board, state, wanted, source)
     if cost <= cash and room > 0:
         return False
-    loss = cheapest_sale(board, state, mind, weights, cost - cash, 1 - room, 1 << wanted)
+    loss = cheapest_sale(board, state, memory, weights, cost - cash, 1 - room, 1 << wanted)
     return gain - loss > weights.swap * cost
 
 
 @rule
 def _deal_for_corporation(
-    board: Board, state: State, mind: Mind, weights: Weights, usual_yield: float
+    board: Board, state: State, memory: BotMemory, weights: Weights, usual_yield: float
 ) -> bool:
     for corporation in range(CORPORATION_COUNT):
-        company = state.corporations[corporation]
-        if company.president != mind.seat or state.turn.deeds:
+        railway = state.corporations[corporation]
+        if railway.president != memory.seat or state.turn.actions_taken:
             continue
-        market, bill = price(board, state, corporation), mind.bill[corporation]
+        market, bill = price(board, state, corporation), memory.bill[corporation]
         if bill > 0 and not redemption.reissue_refusal(board, state, corporation):
             par = redemption.reissue_par(board, state, corporation)
-            if par < mind.value[corporation] and par * company.treasury > 0.3 * bill:
-                return choose(mind, move.REISSUE, corporation, 0, 0)
-        source = POOL if company.pool else mind.seat
+            if par < memory.value[corporation] and par * railway.treasury > 0.3 * bill:
+                return choose(memory, move.REISSUE, corporation, 0, 0)
+        source = POOL if railway.pool else memory.seat
         if redemption.redeem_refusal(board, state, corporation, source):
             continue
         # The share earns for the corporation, and can be reissued at three quarters of market.
-        returns = 0.85 * mind.value[corporation] if mind.rounds_left > weights.horizon else 0.0
+        returns = 0.85 * memory.value[corporation] if memory.rounds_left > weights.horizon else 0.0
         if source != POOL:
-            returns -= mind.value[corporation] - market * (1.0 + usual_yield)
+            returns -= memory.value[corporation] - market * (1.0 + usual_yield)
         if returns > market * weights.redemption * (1.0 + min(1.0, bill / 200)):
-            return choose(mind, move.REDEEM, corporation, source, 0)
+            return choose(memory, move.REDEEM, corporation, source, 0)
     return False
 
 
 @rule
-def spending_money(state: State, mind: Mind, weights: Weights) -> int:
-    return state.players[mind.seat].cash - int(weights.reserve * own_bills(state, mind))
+def spending_money(state: State, memory: BotMemory, weights: Weights) -> int:
+    return state.players[memory.seat].cash - int(weights.reserve * own_bills(state, memory))
 
 
 @rule
-def choose_shares(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
-    value_shares(board, state, mind, weights)
-    if sell_as_required(board, state, mind, weights) or sell_doomed(board, state, mind, weights):
+def choose_shares(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
+    value_shares(board, state, memory, weights)
+    if sell_as_required(board, state, memory, weights) or sell_doomed(
+        board, state, memory, weights
+    ):
         return True
     cash, room = (
-        spending_money(state, mind, weights),
+        spending_money(state, memory, weights),
         buying_and_selling.certificate_room(board, state),
     )
-    if state.turn.deeds & PURCHASES == 0 and _finish_floating(board, state, mind, weights):
+    if state.turn.actions_taken & PURCHASES == 0 and _finish_floating(
+        board, state, memory, weights
+    ):
         return True
-    wanted, source, gain = _best_purchase(board, state, mind, weights, cash, room)
+    wanted, source, gain = _best_purchase(board, state, memory, weights, cash, room)
     can_buy = wanted != NONE and not buying_and_selling.buy_refusal(board, state, wanted, source)
-    if state.turn.deeds & PURCHASES:
-        return can_buy and choose(mind, move.BUY, wanted, source, 0)
+    if state.turn.actions_taken & PURCHASES:
+        return can_buy and choose(memory, move.BUY, wanted, source, 0)
     usual_yield = gain / share_cost(board, state, wanted, source) if can_buy else 0.0
-    if _start(board, state, mind, weights, weights.alternative * usual_yield):
+    if _start(board, state, memory, weights, weights.alternative * usual_yield):
         return True
     if can_buy:
-        return choose(mind, move.BUY, wanted, source, 0)
-    if _trade_up(board, state, mind, weights, cash, room):
+        return choose(memory, move.BUY, wanted, source, 0)
+    if _trade_up(board, state, memory, weights, cash, room):
         return True
-    return _deal_for_corporation(board, state, mind, weights, usual_yield)
+    return _deal_for_corporation(board, state, memory, weights, usual_yield)
 
 
 @rule
-def choose_protection(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def choose_protection(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     sale = state.sales[0]
-    if sale.seller == mind.seat:
+    if sale.seller == memory.seat:
         return False
-    value_shares(board, state, mind, weights)
+    value_shares(board, state, memory, weights)
     corporation = sale.corporation
     cell = state.corporations[corporation].cell
     market, fall = board.price[cell], board.price[cell_after_sale(board, cell, sale.shares)]
-    gain = sale.shares * (mind.value[corporation] - market * weights.protection)
-    gain += (market - fall) * stake(board, state, weights, mind.seat, corporation)
-    cash = spending_money(state, mind, weights) - sale.shares * market
+    gain = sale.shares * (memory.value[corporation] - market * weights.protection)
+    gain += (market - fall) * stake(board, state, weights, memory.seat, corporation)
+    cash = spending_money(state, memory, weights) - sale.shares * market
     for other in range(CORPORATION_COUNT):
-        company = state.corporations[other]
-        if company.president == mind.seat and not company.floated:
-            cash -= company.par * shares_to_float(board, state, other)
-    return gain > 0 and cash >= 0 and choose(mind, move.PROTECT, 0, 0, 0)
+        railway = state.corporations[other]
+        if railway.president == memory.seat and not railway.floated:
+            cash -= railway.par * shares_to_float(board, state, other)
+    return gain > 0 and cash >= 0 and choose(memory, move.PROTECT, 0, 0, 0)

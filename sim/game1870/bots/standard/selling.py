@@ -3,7 +3,7 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import Mind, Weights, choose
+from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.forecast import stake
 from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT
 from sim.game1870.rules.stock import buying_and_selling
@@ -14,34 +14,40 @@ from sim.game1870.state import State
 
 @rule
 def sale_loss(
-    board: Board, state: State, mind: Mind, weights: Weights, corporation: int, shares: int
+    board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int, shares: int
 ) -> float:
     """What the seat gives up by this sale, beyond the cash that it gets. Below 0, it gains."""
-    company = state.corporations[corporation]
-    market, held = board.price[company.cell], state.players[mind.seat].shares[corporation]
-    fall = market - board.price[cell_after_sale(board, company.cell, shares)]
-    loss = shares * (mind.value[corporation] - market)
-    loss += fall * (stake(board, state, weights, mind.seat, corporation) - shares)
-    rival, bill = rival_holding(board, state, corporation, mind.seat), mind.bill[corporation]
-    if company.president != mind.seat:
-        if held >= 2 > held - shares and state.priority != mind.seat:
+    railway = state.corporations[corporation]
+    market, held = board.price[railway.cell], state.players[memory.seat].shares[corporation]
+    fall = market - board.price[cell_after_sale(board, railway.cell, shares)]
+    loss = shares * (memory.value[corporation] - market)
+    loss += fall * (stake(board, state, weights, memory.seat, corporation) - shares)
+    rival, bill = rival_holding(board, state, corporation, memory.seat), memory.bill[corporation]
+    if railway.president != memory.seat:
+        if held >= 2 > held - shares and state.priority != memory.seat:
             loss -= 0.4 * weights.caution * bill  # it can no longer be dumped on us
     elif rival > held - shares:
-        loss += weights.presidency * (company.cash + 250.0) - weights.caution * 1.6 * bill
+        loss += weights.presidency * (railway.cash + 250.0) - weights.caution * 1.6 * bill
         for private in range(PRIVATE_COUNT):
-            loss += board.privates[private].price * (state.private_owner[private] == mind.seat)
-    elif held - shares < 5 and company.ipo + company.pool + shares + rival > held - shares:
+            loss += board.privates[private].price * (state.private_owner[private] == memory.seat)
+    elif held - shares < 5 and railway.ipo + railway.pool + shares + rival > held - shares:
         loss += (
-            0.06 * weights.presidency * max(0.0, company.cash + 250.0 - bill) * (5 - held + shares)
+            0.06 * weights.presidency * max(0.0, railway.cash + 250.0 - bill) * (5 - held + shares)
         )
-    if not company.floated and company.president == mind.seat:
+    if not railway.floated and railway.president == memory.seat:
         loss += 500.0
     return loss + (1000.0 if fall == market else 0.0)  # the sale would close it
 
 
 @rule
 def cheapest_sale(
-    board: Board, state: State, mind: Mind, weights: Weights, cash: int, slots: int, kept: int
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    weights: Weights,
+    cash: int,
+    slots: int,
+    kept: int,
 ) -> float:
     """Choose the first of the sales that free this cash and these certificates at least loss.
 
@@ -51,7 +57,7 @@ def cheapest_sale(
     while cash > 0 or slots > 0:
         least, chosen, count, chosen_loss = 1e9, NONE, 0, 0.0
         for corporation in range(CORPORATION_COUNT):
-            held = min(state.players[mind.seat].shares[corporation], POOL_LIMIT)
+            held = min(state.players[memory.seat].shares[corporation], POOL_LIMIT)
             for shares in range(1, 1 if kept >> corporation & 1 else held + 1):
                 if buying_and_selling.sell_refusal(board, state, corporation, shares):
                     continue
@@ -59,7 +65,7 @@ def cheapest_sale(
                 use = max(0, min(cash, shares * board.price[cell])) / 100
                 use += max(0, min(slots, shares)) * counts_as_certificate(board, cell)
                 if use > 0:
-                    loss = sale_loss(board, state, mind, weights, corporation, shares)
+                    loss = sale_loss(board, state, memory, weights, corporation, shares)
                     # A stock sells in one block, so a larger one is worth a little more.
                     rate = (max(loss, 0.0) + 8.0) / use + 0.001 * loss
                     if rate < least:
@@ -67,7 +73,7 @@ def cheapest_sale(
         if chosen == NONE:
             return 1e9
         if first:
-            first = not choose(mind, move.SELL, chosen, count, 0)
+            first = not choose(memory, move.SELL, chosen, count, 0)
         total += chosen_loss
         kept |= 1 << chosen
         cash -= count * price(board, state, chosen)
@@ -76,7 +82,7 @@ def cheapest_sale(
 
 
 @rule
-def sell_as_required(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def sell_as_required(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     """Needs `value_shares`."""
     if not buying_and_selling.sale_duty(board, state):
         return False
@@ -85,26 +91,26 @@ def sell_as_required(board: Board, state: State, mind: Mind, weights: Weights) -
         is_due = buying_and_selling.must_sell_down(board, state, corporation)
         for shares in range(1, POOL_LIMIT + 1):
             if not buying_and_selling.sell_refusal(board, state, corporation, shares):
-                loss = sale_loss(board, state, mind, weights, corporation, shares)
+                loss = sale_loss(board, state, memory, weights, corporation, shares)
                 counts = counts_as_certificate(board, state.corporations[corporation].cell)
                 if is_due or (counts and over > 0):
                     loss = loss / max(1, min(shares, over)) - 10_000.0
                 if loss < least:
                     least = loss
-                    choose(mind, move.SELL, corporation, shares, 0)
+                    choose(memory, move.SELL, corporation, shares, 0)
     return True
 
 
 @rule
-def sell_doomed(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def sell_doomed(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     least, found = -15.0, False
     for corporation in range(CORPORATION_COUNT):
         if state.turn.bought >> corporation & 1 or not state.corporations[corporation].floated:
             continue
-        for shares in range(1, min(state.players[mind.seat].shares[corporation], POOL_LIMIT) + 1):
-            loss = sale_loss(board, state, mind, weights, corporation, shares)
+        for shares in range(1, min(state.players[memory.seat].shares[corporation], POOL_LIMIT) + 1):
+            loss = sale_loss(board, state, memory, weights, corporation, shares)
             if loss < least and not buying_and_selling.sell_refusal(
                 board, state, corporation, shares
             ):
-                least, found = loss, choose(mind, move.SELL, corporation, shares, 0)
+                least, found = loss, choose(memory, move.SELL, corporation, shares, 0)
     return found

@@ -4,7 +4,7 @@ from routes.jit.bits import count_bits
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import Mind, Weights, choose
+from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.distances import city_value, is_reached
 from sim.game1870.bots.standard.forecast import privates_life
 from sim.game1870.bots.standard.track import (
@@ -24,9 +24,9 @@ from sim.game1870.state import State, operating
 
 
 @rule
-def _is_on_the_way(mind: Mind, place: int) -> bool:
-    survey = mind.survey
-    for point in range(place * 6, place * 6 + 6):
+def _is_on_the_way(memory: BotMemory, hex_index: int) -> bool:
+    survey = memory.survey
+    for point in range(hex_index * 6, hex_index * 6 + 6):
         effort = survey.from_home[point] + survey.to_destination[point]
         if effort <= survey.best_effort:
             return True
@@ -34,82 +34,82 @@ def _is_on_the_way(mind: Mind, place: int) -> bool:
 
 
 @rule
-def choose_station(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def choose_station(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     layout, corporation = state.layout, operating(state)
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     cost = stations.station_cost(board, state, corporation)
-    rounds = min(mind.rounds_left + 1.0, weights.horizon)
+    rounds = min(memory.rounds_left + 1.0, weights.horizon)
     # Early on, a station kept may yet find a better city.
-    best = weights.station * (cost + 7.0 * mind.rounds_left)
-    if company.cash >= cheapest_price(board, state) > company.cash - cost:
+    best = weights.station * (cost + 7.0 * memory.rounds_left)
+    if railway.cash >= cheapest_price(board, state) > railway.cash - cost:
         best += cost
-    track.survey(board, state, mind.scratch)
-    connecting = weights.destination > 0 and survey_destination(board, state, mind)
-    mind.survey.count = 0
-    for index in range(mind.atlas.city_count):
-        place = mind.atlas.cities[index]
-        if stations.station_refusal(board, state, mind.scratch, place):
+    track.survey(board, state, memory.scratch)
+    connecting = weights.destination > 0 and survey_destination(board, state, memory)
+    memory.survey.count = 0
+    for index in range(memory.atlas.city_count):
+        hex_index = memory.atlas.cities[index]
+        if stations.station_refusal(board, state, memory.scratch, hex_index):
             continue
-        if connecting and place == board.charters[corporation].destination:
+        if connecting and hex_index == board.charters[corporation].destination:
             continue  # it would cost the token that doubles this city
-        scarce = 1.0 if free_slots(board, layout, place) == 1 else 0.5
-        promise = weights.blocking * scarce * (city_value(board, state, place) - 15.0) / 2
-        if connecting and _is_on_the_way(mind, place):
+        scarce = 1.0 if free_slots(board, layout, hex_index) == 1 else 0.5
+        promise = weights.blocking * scarce * (city_value(board, state, hex_index) - 15.0) / 2
+        if connecting and _is_on_the_way(memory, hex_index):
             promise += weights.destination * scarce * 30.0
-        guess = city_value(board, state, place) + 3.0 * count_bits(
-            mind.scratch.reach.arrivals[place]
+        guess = city_value(board, state, hex_index) + 3.0 * count_bits(
+            memory.scratch.reach.arrivals[hex_index]
         )
-        shortlist(mind, move.STATION, place, 0, guess + promise, promise)
-    imagine_trains(board, state, mind, weights)
-    before, chosen = best_revenue(board, layout, mind.scratch.routes, corporation, 0), NONE
-    for index in range(min(mind.survey.count, TRIED)):
-        place = mind.survey.shortlist[index, 1]
-        layout.stations[place] ^= 1 << corporation
-        gain = best_revenue(board, layout, mind.scratch.routes, corporation, 0) - before
-        layout.stations[place] ^= 1 << corporation
-        if (gain + mind.survey.promise[index]) * rounds > best:
-            best, chosen = (gain + mind.survey.promise[index]) * rounds, place
-    restore_trains(state, mind)
-    return chosen != NONE and choose(mind, move.STATION, chosen, 0, 0)
+        shortlist(memory, move.STATION, hex_index, 0, guess + promise, promise)
+    imagine_trains(board, state, memory, weights)
+    before, chosen = best_revenue(board, layout, memory.scratch.routes, corporation, 0), NONE
+    for index in range(min(memory.survey.count, TRIED)):
+        hex_index = memory.survey.shortlist[index, 1]
+        layout.stations[hex_index] ^= 1 << corporation
+        gain = best_revenue(board, layout, memory.scratch.routes, corporation, 0) - before
+        layout.stations[hex_index] ^= 1 << corporation
+        if (gain + memory.survey.promise[index]) * rounds > best:
+            best, chosen = (gain + memory.survey.promise[index]) * rounds, hex_index
+    restore_trains(state, memory)
+    return chosen != NONE and choose(memory, move.STATION, chosen, 0, 0)
 
 
 @rule
-def _best_bonus_hex(board: Board, state: State, mind: Mind, port: bool, hurry: bool) -> int:
+def _best_bonus_hex(board: Board, state: State, memory: BotMemory, port: bool, hurry: bool) -> int:
     """The allowed city that most of its routes will pass; in a hurry, even one not yet reached."""
     corporation, chosen, best = operating(state), NONE, -99.0 if hurry else 0.0
     home = board.charters[corporation].home
-    for index in range(mind.atlas.city_count):
-        place = mind.atlas.cities[index]
-        if board.hexes[place].port if port else board.hexes[place].cattle:
-            value = -float(mind.atlas.distance[home, place])
-            if is_reached(board, state, mind, corporation, place):
-                value += city_value(board, state, place)
-                value += 50.0 * has_station(state.layout, corporation, place)
+    for index in range(memory.atlas.city_count):
+        hex_index = memory.atlas.cities[index]
+        if board.hexes[hex_index].port if port else board.hexes[hex_index].cattle:
+            value = -float(memory.atlas.distance[home, hex_index])
+            if is_reached(board, state, memory, corporation, hex_index):
+                value += city_value(board, state, hex_index)
+                value += 50.0 * has_station(state.layout, corporation, hex_index)
             if value > best:
-                best, chosen = value, place
+                best, chosen = value, hex_index
     return chosen
 
 
 @rule
-def use_powers(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def use_powers(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     layout = state.layout
     has_cattle = privates.operator_owns(state, CATTLE) and layout.cattle_hex == NONE
     if not (has_cattle or privates.operator_owns(state, PORT)):
         return False
     hurry = privates_life(state, weights) < 1.5
     if has_cattle or layout.port_hex == NONE:
-        track.survey(board, state, mind.scratch)
-        place = _best_bonus_hex(board, state, mind, False, hurry) if has_cattle else NONE
-        if place != NONE:
-            return choose(mind, move.PLACE_CATTLE, place, 0, 0)
+        track.survey(board, state, memory.scratch)
+        hex_index = _best_bonus_hex(board, state, memory, False, hurry) if has_cattle else NONE
+        if hex_index != NONE:
+            return choose(memory, move.PLACE_CATTLE, hex_index, 0, 0)
         if privates.operator_owns(state, PORT) and layout.port_hex == NONE:
-            place = _best_bonus_hex(board, state, mind, True, hurry)
-            return place != NONE and choose(mind, move.PLACE_PORT, place, 0, 0)
+            hex_index = _best_bonus_hex(board, state, memory, True, hurry)
+            return hex_index != NONE and choose(memory, move.PLACE_PORT, hex_index, 0, 0)
     if privates.close_port_refusal(state):
         return False
     shared = 0
     for other in range(CORPORATION_COUNT):
-        if state.corporations[other].president != mind.seat:
+        if state.corporations[other].president != memory.seat:
             shared += 2 * board.open_port_bonus * has_station(layout, other, layout.port_hex)
     income = 0 if hurry else board.privates[PORT].revenue
-    return shared > income and choose(mind, move.CLOSE_PORT, 0, 0, 0)
+    return shared > income and choose(memory, move.CLOSE_PORT, 0, 0, 0)

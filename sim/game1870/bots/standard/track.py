@@ -4,7 +4,7 @@ from routes.jit.bits import count_bits, lowest_bit
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import SHORTLIST, TILE_WHIM, Mind, Weights, choose, whim
+from sim.game1870.bots.memory import SHORTLIST, TILE_NOISE, BotMemory, Weights, choose, noise
 from sim.game1870.bots.standard.distances import (
     FAR,
     LAY_EFFORT,
@@ -37,15 +37,15 @@ TRIED = 3  # lays or stations with which the trains are run
 
 
 @rule
-def imagine_trains(board: Board, state: State, mind: Mind, weights: Weights) -> int:
+def imagine_trains(board: Board, state: State, memory: BotMemory, weights: Weights) -> int:
     """Give the corporation the trains that it should build for; returns the longest's stops."""
     corporation, trains = operating(state), state.layout.trains
     for kind in range(TRAIN_KINDS):
-        mind.survey.own_trains[kind] = trains[corporation, kind]
+        memory.survey.own_trains[kind] = trains[corporation, kind]
     worst, coming = worst_train(state, corporation), next_train(state)
     if worst == NONE:
         trains[corporation, coming] += 2 if coming < PHASE_3 else 1
-    elif worst < PHASE_4 and mind.life[worst] < min(mind.rounds_left, weights.foresight):
+    elif worst < PHASE_4 and memory.life[worst] < min(memory.rounds_left, weights.foresight):
         # Longer trains than this see far enough, and their runs take long to find.
         trains[corporation, worst] -= train_count(state.layout, corporation) > 1
         trains[corporation, min(PHASE_4, max(coming, worst + 1))] += 1
@@ -57,55 +57,59 @@ def imagine_trains(board: Board, state: State, mind: Mind, weights: Weights) -> 
 
 
 @rule
-def restore_trains(state: State, mind: Mind) -> None:
+def restore_trains(state: State, memory: BotMemory) -> None:
     for kind in range(TRAIN_KINDS):
-        state.layout.trains[operating(state), kind] = mind.survey.own_trains[kind]
+        state.layout.trains[operating(state), kind] = memory.survey.own_trains[kind]
 
 
 @rule
-def survey_destination(board: Board, state: State, mind: Mind) -> bool:
+def survey_destination(board: Board, state: State, memory: BotMemory) -> bool:
     """Whether the corporation still hopes to connect; if so, the way there is measured."""
     corporation = operating(state)
     if state.corporations[corporation].connected:
         return False
     home = board.charters[corporation].home
-    count_stops(board, state, mind, corporation, home, mind.survey.from_home)
-    measure_destination(board, state, mind, corporation)
-    return mind.survey.best_effort < FAR
+    count_stops(board, state, memory, corporation, home, memory.survey.from_home)
+    measure_destination(board, state, memory, corporation)
+    return memory.survey.best_effort < FAR
 
 
 @rule
-def _beyond(board: Board, state: State, mind: Mind, point: int) -> float:
+def _beyond(board: Board, state: State, memory: BotMemory, point: int) -> float:
     """What track out to this edge leads to: a stop at once, or only the promise of one (< 0)."""
     layout, corporation = state.layout, operating(state)
     for _ in range(12):
-        place, edge = point // 6, point % 6
-        land = board.hexes[place]
-        if (stop_exits(board, layout, place, 0) | stop_exits(board, layout, place, 1)) >> edge & 1:
-            value = float(printed_value(board, layout, place))
-            if has_station(layout, corporation, place):
+        hex_index, edge = point // 6, point % 6
+        land = board.hexes[hex_index]
+        if (
+            stop_exits(board, layout, hex_index, 0) | stop_exits(board, layout, hex_index, 1)
+        ) >> edge & 1:
+            value = float(printed_value(board, layout, hex_index))
+            if has_station(layout, corporation, hex_index):
                 return 0.8 * value
-            if is_reached(board, state, mind, corporation, place):
+            if is_reached(board, state, memory, corporation, hex_index):
                 return 0.5 * value
-            return value + 12.0 * can_pass(board, layout, corporation, place)
-        onward = onward_edges(board, layout, corporation, place, edge)
+            return value + 12.0 * can_pass(board, layout, corporation, hex_index)
+        onward = onward_edges(board, layout, corporation, hex_index, edge)
         if onward == 0:
-            promise = pull(board, state, mind, corporation, place) * mind.survey.expansion
-            if layout.tile[place] != NONE:
-                return -0.45 * promise if board.tiles[layout.tile[place]].upgrades else 0.0
+            promise = pull(board, state, memory, corporation, hex_index) * memory.survey.expansion
+            if layout.tile[hex_index] != NONE:
+                return -0.45 * promise if board.tiles[layout.tile[hex_index]].upgrades else 0.0
             promise += 3.0 * (land.kind != PLAIN) - land.cost / 25
             return -max(0.0, promise)
-        point = facing(board, place * 6 + lowest_bit(onward))
+        point = facing(board, hex_index * 6 + lowest_bit(onward))
     return 0.0
 
 
 @rule
-def shortlist(mind: Mind, kind: int, place: int, which: int, guess: float, promise: float) -> None:
+def shortlist(
+    memory: BotMemory, kind: int, hex_index: int, which: int, guess: float, promise: float
+) -> None:
     """Keep the best guesses in order, and at most two for one hex."""
-    survey = mind.survey
+    survey = memory.survey
     at, alike = survey.count, 0
     for index in range(survey.count):
-        if survey.shortlist[index, 1] == place:
+        if survey.shortlist[index, 1] == hex_index:
             alike += 1
             if alike == 2:
                 at = index
@@ -119,7 +123,11 @@ def shortlist(mind: Mind, kind: int, place: int, which: int, guess: float, promi
             survey.shortlist[at, column] = survey.shortlist[at - 1, column]
         survey.guess[at], survey.promise[at] = survey.guess[at - 1], survey.promise[at - 1]
         at -= 1
-    survey.shortlist[at, 0], survey.shortlist[at, 1], survey.shortlist[at, 2] = kind, place, which
+    survey.shortlist[at, 0], survey.shortlist[at, 1], survey.shortlist[at, 2] = (
+        kind,
+        hex_index,
+        which,
+    )
     survey.guess[at], survey.promise[at] = guess, promise
 
 
@@ -127,45 +135,45 @@ def shortlist(mind: Mind, kind: int, place: int, which: int, guess: float, promi
 def _guess(
     board: Board,
     state: State,
-    mind: Mind,
+    memory: BotMemory,
     weights: Weights,
-    place: int,
+    hex_index: int,
     tile: int,
     rotation: int,
     longest: int,
 ) -> tuple[float, float, int]:
     """A lay's gain now, its promise, and the effort to the destination by way of it."""
-    layout, survey, corporation = state.layout, mind.survey, operating(state)
-    new, old = board.tiles[tile], layout.tile[place]
-    own = has_station(layout, corporation, place)
-    passable = own or new.slots > count_bits(layout.stations[place]) or new.kind != CITY
+    layout, survey, corporation = state.layout, memory.survey, operating(state)
+    new, old = board.tiles[tile], layout.tile[hex_index]
+    own = has_station(layout, corporation, hex_index)
+    passable = own or new.slots > count_bits(layout.stations[hex_index]) or new.kind != CITY
     nearest, opened, effort = 0 if own else FAR, 0, FAR
-    is_target = place == board.charters[corporation].destination
+    is_target = hex_index == board.charters[corporation].destination
     for edge in range(-1 if own else 0, 6):
         if edge < 0:
             onward = new.exits[rotation]
-            behind = 0 if place == board.charters[corporation].home else FAR
-        elif (mind.scratch.reach.arrivals[place] & new.exits[rotation]) >> edge & 1:
+            behind = 0 if hex_index == board.charters[corporation].home else FAR
+        elif (memory.scratch.reach.arrivals[hex_index] & new.exits[rotation]) >> edge & 1:
             onward = new.links[rotation, edge]
             for stop in range(2):
                 if new.stop_exits[rotation, stop] >> edge & 1 and passable:
                     onward = new.stop_exits[rotation, stop] & ~(1 << edge)
-            nearest = min(nearest, survey.stops[place * 6 + edge])
-            behind = survey.from_home[place * 6 + edge]
+            nearest = min(nearest, survey.stops[hex_index * 6 + edge])
+            behind = survey.from_home[hex_index * 6 + edge]
             if is_target:
                 effort = min(effort, behind)
         else:
             continue
         if edge < 0:
-            opened |= onward & ~stop_exits(board, layout, place, 0)
+            opened |= onward & ~stop_exits(board, layout, hex_index, 0)
         else:
-            opened |= onward & ~onward_edges(board, layout, corporation, place, edge)
+            opened |= onward & ~onward_edges(board, layout, corporation, hex_index, edge)
         while onward and behind < FAR:
-            ahead = survey.to_destination[facing(board, place * 6 + lowest_bit(onward))]
+            ahead = survey.to_destination[facing(board, hex_index * 6 + lowest_bit(onward))]
             effort = min(effort, behind + stop_effort(new.kind) + ahead)
             onward &= onward - 1
     if own:
-        opened &= ~stop_exits(board, layout, place, 0)
+        opened &= ~stop_exits(board, layout, hex_index, 0)
     trains = train_count(layout, corporation)
     gain = float(new.value - (0 if old == NONE else board.tiles[old].value))
     gain *= trains if own else 1.0 if new.kind == CITY else 0.7
@@ -183,65 +191,73 @@ def _guess(
 
 @rule
 def _consider(
-    board: Board, state: State, mind: Mind, weights: Weights, place: int, kind: int, longest: int
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    weights: Weights,
+    hex_index: int,
+    kind: int,
+    longest: int,
 ) -> None:
-    survey, layout, corporation = mind.survey, state.layout, operating(state)
-    tiles = mind.atlas.first_tiles[place]
-    if layout.tile[place] != NONE:
-        tiles = board.tiles[layout.tile[place]].upgrades
-    cost = track.lay_cost(board, state, place, kind == move.BRIDGE_LAY)
+    survey, layout, corporation = memory.survey, state.layout, operating(state)
+    tiles = memory.atlas.first_tiles[hex_index]
+    if layout.tile[hex_index] != NONE:
+        tiles = board.tiles[layout.tile[hex_index]].upgrades
+    cost = track.lay_cost(board, state, hex_index, kind == move.BRIDGE_LAY)
     cash = state.corporations[corporation].cash
     charge = cost * weights.terrain / 2
     if cash - cost < cheapest_price(board, state) and not state.corporations[corporation].revenue:
         charge *= 2
-    if layout.tile[place] == NONE and state.turn.lays == 0:
+    if layout.tile[hex_index] == NONE and state.turn.lays == 0:
         charge -= 4.0  # a second tile can follow
-    future = min(1.0, mind.rounds_left / 3)
+    future = min(1.0, memory.rounds_left / 3)
     looked = False
     while tiles:
         tile = lowest_bit(tiles)
         tiles &= tiles - 1
-        if track.tile_refusal(board, state, place, tile):
+        if track.tile_refusal(board, state, hex_index, tile):
             continue
         for edge in range(0 if looked else 6):
             survey.beyond[edge] = 0.0
-            if board.hexes[place].open_edges >> edge & 1:
-                point = facing(board, place * 6 + edge)
-                survey.beyond[edge] = _beyond(board, state, mind, point)
+            if board.hexes[hex_index].open_edges >> edge & 1:
+                point = facing(board, hex_index * 6 + edge)
+                survey.beyond[edge] = _beyond(board, state, memory, point)
         looked = True
         rotations = (1 << board.tiles[tile].turns) - 1
-        if layout.tile[place] != NONE:
-            rotations = mind.atlas.fits[layout.tile[place], layout.rotation[place], tile]
+        if layout.tile[hex_index] != NONE:
+            rotations = memory.atlas.fits[layout.tile[hex_index], layout.rotation[hex_index], tile]
         while rotations:
             rotation = lowest_bit(rotations)
             rotations &= rotations - 1
-            if track.rotation_refusal(board, state, place, tile, rotation):
+            if track.rotation_refusal(board, state, hex_index, tile, rotation):
                 continue
             gain, promise, effort = _guess(
-                board, state, mind, weights, place, tile, rotation, longest
+                board, state, memory, weights, hex_index, tile, rotation, longest
             )
             if effort < survey.best_effort:
                 steps = min(2.0, (survey.best_effort - effort) / LAY_EFFORT)
                 promise += survey.destination * steps
-            promise *= future * whim(mind, weights, TILE_WHIM, (place * 64 + tile) * 6 + rotation)
+            promise *= future * noise(
+                memory, weights, TILE_NOISE, (hex_index * 64 + tile) * 6 + rotation
+            )
             guess = gain + promise - charge
             if guess <= (survey.guess[SHORTLIST - 1] if survey.count == SHORTLIST else 0.0):
                 continue
-            if track.can_use(board, layout, mind.scratch, corporation, place, tile, rotation):
-                shortlist(mind, kind, place, tile * 6 + rotation, guess, promise - charge)
+            if track.can_use(board, layout, memory.scratch, corporation, hex_index, tile, rotation):
+                shortlist(memory, kind, hex_index, tile * 6 + rotation, guess, promise - charge)
 
 
 @rule
-def choose_tile(board: Board, state: State, mind: Mind, weights: Weights) -> bool:
+def choose_tile(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     """Leaves its shortlist in the survey."""
-    survey, layout, corporation = mind.survey, state.layout, operating(state)
-    track.survey(board, state, mind.scratch)
-    count_stops(board, state, mind, corporation, NONE, survey.stops)
-    if weights.destination <= 0 or not survey_destination(board, state, mind):
+    survey, layout, corporation = memory.survey, state.layout, operating(state)
+    track.survey(board, state, memory.scratch)
+    count_stops(board, state, memory, corporation, NONE, survey.stops)
+    if weights.destination <= 0 or not survey_destination(board, state, memory):
         survey.best_effort = 0
-    forget_pulls(mind)
-    longest = imagine_trains(board, state, mind, weights)
-    before = best_revenue(board, layout, mind.scratch.routes, corporation, 0)
+    forget_pulls(memory)
+    longest = imagine_trains(board, state, memory, weights)
+    before = best_revenue(board, layout, memory.scratch.routes, corporation, 0)
     usual = 0.0
     for kind in range(TRAIN_KINDS):
         usual += layout.trains[corporation, kind] * typical_revenue(board, kind)
@@ -249,27 +265,27 @@ def choose_tile(board: Board, state: State, mind: Mind, weights: Weights) -> boo
     survey.expansion = weights.expansion * hunger
     survey.destination = weights.destination * (4.0 + 5.0 * layout.phase) / hunger
     survey.count = 0
-    for index in range(mind.scratch.reach.count):
-        place = mind.scratch.reach.hexes[index]
-        if board.hexes[place].kind == OFFBOARD:
+    for index in range(memory.scratch.reach.count):
+        hex_index = memory.scratch.reach.hexes[index]
+        if board.hexes[hex_index].kind == OFFBOARD:
             continue
-        if not track.hex_refusal(board, state, place, True):
-            _consider(board, state, mind, weights, place, move.BRIDGE_LAY, longest)
-        elif not track.hex_refusal(board, state, place, False):
-            _consider(board, state, mind, weights, place, move.LAY, longest)
+        if not track.hex_refusal(board, state, hex_index, True):
+            _consider(board, state, memory, weights, hex_index, move.BRIDGE_LAY, longest)
+        elif not track.hex_refusal(board, state, hex_index, False):
+            _consider(board, state, memory, weights, hex_index, move.LAY, longest)
     best, chosen = 1.0, NONE
     for index in range(min(survey.count, TRIED - (layout.phase >= PHASE_5))):
         if chosen != NONE and survey.guess[index] < best:
             break
-        place, which = survey.shortlist[index, 1], survey.shortlist[index, 2]
-        tile, rotation = layout.tile[place], layout.rotation[place]
-        layout.tile[place], layout.rotation[place] = which // 6, which % 6
-        gain = best_revenue(board, layout, mind.scratch.routes, corporation, 0) - before
-        layout.tile[place], layout.rotation[place] = tile, rotation
+        hex_index, which = survey.shortlist[index, 1], survey.shortlist[index, 2]
+        tile, rotation = layout.tile[hex_index], layout.rotation[hex_index]
+        layout.tile[hex_index], layout.rotation[hex_index] = which // 6, which % 6
+        gain = best_revenue(board, layout, memory.scratch.routes, corporation, 0) - before
+        layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
         if gain + survey.promise[index] > best:
             best, chosen = gain + survey.promise[index], index
-    restore_trains(state, mind)
+    restore_trains(state, memory)
     if chosen == NONE:
         return False
     row = survey.shortlist
-    return choose(mind, row[chosen, 0], row[chosen, 1], row[chosen, 2], 0)
+    return choose(memory, row[chosen, 0], row[chosen, 1], row[chosen, 2], 0)

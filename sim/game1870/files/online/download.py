@@ -17,14 +17,14 @@ _NAME_LENGTH = 200  # leaves room to tell equal names apart, within what a state
 # Until then the site kept the operating order after a connection run, and had more 5s and 6s.
 _RULES_CHANGED = datetime.date(2023, 11, 1)
 
-SiteAction = dict[str, Any]
+OnlineAction = dict[str, Any]
 
 
 class Download(NamedTuple):
     setup: Setup
     players: list[str]
     seats: dict[str, int]  # by id and by name
-    actions: list[SiteAction]
+    actions: list[OnlineAction]
     last_id: int  # of all the actions, undone ones too
     is_old: bool | None  # None without a date
 
@@ -90,15 +90,15 @@ def _is_old(created: object) -> bool | None:
     return None
 
 
-def _standing(document: Document) -> tuple[list[SiteAction], int]:
+def _standing(document: Document) -> tuple[list[OnlineAction], int]:
     actions = document.content.get("actions")
     if not isinstance(actions, list):
         raise InputError(document.fault("actions", "expected a list of actions"))
     if len(actions) > MAX_ACTIONS:
         raise InputError(document.fault("actions", f"more than {MAX_ACTIONS:,}, the limit"))
-    standing: list[SiteAction] = []
-    messages: list[SiteAction] = []
-    undone: list[list[SiteAction]] = []
+    standing: list[OnlineAction] = []
+    messages: list[OnlineAction] = []
+    undone: list[list[OnlineAction]] = []
     last = 0
     for action in actions:
         if not isinstance(action, dict) or not isinstance(action.get("type"), str):
@@ -123,8 +123,8 @@ def _standing(document: Document) -> tuple[list[SiteAction], int]:
 
 
 def _take_back(
-    document: Document, standing: list[SiteAction], undo: SiteAction
-) -> list[SiteAction]:
+    document: Document, standing: list[OnlineAction], undo: OnlineAction
+) -> list[OnlineAction]:
     after = number_or_none(undo.get("action_id"))
     if after is None and undo.get("action_id") is not None:
         raise InputError(document.fault(f"action {undo['id']}", "action_id is no whole number"))

@@ -18,7 +18,7 @@ TREASURY = -3
 PRESIDENTS = 0  # the number of the president's certificate
 
 
-class Ledger:
+class OnlineIds:
     """Each holder's certificates and trains stand in their order of arrival."""
 
     def __init__(self, board: Board) -> None:
@@ -88,14 +88,14 @@ class Ledger:
             for seat, player in enumerate(state.players):
                 if player.shares[MKT] % 2:
                     self._give(MKT, [1], seat)
-        for corporation, company in enumerate(state.corporations):
+        for corporation, railway in enumerate(state.corporations):
             held = self.certificates[corporation]
-            if company.president != NONE and PRESIDENTS not in held[company.president]:
+            if railway.president != NONE and PRESIDENTS not in held[railway.president]:
                 holder = self.certificate_holder(corporation, PRESIDENTS)
                 if holder != IPO:
-                    self._give(corporation, held[company.president][:2], holder)
-                self._give(corporation, [PRESIDENTS], company.president)
-            if company.closed:
+                    self._give(corporation, held[railway.president][:2], holder)
+                self._give(corporation, [PRESIDENTS], railway.president)
+            if railway.closed:
                 for owned in self.trains:
                     owned[POOL] += owned[corporation]
                     owned[corporation].clear()

@@ -8,8 +8,8 @@ from sim.files.documents import Document
 from sim.game import Recording
 from sim.game1870 import moves as move
 from sim.game1870.components import CORPORATIONS, TILES
-from sim.game1870.files.online.download import SiteAction, entity_key, read_download
-from sim.game1870.files.online.ids import PRESIDENTS, Ledger
+from sim.game1870.files.online.download import OnlineAction, entity_key, read_download
+from sim.game1870.files.online.ids import PRESIDENTS, OnlineIds
 from sim.game1870.files.online.translating import translate
 from sim.game1870.game import MEMORY, Game1870
 from sim.game1870.moves import Move
@@ -30,14 +30,14 @@ _ONCE_MORE_PLENTIFUL = (TILES.index("5"), TILES.index("6"))
 _ENTITY_TYPES = ("player", "corporation", "company")
 
 
-class SiteRecording(Recording):
+class OnlineRecording(Recording):
     game: Game1870
 
     def __init__(self, document: Document) -> None:
         self.document, self.download = document, read_download(document)
         self.game = Game1870(self.download.setup, self.download.players)
         self.numbers = [action["id"] for action in self.download.actions]
-        self.ledger = Ledger(self.game.board)
+        self.ids = OnlineIds(self.game.board)
         self._warned: set[str] = set()
 
     def play(self, index: int) -> str:
@@ -50,7 +50,7 @@ class SiteRecording(Recording):
             "_", " "
         )
 
-    def _play(self, action: SiteAction, index: int) -> str:
+    def _play(self, action: OnlineAction, index: int) -> str:
         game, state, kind = self.game, self.game.state, str(action.get("type"))
         if kind in ("message", "log") or kind.startswith("program_"):
             return ""
@@ -64,7 +64,7 @@ class SiteRecording(Recording):
             raise IllegalAction(reasons.SENTENCES[reasons.GAME_IS_OVER])
         self._check_entity(action)
         seat, buyer = engine.acting_seat(game.board, state), engine.deciding_corporation(state)
-        chosen, ids, routes = translate(action, state, self.ledger, seat)
+        chosen, ids, routes = translate(action, state, self.ids, seat)
         lent = 0
         if self.download.is_old is not False:
             lent = self._lend_tile(chosen)
@@ -78,14 +78,14 @@ class SiteRecording(Recording):
             state.supply[chosen.which // 6] -= lent
         if state.offer.to:
             game.play(Move(move.ACCEPT))
-        self.ledger.record(
+        self.ids.record(
             entry if chosen.kind == move.PROTECT else chosen, seat, buyer, list(ids), state
         )
         rules = game.board.rules
         rules.connection_keeps_order = rules.connection_ignores_length = 0
         return "" if chosen.kind == move.CHECK else words
 
-    def _check_entity(self, action: SiteAction) -> None:
+    def _check_entity(self, action: OnlineAction) -> None:
         game, state, entity = self.game, self.game.state, entity_key(action.get("entity"))
         seat, step = engine.acting_seat(game.board, state), current_step(state)
         sort = action.get("entity_type")
@@ -159,7 +159,7 @@ class SiteRecording(Recording):
             warnings.warn(self.document.fault(place, cause), InputWarning, stacklevel=2)
 
 
-def _parts(action: SiteAction) -> Iterator[SiteAction]:
+def _parts(action: OnlineAction) -> Iterator[OnlineAction]:
     yield action
     following = action.get("auto_actions") or []
     if not isinstance(following, list) or not all(isinstance(part, dict) for part in following):

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from sim.errors import IllegalAction, quoted, unknown
 from sim.game1870 import moves as move
 from sim.game1870.components import CORPORATIONS, DIESEL, HEXES, PRIVATES, TILES, TRAINS
-from sim.game1870.files.online.download import SiteAction, number_or_none
-from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, Ledger
+from sim.game1870.files.online.download import OnlineAction, number_or_none
+from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, OnlineIds
 from sim.game1870.map.chosen_routes import PlayedRoute
 from sim.game1870.moves import IPO, POOL, Move
 from sim.game1870.rules import reasons
@@ -32,7 +32,7 @@ def index_of(what: str, name: object, names: Sequence[str]) -> int:
     return names.index(name)
 
 
-def _field(action: SiteAction, key: str, kind: type) -> Any:
+def _field(action: OnlineAction, key: str, kind: type) -> Any:
     value = action.get(key)
     read = number_or_none(value, _MAX_PRICE) if kind is int else value
     if type(read) is not kind:
@@ -46,7 +46,7 @@ def _copy(what: str, text: object, names: Sequence[str], mark: str = "-") -> tup
     return index_of(what, found[1], names), int(found[2])
 
 
-def translate(action: SiteAction, state: State, ledger: Ledger, seat: int) -> Translated:
+def translate(action: OnlineAction, state: State, ids: OnlineIds, seat: int) -> Translated:
     """`seat` is the player who must act. Raises IllegalAction."""
     match action.get("type"):
         case "pass":
@@ -63,21 +63,21 @@ def translate(action: SiteAction, state: State, ledger: Ledger, seat: int) -> Tr
                 raise IllegalAction('share_price is not "price,row,column"')
             return Translated(Move(move.PAR, corporation, price=int(par[0][:-1])))
         case "buy_shares":
-            return _purchase(action, state, ledger)
+            return _purchase(action, state, ids)
         case "sell_shares":
-            return _sale(action, ledger, seat)
+            return _sale(action, ids, seat)
         case "lay_tile":
             return _lay(action)
         case "place_token":
-            return Translated(Move(move.STATION, _city(action, ledger)))
+            return Translated(Move(move.STATION, _city(action, ids)))
         case "run_routes":
-            return Translated(Move(move.RUN), routes=_routes(action, state, ledger))
+            return Translated(Move(move.RUN), routes=_routes(action, state, ids))
         case "dividend":
             return Translated(
                 Move(move.DIVIDEND, index_of("dividend", action.get("kind"), DIVIDENDS))
             )
         case "buy_train" | "discard_train":
-            return _train(action, state, ledger)
+            return _train(action, state, ids)
         case "assign":
             return Translated(_assignment(action, state))
         case "destination_connection":
@@ -93,7 +93,7 @@ def translate(action: SiteAction, state: State, ledger: Ledger, seat: int) -> Tr
     raise IllegalAction(f"1870 has no action of the type {quoted(action.get('type'))}")
 
 
-def _certificates(action: SiteAction) -> tuple[int, list[int], int]:
+def _certificates(action: OnlineAction) -> tuple[int, list[int], int]:
     """The corporation, the certificates' numbers and the tenths that change hands."""
     named = [_copy("share", text, CORPORATIONS, "_") for text in _field(action, "shares", list)]
     numbers = [number for _, number in named]
@@ -108,7 +108,7 @@ def _certificates(action: SiteAction) -> tuple[int, list[int], int]:
     return named[0][0], numbers, percent // 10
 
 
-def _purchase(action: SiteAction, state: State, ledger: Ledger) -> Translated:
+def _purchase(action: OnlineAction, state: State, ids: OnlineIds) -> Translated:
     corporation, numbers, tenths = _certificates(action)
     if current_step(state) == PROTECTION_STEP:
         if (corporation, tenths) != (state.sales[0].corporation, state.sales[0].shares):
@@ -116,7 +116,7 @@ def _purchase(action: SiteAction, state: State, ledger: Ledger) -> Translated:
         return Translated(Move(move.PROTECT), numbers)
     if tenths != 1 or PRESIDENTS in numbers:
         raise IllegalAction("a purchase or redemption is of one 10% share")
-    holder = ledger.certificate_holder(corporation, numbers[0])
+    holder = ids.certificate_holder(corporation, numbers[0])
     if action.get("entity_type") == "corporation":
         if action.get("entity") != CORPORATIONS[corporation] or holder in (IPO, TREASURY):
             raise IllegalAction("a corporation redeems its own share, from the pool or a player")
@@ -126,9 +126,9 @@ def _purchase(action: SiteAction, state: State, ledger: Ledger) -> Translated:
     return Translated(Move(move.BUY, corporation, holder), numbers)
 
 
-def _sale(action: SiteAction, ledger: Ledger, seat: int) -> Translated:
+def _sale(action: OnlineAction, ids: OnlineIds, seat: int) -> Translated:
     corporation, numbers, tenths = _certificates(action)
-    held = ledger.certificates[corporation]
+    held = ids.certificates[corporation]
     if action.get("entity_type") == "corporation":
         if action.get("entity") != CORPORATIONS[corporation] or set(numbers) != set(held[TREASURY]):
             raise IllegalAction("a corporation reissues all its own redeemed shares at once")
@@ -138,8 +138,8 @@ def _sale(action: SiteAction, ledger: Ledger, seat: int) -> Translated:
     return Translated(Move(move.SELL, corporation, tenths), numbers)
 
 
-def _lay(action: SiteAction) -> Translated:
-    place = index_of("hex", action.get("hex"), HEXES)
+def _lay(action: OnlineAction) -> Translated:
+    hex_index = index_of("hex", action.get("hex"), HEXES)
     tile, copy = _copy("tile", action.get("tile"), TILES)
     if (rotation := _field(action, "rotation", int)) > 5:
         raise IllegalAction(f"a rotation is 0 to 5, not {rotation}")
@@ -147,28 +147,28 @@ def _lay(action: SiteAction) -> Translated:
     if by_private and action.get("entity") != "MRBC":
         raise IllegalAction("the bridge is the only private that lays a tile")
     return Translated(
-        Move(move.BRIDGE_LAY if by_private else move.LAY, place, tile * 6 + rotation), [copy]
+        Move(move.BRIDGE_LAY if by_private else move.LAY, hex_index, tile * 6 + rotation), [copy]
     )
 
 
-def _city(action: SiteAction, ledger: Ledger) -> int:
+def _city(action: OnlineAction, ids: OnlineIds) -> int:
     city = _field(action, "city", str)
     if (name := city.partition("-")[0]) in HEXES:
         return HEXES.index(name)
     tile = _copy("tile", city.rpartition("-")[0], TILES)
-    for place, laid in ledger.tiles.items():
+    for hex_index, laid in ids.tiles.items():
         if laid == tile:
-            return place
+            return hex_index
     raise IllegalAction(f"the city {quoted(city)} is not on the map")
 
 
-def _routes(action: SiteAction, state: State, ledger: Ledger) -> list[PlayedRoute]:
+def _routes(action: OnlineAction, state: State, ids: OnlineIds) -> list[PlayedRoute]:
     routes, seen = [], set()
     for route in _field(action, "routes", list):
         if not isinstance(route, dict):
             raise IllegalAction("each route needs a train and connections")
         kind, copy = train = _copy("train", route.get("train"), TRAINS)
-        if train in seen or ledger.train_holder(kind, copy) != deciding_corporation(state):
+        if train in seen or ids.train_holder(kind, copy) != deciding_corporation(state):
             raise IllegalAction(f"the corporation has no train {route['train']} left to run")
         seen.add(train)
         connections = _field(route, "connections", list)
@@ -179,9 +179,9 @@ def _routes(action: SiteAction, state: State, ledger: Ledger) -> list[PlayedRout
     return routes
 
 
-def _train(action: SiteAction, state: State, ledger: Ledger) -> Translated:
+def _train(action: OnlineAction, state: State, ids: OnlineIds) -> Translated:
     kind, copy = _copy("train", action.get("train"), TRAINS)
-    holder = ledger.train_holder(kind, copy)
+    holder = ids.train_holder(kind, copy)
     if holder is None:
         raise IllegalAction(reasons.SENTENCES[reasons.NO_SUCH_TRAIN])
     if action["type"] == "discard_train":
@@ -192,14 +192,18 @@ def _train(action: SiteAction, state: State, ledger: Ledger) -> Translated:
     if not action.get("exchange"):
         return Translated(Move(move.BUY_TRAIN, kind, holder, price), [copy])
     given, given_copy = _copy("train", action["exchange"], TRAINS)
-    owner = ledger.train_holder(given, given_copy)
+    owner = ids.train_holder(given, given_copy)
     if kind != DIESEL or holder >= 0 or owner != deciding_corporation(state):
         raise IllegalAction(reasons.SENTENCES[reasons.NO_TRADE_IN])
     return Translated(Move(move.TRADE_IN, given, holder), [copy, given_copy])
 
 
-def _assignment(action: SiteAction, state: State) -> Move:
-    place = index_of("hex", action.get("target"), HEXES)
+def _assignment(action: OnlineAction, state: State) -> Move:
+    hex_index = index_of("hex", action.get("target"), HEXES)
     if index_of("private with a token", action.get("entity"), ["SCC", "GSC"]) == 0:
-        return Move(move.PLACE_CATTLE, place)
-    return Move(move.CLOSE_PORT) if place == state.layout.port_hex else Move(move.PLACE_PORT, place)
+        return Move(move.PLACE_CATTLE, hex_index)
+    return (
+        Move(move.CLOSE_PORT)
+        if hex_index == state.layout.port_hex
+        else Move(move.PLACE_PORT, hex_index)
+    )

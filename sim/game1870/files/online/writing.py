@@ -19,8 +19,8 @@ from sim.game1870.components import (
     TILES,
     TRAINS,
 )
-from sim.game1870.files.online.download import SiteAction
-from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, Ledger
+from sim.game1870.files.online.download import OnlineAction
+from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, OnlineIds
 from sim.game1870.files.online.translating import CHOICES, DIVIDENDS
 from sim.game1870.game import Game1870
 from sim.game1870.map.chosen_routes import PlayedRoute
@@ -46,12 +46,12 @@ _END_REASONS = {
 }
 
 
-class SiteWriter:
+class OnlineWriter:
     """Plays moves on a game at its start, and keeps their record."""
 
     def __init__(self, game: Game1870) -> None:
-        self.game, self.ledger = game, Ledger(game.board)
-        self.actions: list[SiteAction] = []
+        self.game, self.ids = game, OnlineIds(game.board)
+        self.actions: list[OnlineAction] = []
         self._sold: dict[int, list[int]] = {}  # each stock's last block, which a protection repeats
         self._connecting: list[str] = []  # the last check's list, as it stands in the record
 
@@ -73,7 +73,7 @@ class SiteWriter:
         kind, fields = self._fields(dealt, ids)
         waiting = _connecting(state)
         game.play(chosen, routes)
-        self.ledger.record(dealt, seat, buyer, ids, state)
+        self.ids.record(dealt, seat, buyer, ids, state)
         action = {"type": kind, **entity}
         if dealt.kind == move.CHECK:
             self._connecting = action["corporations"] = _connecting(state)
@@ -110,7 +110,7 @@ class SiteWriter:
             actions.append({"type": "end_game", **ender, "id": len(actions) + 1})
         return content | {"actions": actions}
 
-    def _entity(self, chosen: Move, seat: int) -> SiteAction:
+    def _entity(self, chosen: Move, seat: int) -> OnlineAction:
         state = self.game.state
         if chosen.kind in _BY_PRIVATE:
             return {"entity": PRIVATES[_BY_PRIVATE[chosen.kind]], "entity_type": "company"}
@@ -128,7 +128,7 @@ class SiteWriter:
     def _ids(self, chosen: Move, seat: int, buyer: int) -> list[int]:
         """As `Ledger.record` takes them: the oldest of whatever changes hands."""
         kind, what, which, _ = chosen
-        certificates, trains = self.ledger.certificates, self.ledger.trains
+        certificates, trains = self.ids.certificates, self.ids.trains
         match kind:
             case move.BUY | move.REDEEM:
                 return [n for n in certificates[what][which] if n != PRESIDENTS][:1]
@@ -140,14 +140,14 @@ class SiteWriter:
             case move.REISSUE:
                 return list(certificates[what][TREASURY])
             case move.LAY | move.BRIDGE_LAY:
-                return [self.ledger.free_copy(which // 6)]
+                return [self.ids.free_copy(which // 6)]
             case move.BUY_TRAIN | move.DISCARD:
                 return trains[what][which][:1]
             case move.TRADE_IN:
                 return [trains[DIESEL][which][0], trains[what][buyer][0]]
         return []
 
-    def _fields(self, chosen: Move, ids: list[int]) -> tuple[str, SiteAction]:
+    def _fields(self, chosen: Move, ids: list[int]) -> tuple[str, OnlineAction]:
         board, state = self.game.board, self.game.state
         kind, what, which, price = chosen
         match kind:
@@ -171,13 +171,13 @@ class SiteWriter:
                 tile = f"{TILES[which // 6]}-{ids[0]}"
                 return "lay_tile", {"hex": HEXES[what], "tile": tile, "rotation": which % 6}
             case move.STATION:
-                laid = self.ledger.tiles.get(what)
+                laid = self.ids.tiles.get(what)
                 tile = f"{TILES[laid[0]]}-{laid[1]}" if laid else f"{HEXES[what]}-0"
                 slot = state.layout.stations[what].bit_count()
                 return "place_token", {"city": f"{tile}-0", "slot": slot}
             case move.PLACE_CATTLE | move.PLACE_PORT | move.CLOSE_PORT:
-                place = state.layout.port_hex if kind == move.CLOSE_PORT else what
-                return "assign", {"target": HEXES[place], "target_type": "hex"}
+                hex_index = state.layout.port_hex if kind == move.CLOSE_PORT else what
+                return "assign", {"target": HEXES[hex_index], "target_type": "hex"}
             case move.DIVIDEND:
                 return "dividend", {"kind": DIVIDENDS[what]}
             case move.BUY_TRAIN:
@@ -192,9 +192,9 @@ class SiteWriter:
         bare = {move.RUN: "run_routes", move.CHECK: "destination_connection", move.PASS: "pass"}
         return bare.get(kind, "bankrupt"), {}
 
-    def _routes(self, run: Run, corporation: int) -> list[SiteAction]:
+    def _routes(self, run: Run, corporation: int) -> list[OnlineAction]:
         """With no `revenue`, which the site would trust without checking the route."""
-        idle = [list(holders[corporation]) for holders in self.ledger.trains]
+        idle = [list(holders[corporation]) for holders in self.ids.trains]
         return [
             {
                 "train": f"{route.train}-{idle[TRAINS.index(route.train)].pop(0)}",
@@ -214,7 +214,7 @@ def _connecting(state: states.State) -> list[str]:
     return [CORPORATIONS[number] for number in state.connecting.tolist()[: state.connecting_count]]
 
 
-def _block(corporation: int, numbers: list[int], tenths: int) -> SiteAction:
+def _block(corporation: int, numbers: list[int], tenths: int) -> OnlineAction:
     shares = [f"{CORPORATIONS[corporation]}_{number}" for number in numbers]
     return {"shares": shares, "percent": 10 * tenths}
 

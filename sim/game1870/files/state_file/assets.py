@@ -23,7 +23,7 @@ from sim.game1870.map.editing import put_station, slot_count
 from sim.game1870.map.layout import Layout, train_count
 from sim.game1870.map.plausibility import oddities
 from sim.game1870.notation.names import hex_label, private_number, train_number
-from sim.game1870.state import AUCTION_ROUND, CLOSED, COMPANY, UNSOLD, State
+from sim.game1870.state import AUCTION_ROUND, CLOSED, CORPORATION_OWNER, UNSOLD, State
 
 KEYS = ("bank", "bank_broken", "bank_trains", "pool_trains", "bridge_used", "auction_prices")
 CORPORATION_KEYS = ("cash", "privates", "operated", "connected", "revenue")
@@ -32,7 +32,7 @@ CORPORATION_KEYS = ("cash", "privates", "operated", "connected", "revenue")
 def money_left(board: Board, state: State) -> int:
     """What the bank holds if no money has gone astray."""
     players = sum(player.cash for player in state.players)
-    return board.bank - players - sum(company.cash for company in state.corporations)
+    return board.bank - players - sum(railway.cash for railway in state.corporations)
 
 
 def trains_left(board: Board, state: State, kind: int) -> int:
@@ -48,7 +48,7 @@ def _in_play(state: State, kind: int) -> int:
 
 
 def stations_of(layout: Layout, corporation: int) -> int:
-    return sum(layout.stations[place] >> corporation & 1 for place in range(HEX_COUNT))
+    return sum(layout.stations[hex_index] >> corporation & 1 for hex_index in range(HEX_COUNT))
 
 
 def read_assets(draft: Draft) -> None:
@@ -56,8 +56,8 @@ def read_assets(draft: Draft) -> None:
         player.cash = section.number("cash")
         if "cash" not in section:
             section.fault("cash", "missing; a state gives each player's cash")
-    for corporation, company in enumerate(draft.state.corporations):
-        if company.cell != NONE:
+    for corporation, railway in enumerate(draft.state.corporations):
+        if railway.cell != NONE:
             _read_corporation(draft, corporation)
     _check_homes(draft)
     _read_privates(draft)
@@ -67,36 +67,36 @@ def read_assets(draft: Draft) -> None:
 
 
 def _read_corporation(draft: Draft, corporation: int) -> None:
-    section, company = draft.corporations[corporation], draft.state.corporations[corporation]
+    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
     layout, charter = draft.state.layout, draft.board.charters[corporation]
     bit = 1 << corporation
     on_map = bool(layout.destination_tokens[charter.destination] & bit)
-    company.cash, company.revenue = section.number("cash"), section.number("revenue")
+    railway.cash, railway.revenue = section.number("cash"), section.number("revenue")
     count, trains = stations_of(layout, corporation), train_count(layout, corporation)
-    company.connected = section.flag("connected", on_map or count > charter.stations)
-    in_business = count or trains or company.connected or company.treasury or company.revenue
-    capital = 10 * (company.par or draft.board.price[company.cell])
-    spent = "stations" not in section and "cash" in section and company.cash != capital
-    company.operated = section.flag("operated", in_business or (company.floated and spent))
-    if not company.floated:
-        if in_business or company.operated or company.cash or section.table.get("privates"):
-            cause = f"with {company.ipo}0% unsold it has not floated, so can have no cash or trains"
+    railway.connected = section.flag("connected", on_map or count > charter.stations)
+    in_business = count or trains or railway.connected or railway.treasury or railway.revenue
+    capital = 10 * (railway.par or draft.board.price[railway.cell])
+    spent = "stations" not in section and "cash" in section and railway.cash != capital
+    railway.operated = section.flag("operated", in_business or (railway.floated and spent))
+    if not railway.floated:
+        if in_business or railway.operated or railway.cash or section.table.get("privates"):
+            cause = f"with {railway.ipo}0% unsold it has not floated, so can have no cash or trains"
             section.fault("", f"{cause}; give `pool` if some of those shares are there")
         return
-    if company.operated and "cash" not in section:
+    if railway.operated and "cash" not in section:
         section.warn("cash", "missing; taken as $0")
-    if (in_business or company.operated) and not layout.stations[charter.home] & bit:
+    if (in_business or railway.operated) and not layout.stations[charter.home] & bit:
         with draft.faults.at(section.where("stations")):
             put_station(draft.board, layout, corporation, charter.home)
             count += 1
             if section.table.get("stations"):
                 section.warn("stations", f"its home, {hex_label(charter.home)}, has been added")
-    kept = company.connected and not on_map
-    company.stations_placed = count
-    company.spare_station = int(kept and count <= charter.stations)
+    kept = railway.connected and not on_map
+    railway.stations_placed = count
+    railway.spare_station = int(kept and count <= charter.stations)
     if count > charter.stations + kept:
         section.fault("stations", f"{count} stations, but it has only {charter.stations + kept}")
-    if on_map and not company.connected:
+    if on_map and not railway.connected:
         section.fault("connected", "its destination token is on the map, so it has connected")
     if on_map and layout.stations[charter.destination] & bit:
         section.fault("stations", "leave the destination token out of these")
@@ -104,17 +104,17 @@ def _read_corporation(draft: Draft, corporation: int) -> None:
 
 def _check_homes(draft: Draft) -> None:
     layout = draft.state.layout
-    for corporation, company in enumerate(draft.state.corporations):
+    for corporation, railway in enumerate(draft.state.corporations):
         home = draft.board.charters[corporation].home
         full = layout.stations[home].bit_count() >= slot_count(draft.board, layout, home)
-        if full and not (company.stations_placed or company.closed or company.operated):
+        if full and not (railway.stations_placed or railway.closed or railway.operated):
             cause = f"{hex_label(home)} is full, but a slot there is reserved for its home"
             draft.corporations[corporation].fault("", f"{cause}; if it has closed, say so")
 
 
 def _read_privates(draft: Draft) -> None:
     board, state = draft.board, draft.state
-    owners = [*enumerate(draft.players), *enumerate(draft.corporations, COMPANY)]
+    owners = [*enumerate(draft.players), *enumerate(draft.corporations, CORPORATION_OWNER)]
     owned: dict[int, str] = {}
     for private, data in enumerate(board.privates):
         for_sale = state.round == AUCTION_ROUND and not data.removed
@@ -149,11 +149,11 @@ def _read_privates(draft: Draft) -> None:
 def _read_tokens(draft: Draft) -> None:
     """A token on the map shows who owns its private, unless that has closed."""
     state, layout = draft.state, draft.state.layout
-    for key, private, place, owner in (
+    for key, private, hex_index, owner in (
         ("cattle", CATTLE, layout.cattle_hex, layout.cattle_owner),
         ("port", PORT, layout.port_hex, layout.port_owner),
     ):
-        if place == NONE:
+        if hex_index == NONE:
             continue
         if layout.phase >= PHASE_5:
             draft.top.fault(key, "the token left the map with the first 6-train")
@@ -164,7 +164,7 @@ def _read_tokens(draft: Draft) -> None:
         else:
             is_open = layout.phase < PHASE_4 and state.corporations[owner].floated
             is_open = is_open and (private == CATTLE or layout.port_open)
-            holder = COMPANY + owner if is_open else CLOSED
+            holder = CORPORATION_OWNER + owner if is_open else CLOSED
             if state.private_owner[private] not in (holder, CLOSED):
                 fate = f"belongs to {CORPORATIONS[owner]}" if is_open else "has closed"
                 draft.top.fault(key, f"this token shows that {PRIVATES[private]} {fate}")

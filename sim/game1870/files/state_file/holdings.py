@@ -22,9 +22,9 @@ def over_60_in_zone(board: Board, state: State, seat: int) -> int:
     """The stocks that a player holds more than 60% of while they are green or brown, as bits."""
     return sum(
         1 << number
-        for number, company in enumerate(state.corporations)
+        for number, railway in enumerate(state.corporations)
         if state.players[seat].shares[number] > HOLDING_LIMIT
-        and allows_over_60(board, company.cell)
+        and allows_over_60(board, railway.cell)
     )
 
 
@@ -46,11 +46,11 @@ def read_holdings(draft: Draft) -> None:
                 unread.add(corporation)
     for corporation in range(CORPORATION_COUNT):
         held = [player.shares[corporation] for player in state.players[: len(draft.names)]]
-        company = state.corporations[corporation]
-        if company.cell == NONE:
+        railway = state.corporations[corporation]
+        if railway.cell == NONE:
             _read_unstarted(draft, corporation, sum(held))
         elif corporation in unread:
-            company.president, company.floated = 0, 1
+            railway.president, railway.floated = 0, 1
         else:
             _read_rest(draft, corporation, sum(held), in_percent)
             _read_president(draft, corporation, held)
@@ -74,9 +74,9 @@ def _tenths(value: object, in_percent: bool) -> int:
 
 
 def _read_unstarted(draft: Draft, corporation: int, held: int) -> None:
-    section, company = draft.corporations[corporation], draft.state.corporations[corporation]
+    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
     name = CORPORATIONS[corporation]
-    if company.closed:
+    if railway.closed:
         if held:
             section.fault("closed", f"players still hold {held}0% of {name}")
     elif held > (corporation == MKT):
@@ -84,11 +84,11 @@ def _read_unstarted(draft: Draft, corporation: int, held: int) -> None:
     elif given := [key for key, value in section.table.items() if value and key != "ipo"]:
         section.fault("price", f"missing; a corporation with `{given[0]}` needs one")
     else:
-        company.ipo -= held
+        railway.ipo -= held
 
 
 def _read_rest(draft: Draft, corporation: int, held: int, in_percent: bool) -> None:
-    section, company = draft.corporations[corporation], draft.state.corporations[corporation]
+    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
     known, given = len(draft.faults.found), {}
     for holder, other in _HOLDERS.items():
         if holder in section and other in section:
@@ -98,30 +98,30 @@ def _read_rest(draft: Draft, corporation: int, held: int, in_percent: bool) -> N
                 given[holder] = section.read(key, lambda value: _tenths(value, in_percent), 0)
     total = held + sum(given.values())
     left_out = [holder for holder in _HOLDERS if holder not in given]
-    company.ipo, company.floated = 0, 1
+    railway.ipo, railway.floated = 0, 1
     if len(draft.faults.found) > known:
         return
     if total > 10 or (total < 10 and not left_out):
         section.fault("", f"its shares add up to {total}0%, of which the players hold {held}0%")
         return
     given |= dict.fromkeys(left_out[:1], 10 - total)
-    company.ipo, company.pool, company.treasury = (given.get(holder, 0) for holder in _HOLDERS)
-    company.floated = int(10 - company.ipo >= draft.board.charters[corporation].float_shares)
-    if company.pool > POOL_LIMIT:
-        section.fault("pool", f"holds {company.pool}0%, but the limit is {POOL_LIMIT}0%")
-    if company.treasury and held + company.pool < IN_PUBLIC_HANDS:
+    railway.ipo, railway.pool, railway.treasury = (given.get(holder, 0) for holder in _HOLDERS)
+    railway.floated = int(10 - railway.ipo >= draft.board.charters[corporation].float_shares)
+    if railway.pool > POOL_LIMIT:
+        section.fault("pool", f"holds {railway.pool}0%, but the limit is {POOL_LIMIT}0%")
+    if railway.treasury and held + railway.pool < IN_PUBLIC_HANDS:
         section.fault("treasury", "a redemption leaves six shares with the players and the pool")
 
 
 def _read_president(draft: Draft, corporation: int, held: list[int]) -> None:
-    section, company = draft.corporations[corporation], draft.state.corporations[corporation]
+    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
     largest = [seat for seat, shares in enumerate(held) if shares == max(held)]
-    company.president = section.read("president", draft.seat, largest[0])
+    railway.president = section.read("president", draft.seat, largest[0])
     names = " and ".join(draft.names[seat] for seat in largest)
     if max(held) < 2:
         name = CORPORATIONS[corporation]
         section.fault("president", f"no player holds the 20% of {name} that a president needs")
-    elif company.president not in largest:
+    elif railway.president not in largest:
         section.fault("president", f"must be a largest holder: {names}")
     elif len(largest) > 1 and "president" not in section:
         section.fault("president", f"missing; {names} hold {max(held)}0% each, so say which")

@@ -23,18 +23,18 @@ def cells_of(board: Board, price: int) -> list[int]:
 def read_prices(draft: Draft) -> None:
     board, state = draft.board, draft.state
     pars = [board.price[cell] for cell in range(1, COLUMNS)]
-    for section, company in zip(draft.corporations, state.corporations, strict=True):
-        company.closed = section.flag("closed")
-        if company.closed:
-            company.ipo = 0
+    for section, railway in zip(draft.corporations, state.corporations, strict=True):
+        railway.closed = section.flag("closed")
+        if railway.closed:
+            railway.ipo = 0
             for key in section.table:
                 if key != "closed" and section.table[key]:
                     section.fault(key, "a closed corporation has nothing; leave this out")
         elif any(key in section for key in ("price", "cell", "par")):
-            company.par = section.number("par")
-            if "par" in section and company.par not in pars:
+            railway.par = section.number("par")
+            if "par" in section and railway.par not in pars:
                 section.fault("par", f"a par is one of {', '.join(map(str, pars))}")
-            company.cell = _cell(board, section, company.par)
+            railway.cell = _cell(board, section, railway.par)
     started = [n for n in draft.listed if state.corporations[n].cell != NONE]
     started.sort(key=lambda number: draft.corporations[number].number("stack", 1, 10, 1))
     for state.arrivals, number in enumerate(started, 1):
@@ -85,16 +85,16 @@ def settle_pars(draft: Draft) -> None:
     """A par that is left out matters only while the initial offering holds shares."""
     board = draft.board
     pars = [par_price(board, index) for index in range(PAR_COUNT)]
-    for section, company in zip(draft.corporations, draft.state.corporations, strict=True):
-        if company.cell == NONE:
+    for section, railway in zip(draft.corporations, draft.state.corporations, strict=True):
+        if railway.cell == NONE:
             continue
         if "par" not in section:
-            price = board.price[company.cell]
-            company.par = min(pars, key=lambda par: abs(par - price))
-            if company.ipo and (company.operated or company.par != price):
-                section.warn("par", f"missing; the unsold shares are taken to cost ${company.par}")
-        if "cash" not in section and company.floated and not company.operated:
-            company.cash = 10 * company.par
-        company.reissued = section.flag("reissued", company.par > max(pars))
-        if company.reissued and not company.operated:
+            price = board.price[railway.cell]
+            railway.par = min(pars, key=lambda par: abs(par - price))
+            if railway.ipo and (railway.operated or railway.par != price):
+                section.warn("par", f"missing; the unsold shares are taken to cost ${railway.par}")
+        if "cash" not in section and railway.floated and not railway.operated:
+            railway.cash = 10 * railway.par
+        railway.reissued = section.flag("reissued", railway.par > max(pars))
+        if railway.reissued and not railway.operated:
             section.fault("par", "only a corporation that has operated can have reissued shares")

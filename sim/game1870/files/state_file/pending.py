@@ -14,7 +14,14 @@ from sim.game1870.rules.stock.shares import POOL_LIMIT
 from sim.game1870.state import OPERATING_ROUND, STOCK_ROUND
 
 KEYS = ("this_turn", "connection", "connection_run")
-DEEDS = ["sold", "bought_pool", "bought_ipo", "started", "bought_private", "for_corporation"]
+ACTIONS_TAKEN = [
+    "sold",
+    "bought_pool",
+    "bought_ipo",
+    "started",
+    "bought_private",
+    "for_corporation",
+]
 CONNECTION_STEPS = ["destination", "run", "dividend"]
 _TURN_KEYS = (
     *("deeds", "bought_last", "bought", "sales", "protector"),
@@ -29,7 +36,7 @@ def read_pending(draft: Draft) -> None:
     if section.table and state.round not in (STOCK_ROUND, OPERATING_ROUND):
         section.fault("", "belongs to a stock round or an operating round")
         return
-    turn.deeds = section.bits("deeds", choice("deed", DEEDS))
+    turn.actions_taken = section.bits("deeds", choice("deed", ACTIONS_TAKEN))
     turn.bought_last, turn.bought = section.flag("bought_last"), section.bits("bought")
     turn.protector = section.read("protector", draft.seat, NONE) + 1
     turn.refusals = section.number("refusals", 0, engine.REFUSALS_LIMIT)
@@ -38,7 +45,8 @@ def read_pending(draft: Draft) -> None:
     for number, value in enumerate(sales, 1):
         place = section.where(f"sales.{number}")
         _read_sale(
-            draft, Section(place, draft.faults.table(place, value, _SALE_KEYS), draft.faults)
+            draft,
+            Section(place, draft.faults.table(place, value, _SALE_KEYS), draft.faults),
         )
     _read_connections(draft)
     if "offer" in section and not draft.faults.found:  # the rules need a sound state
@@ -53,13 +61,13 @@ def _read_sale(draft: Draft, section: Section) -> None:
     if corporation == NONE or "seller" not in section:
         section.fault("", "a sale names its `corporation` and its `seller`")
         return
-    company, sale = state.corporations[corporation], state.sales[state.sales_count]
+    railway, sale = state.corporations[corporation], state.sales[state.sales_count]
     sale.corporation, sale.shares = corporation, section.number("shares", 1, POOL_LIMIT, 1)
     sale.seller = section.read("seller", draft.seat, state.seat)
-    sale.president = section.read("president", draft.seat, company.president)
-    if sale.shares > company.pool:
+    sale.president = section.read("president", draft.seat, railway.president)
+    if sale.shares > railway.pool:
         section.fault(
-            "shares", f"the pool holds only {company.pool} of {CORPORATIONS[corporation]}"
+            "shares", f"the pool holds only {railway.pool} of {CORPORATIONS[corporation]}"
         )
     elif turn.sold >> corporation & 1:
         section.fault("corporation", reasons.SENTENCES[reasons.ONE_BLOCK])
@@ -71,7 +79,7 @@ def _read_sale(draft: Draft, section: Section) -> None:
         state.sales_count += 1
         turn.sold |= 1 << corporation
         if in_stock_round:
-            turn.deeds |= states.SOLD
+            turn.actions_taken |= states.SOLD
             state.players[sale.seller].sold |= 1 << corporation
 
 
@@ -94,14 +102,14 @@ def _read_connections(draft: Draft) -> None:
     state.connection_revenue = section.number("revenue")
     for state.connecting_count, corporation in enumerate(waiting, 1):
         state.connecting[state.connecting_count - 1] = corporation
-        company, name = state.corporations[corporation], CORPORATIONS[corporation]
+        railway, name = state.corporations[corporation], CORPORATIONS[corporation]
         has_chosen = step > 0 and corporation == waiting[0]
-        if not company.stations_placed:
+        if not railway.stations_placed:
             section.fault("corporations", f"{name} has not operated")
-        elif company.connected and not has_chosen:
+        elif railway.connected and not has_chosen:
             section.fault("corporations", f"{name} has already made its connection run")
-        elif has_chosen and not company.connected:
-            company.connected = company.spare_station = 1
+        elif has_chosen and not railway.connected:
+            railway.connected = railway.spare_station = 1
     if not draft.faults.found and state.connection_step != states.CONNECTION_DIVIDEND_STEP:
         if not can_connect(draft.board, state.layout, MEMORY.scratch.routes, waiting[0]):
             name = CORPORATIONS[waiting[0]]

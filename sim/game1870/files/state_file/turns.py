@@ -22,7 +22,7 @@ from sim.game1870.notation.names import corporation_number, private_number
 from sim.game1870.rules import auction
 from sim.game1870.rules.operating.stations import place_station
 from sim.game1870.rules.operating.track import LAYS
-from sim.game1870.rules.operating.trains import find_crowded
+from sim.game1870.rules.operating.trains import find_over_train_limit
 from sim.game1870.rules.rounds import LAST_STOCK_ROUND
 from sim.game1870.state import (
     AUCTION_ROUND,
@@ -59,7 +59,7 @@ def read_round(draft: Draft) -> None:
     state, top = draft.state, draft.top
     begun = state.layout.phase or any(map(any, state.layout.trains.tolist()))
     begun = begun or any(state.layout.stations.tolist())
-    started = any(company.cell != NONE or company.closed for company in state.corporations)
+    started = any(railway.cell != NONE or railway.closed for railway in state.corporations)
     usual = OPERATING_ROUND if "operating" in top else STOCK_ROUND if started else AUCTION_ROUND
     state.round, stock_rounds, within = top.read("round", _round, (usual, 0, 0))
     if state.round != AUCTION_ROUND:
@@ -118,11 +118,11 @@ def _read_auction(draft: Draft) -> None:
         state.discount = top.number("discount", 0, board.privates[first].price - 1)
     sold = {SLSF: 2 * (state.corporations[SLSF].cell != NONE)}
     sold[MKT] = int(states.is_player(state.private_owner[MKT_PRIVATE]))
-    for number, company in enumerate(state.corporations):
-        if company.ipo != 10 - sold.get(number, 0) or company.stations_placed:
+    for number, railway in enumerate(state.corporations):
+        if railway.ipo != 10 - sold.get(number, 0) or railway.stations_placed:
             cause = "in the auction the only shares held come with the SLSF and MKT privates"
             draft.corporations[number].fault("", cause)
-    if state.layout.phase or max(state.private_owner.tolist()) >= states.COMPANY:
+    if state.layout.phase or max(state.private_owner.tolist()) >= states.CORPORATION_OWNER:
         top.fault("round", "the auction is in phase 1, before any corporation owns anything")
     for section, player in zip(draft.players, state.players, strict=False):
         for private, place, value in section.entries("bids", private_number):
@@ -145,9 +145,9 @@ def _read_stock_round(draft: Draft) -> None:
     _read_step(draft, states.SHARES_STEP, [states.SHARES_STEP, states.PROTECTION_STEP])
     for section, player in zip(draft.players, draft.state.players, strict=False):
         player.sold = section.bits("sold")
-    for section, company in zip(draft.corporations, draft.state.corporations, strict=True):
-        company.round_cash = section.number("round_cash", company.cash)
-        company.redeemed = section.flag("has_redeemed")
+    for section, railway in zip(draft.corporations, draft.state.corporations, strict=True):
+        railway.round_cash = section.number("round_cash", railway.cash)
+        railway.redeemed = section.flag("has_redeemed")
 
 
 def _read_operating_round(draft: Draft) -> None:
@@ -173,10 +173,10 @@ def _read_operating_round(draft: Draft) -> None:
             top.fault("order", f"{CORPORATIONS[number]} has not floated, or has closed")
     if missing := [CORPORATIONS[number] for number in floated if number not in order]:
         top.fault("order", f"also list {', '.join(missing)}: all that have floated")
-    company = state.corporations[operating]
-    if company.floated and state.turn.step > states.DIVIDEND_STEP:
-        company.operated = 1
-    if company.floated and not company.stations_placed:
+    railway = state.corporations[operating]
+    if railway.floated and state.turn.step > states.DIVIDEND_STEP:
+        railway.operated = 1
+    if railway.floated and not railway.stations_placed:
         place_station(board, state, board.charters[operating].home)
 
 
@@ -192,4 +192,4 @@ def _check_train_limit(draft: Draft) -> None:
         if count > (board.phases[0].train_limit if state.round == GAME_OVER else most):
             section.fault("trains", f"{count} trains, but the limit is {limit}")
     if buying:
-        find_crowded(board, state)
+        find_over_train_limit(board, state)

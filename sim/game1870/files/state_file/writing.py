@@ -11,13 +11,19 @@ from sim.game1870.files.position_file import layout_content
 from sim.game1870.files.state_file import assets, turns
 from sim.game1870.files.state_file.holdings import over_60_in_zone
 from sim.game1870.files.state_file.market import cells_of
-from sim.game1870.files.state_file.pending import CONNECTION_STEPS, DEEDS
+from sim.game1870.files.state_file.pending import ACTIONS_TAKEN, CONNECTION_STEPS
 from sim.game1870.game import Game1870
 from sim.game1870.notation.actions import offered_move, spell
 from sim.game1870.notation.display import by_price, privates_of, train_names
 from sim.game1870.rules.stock.buying_and_selling import par_price
 from sim.game1870.rules.stock.market import par_cell
-from sim.game1870.state import AUCTION_ROUND, COMPANY, GAME_OVER, OPERATING_ROUND, STOCK_ROUND
+from sim.game1870.state import (
+    AUCTION_ROUND,
+    CORPORATION_OWNER,
+    GAME_OVER,
+    OPERATING_ROUND,
+    STOCK_ROUND,
+)
 
 
 def setup_content(setup: Setup) -> dict[str, Any]:
@@ -32,8 +38,8 @@ def state_content(game: Game1870) -> dict[str, Any]:
         CORPORATIONS[number]: _corporation(game, number, on_map.get(CORPORATIONS[number], {}))
         for number in by_price(game.board, game.state)
     }
-    for name, company in zip(CORPORATIONS, game.state.corporations, strict=True):
-        if company.closed:
+    for name, railway in zip(CORPORATIONS, game.state.corporations, strict=True):
+        if railway.closed:
             corporations[name] = {"closed": True}
     return {
         **setup_content(game.setup),
@@ -78,32 +84,34 @@ def _player(game: Game1870, seat: int) -> dict[str, Any]:
 
 
 def _corporation(game: Game1870, number: int, on_map: Mapping[str, Any]) -> dict[str, Any]:
-    board, state, company = game.board, game.state, game.state.corporations[number]
-    price, held = board.price[company.cell], [player.shares[number] for player in state.players]
+    board, state, railway = game.board, game.state, game.state.corporations[number]
+    price, held = board.price[railway.cell], [player.shares[number] for player in state.players]
     table: dict[str, Any] = {"price": price}
-    on_its_par = company.cell == par_cell(board, company.par)
+    on_its_par = railway.cell == par_cell(board, railway.par)
     if len(cells_of(board, price)) > 1 and not on_its_par:
-        table["row"] = company.cell // COLUMNS
-    stack = [n for n in by_price(board, state) if state.corporations[n].cell == company.cell]
+        table["row"] = railway.cell // COLUMNS
+    stack = [n for n in by_price(board, state) if state.corporations[n].cell == railway.cell]
     if len(stack) > 1:
         table["stack"] = stack.index(number) + 1
-    table["par"] = company.par
+    table["par"] = railway.par
     if held.count(max(held)) > 1:
-        table["president"] = game.players[company.president]
-    table |= _filled({"pool": company.pool, "treasury": company.treasury})
-    if not company.floated:
+        table["president"] = game.players[railway.president]
+    table |= _filled({"pool": railway.pool, "treasury": railway.treasury})
+    if not railway.floated:
         return table
-    table |= {"cash": company.cash, "trains": [], "stations": [], **on_map}
-    table |= _filled({"privates": privates_of(state, COMPANY + number), "revenue": company.revenue})
+    table |= {"cash": railway.cash, "trains": [], "stations": [], **on_map}
+    table |= _filled(
+        {"privates": privates_of(state, CORPORATION_OWNER + number), "revenue": railway.revenue}
+    )
     table |= _unusual(
-        operated=(bool(company.operated), bool(company.stations_placed)),
-        connected=(bool(company.connected), "destination_token" in on_map),
-        reissued=(bool(company.reissued), company.par > par_price(board, 0)),
+        operated=(bool(railway.operated), bool(railway.stations_placed)),
+        connected=(bool(railway.connected), "destination_token" in on_map),
+        reissued=(bool(railway.reissued), railway.par > par_price(board, 0)),
     )
     if state.round == STOCK_ROUND:
-        table |= _filled({"has_redeemed": bool(company.redeemed)})
-        if company.operated and not board.rules.redeem_with_new_cash:
-            table |= _unusual(round_cash=(company.round_cash, company.cash))
+        table |= _filled({"has_redeemed": bool(railway.redeemed)})
+        if railway.operated and not board.rules.redeem_with_new_cash:
+            table |= _unusual(round_cash=(railway.round_cash, railway.cash))
     return table
 
 
@@ -168,7 +176,7 @@ def _this_turn(game: Game1870) -> dict[str, Any]:
     ]
     return _filled(
         {
-            "deeds": _named(turn.deeds, DEEDS),
+            "deeds": _named(turn.actions_taken, ACTIONS_TAKEN),
             "bought_last": bool(turn.bought_last),
             "bought": _named(turn.bought),
             "sales": sales,

@@ -47,7 +47,7 @@ def check_connections(board: Board, state: State, scratch: Scratch, named: int) 
     if named == EVERYONE and state.turn.step == OPENING_CHECK and state.order_index:
         # The last turn ended with a check, unless its corporation closed.
         closed = state.corporations[state.order[state.order_index - 1]].closed
-        named = EVERYONE if closed and not board.rules.waits_as_the_site else 0
+        named = EVERYONE if closed and not board.rules.waits_as_online else 0
     for index in range(-1, state.order_length):
         corporation = operating(state) if index < 0 else state.order[index]
         if index != state.order_index and named >> corporation & 1:

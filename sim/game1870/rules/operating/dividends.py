@@ -18,22 +18,22 @@ def withheld(board: Board, revenue: int, choice: int) -> int:
 @rule
 def share_out(board: Board, state: State, corporation: int, revenue: int, choice: int) -> None:
     """A variant's odd bonus can leave cents on a share: each holder's total is rounded down."""
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     kept = withheld(board, revenue, choice)
     paid = revenue - kept
-    company.cash += from_bank(state, kept + paid * (company.ipo + company.treasury) // 10)
+    railway.cash += from_bank(state, kept + paid * (railway.ipo + railway.treasury) // 10)
     for seat in range(board.players):
         player = state.players[seat]
         player.cash += from_bank(state, paid * player.shares[corporation] // 10)
     if choice == PAYOUT:
-        move_marker(board, state, corporation, cell_after_payout(board, company.cell))
+        move_marker(board, state, corporation, cell_after_payout(board, railway.cell))
 
 
 @rule
 def pay_dividend(board: Board, state: State, choice: int) -> None:
     corporation = operating(state)
-    company = state.corporations[corporation]
-    company.operated = 1
-    share_out(board, state, corporation, company.revenue, choice)
+    railway = state.corporations[corporation]
+    railway.operated = 1
+    share_out(board, state, corporation, railway.revenue, choice)
     if choice == WITHHOLD:
-        move_marker(board, state, corporation, cell_after_withholding(board, company.cell))
+        move_marker(board, state, corporation, cell_after_withholding(board, railway.cell))

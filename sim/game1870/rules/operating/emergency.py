@@ -15,8 +15,8 @@ from sim.game1870.state import BANKRUPT_ENDING, State, end_game, operating
 @rule
 def shortfall(board: Board, state: State, scratch: Scratch) -> int:
     """What the president must still raise for a compulsory train."""
-    company = state.corporations[operating(state)]
-    missing = cheapest_price(board, state) - company.cash - state.players[company.president].cash
+    railway = state.corporations[operating(state)]
+    missing = cheapest_price(board, state) - railway.cash - state.players[railway.president].cash
     return missing if missing > 0 and must_buy_train(board, state, scratch) else 0
 
 

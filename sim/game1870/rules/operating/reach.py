@@ -36,10 +36,10 @@ def facing(board: Board, point: int) -> int:
 
 
 @rule
-def _list(reach: Reach, place: int) -> None:
-    if not reach.listed[place]:
-        reach.listed[place] = 1
-        reach.hexes[reach.count] = place
+def _list(reach: Reach, hex_index: int) -> None:
+    if not reach.listed[hex_index]:
+        reach.listed[hex_index] = 1
+        reach.hexes[reach.count] = hex_index
         reach.count += 1
 
 
@@ -77,19 +77,21 @@ def _close_loop(board: Board, reach: Reach, one: int, other: int) -> None:
 
 
 @rule
-def _leave(board: Board, reach: Reach, origin: int, place: int, edges: int, banned: int) -> None:
+def _leave(
+    board: Board, reach: Reach, origin: int, hex_index: int, edges: int, banned: int
+) -> None:
     while edges:
         edge = lowest_bit(edges)
         edges &= edges - 1
-        point = place * 6 + edge
-        if reach.arrivals[place] >> edge & 1:
+        point = hex_index * 6 + edge
+        if reach.arrivals[hex_index] >> edge & 1:
             one, other = _base(reach, origin), _base(reach, point)
             if one != other:
                 _close_loop(board, reach, one, other)
-        elif not reach.seen[place] >> edge & 1:
+        elif not reach.seen[hex_index] >> edge & 1:
             across = facing(board, point)
             if point != banned and across != banned:
-                reach.seen[place] |= 1 << edge
+                reach.seen[hex_index] |= 1 << edge
                 reach.seen[across // 6] |= 1 << across % 6
                 reach.parent[point], reach.base[point], reach.base[across] = origin, point, across
                 _list(reach, across // 6)
@@ -97,17 +99,17 @@ def _leave(board: Board, reach: Reach, origin: int, place: int, edges: int, bann
 
 
 @rule
-def onward_edges(board: Board, layout: Layout, corporation: int, place: int, edge: int) -> int:
+def onward_edges(board: Board, layout: Layout, corporation: int, hex_index: int, edge: int) -> int:
     """The edges by which a train that comes in by this one can go on."""
-    if layout.tile[place] == NONE:
+    if layout.tile[hex_index] == NONE:
         return 0
-    tile, rotation = board.tiles[layout.tile[place]], layout.rotation[place]
+    tile, rotation = board.tiles[layout.tile[hex_index]], layout.rotation[hex_index]
     if tile.kind == PLAIN:
         return tile.links[rotation, edge]
     exits = tile.stop_exits[rotation, 0]
     if not exits >> edge & 1:
         exits = tile.stop_exits[rotation, 1]
-    if exits >> edge & 1 and can_pass(board, layout, corporation, place):
+    if exits >> edge & 1 and can_pass(board, layout, corporation, hex_index):
         return exits & ~(1 << edge)
     return 0
 
@@ -118,16 +120,16 @@ def find_reach(
 ) -> None:
     """From the station on `source`, or all with NONE; never across the `banned` hex * 6 + edge."""
     for index in range(reach.count):
-        place = reach.hexes[index]
-        reach.listed[place] = reach.arrivals[place] = reach.seen[place] = 0
+        hex_index = reach.hexes[index]
+        reach.listed[hex_index] = reach.arrivals[hex_index] = reach.seen[hex_index] = 0
     reach.count = reach.queued = 0
     reach.base[_ROOT] = _ROOT
     first, last = (0, HEX_COUNT) if source == NONE else (source, source + 1)
     stations, tokens = layout.stations, layout.destination_tokens
-    for place in range(first, last):
-        if (stations[place] | tokens[place]) >> corporation & 1:
-            _list(reach, place)
-            _leave(board, reach, _ROOT, place, stop_exits(board, layout, place, 0), banned)
+    for hex_index in range(first, last):
+        if (stations[hex_index] | tokens[hex_index]) >> corporation & 1:
+            _list(reach, hex_index)
+            _leave(board, reach, _ROOT, hex_index, stop_exits(board, layout, hex_index, 0), banned)
     done = 0
     while done < reach.queued:
         point = reach.queue[done]
@@ -137,9 +139,9 @@ def find_reach(
 
 
 @rule
-def reaches_stop(board: Board, layout: Layout, reach: Reach, place: int) -> bool:
-    exits = stop_exits(board, layout, place, 0) | stop_exits(board, layout, place, 1)
-    return reach.arrivals[place] & exits != 0
+def reaches_stop(board: Board, layout: Layout, reach: Reach, hex_index: int) -> bool:
+    exits = stop_exits(board, layout, hex_index, 0) | stop_exits(board, layout, hex_index, 1)
+    return reach.arrivals[hex_index] & exits != 0
 
 
 @rule

@@ -16,10 +16,10 @@ SPARE_STATION_COST = 100
 @rule
 def station_cost(board: Board, state: State, corporation: int) -> int:
     """The price of its next station, or NONE. A kept destination token is used last."""
-    company, charter = state.corporations[corporation], board.charters[corporation]
-    if company.stations_placed < charter.stations:
-        return charter.station_costs[company.stations_placed]
-    return SPARE_STATION_COST if company.spare_station else NONE
+    railway, charter = state.corporations[corporation], board.charters[corporation]
+    if railway.stations_placed < charter.stations:
+        return charter.station_costs[railway.stations_placed]
+    return SPARE_STATION_COST if railway.spare_station else NONE
 
 
 @rule
@@ -31,38 +31,42 @@ def _supply_refusal(board: Board, state: State) -> int:
 
 
 @rule
-def slot_refusal(board: Board, state: State, corporation: int, place: int) -> int:
-    if has_station(state.layout, corporation, place):
+def slot_refusal(board: Board, state: State, corporation: int, hex_index: int) -> int:
+    if has_station(state.layout, corporation, hex_index):
         return why.HAS_STATION
-    free = free_slots(board, state.layout, place)
+    free = free_slots(board, state.layout, hex_index)
     if free <= 0:
         return why.NO_SLOT
     for other in range(CORPORATION_COUNT):
-        company = state.corporations[other]
-        if board.charters[other].home == place and not (company.stations_placed or company.closed):
+        railway = state.corporations[other]
+        if board.charters[other].home == hex_index and not (
+            railway.stations_placed or railway.closed
+        ):
             free -= 1
     return why.LEGAL if free > 0 else why.RESERVED_SLOT
 
 
 @rule
-def station_refusal(board: Board, state: State, scratch: Scratch, place: int) -> int:
+def station_refusal(board: Board, state: State, scratch: Scratch, hex_index: int) -> int:
     """Needs a `survey`."""
-    reason = slot_refusal(board, state, operating(state), place) or _supply_refusal(board, state)
-    if reason or reaches_stop(board, state.layout, scratch.reach, place):
+    reason = slot_refusal(board, state, operating(state), hex_index) or _supply_refusal(
+        board, state
+    )
+    if reason or reaches_stop(board, state.layout, scratch.reach, hex_index):
         return reason
     return why.CITY_NOT_REACHED
 
 
 @rule
-def place_station(board: Board, state: State, place: int) -> None:
+def place_station(board: Board, state: State, hex_index: int) -> None:
     corporation = operating(state)
-    company, cost = state.corporations[corporation], station_cost(board, state, corporation)
-    company.cash -= cost
+    railway, cost = state.corporations[corporation], station_cost(board, state, corporation)
+    railway.cash -= cost
     state.bank += cost
-    if company.stations_placed >= board.charters[corporation].stations:
-        company.spare_station = 0
-    company.stations_placed += 1
-    state.layout.stations[place] |= 1 << corporation
+    if railway.stations_placed >= board.charters[corporation].stations:
+        railway.spare_station = 0
+    railway.stations_placed += 1
+    state.layout.stations[hex_index] |= 1 << corporation
 
 
 @rule

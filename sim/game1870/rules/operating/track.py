@@ -20,9 +20,9 @@ def survey(board: Board, state: State, scratch: Scratch) -> None:
 
 
 @rule
-def placement_refusal(board: Board, place: int, tile: int) -> int:
+def placement_refusal(board: Board, hex_index: int, tile: int) -> int:
     """Whether the tile can ever lie on the hex."""
-    land, new = board.hexes[place], board.tiles[tile]
+    land, new = board.hexes[hex_index], board.tiles[tile]
     if new.kind != land.kind:
         return why.WRONG_HEX
     if new.color == BROWN and new.kind == CITY and new.p_label != land.p_city:
@@ -31,21 +31,23 @@ def placement_refusal(board: Board, place: int, tile: int) -> int:
 
 
 @rule
-def tile_refusal(board: Board, state: State, place: int, tile: int) -> int:
+def tile_refusal(board: Board, state: State, hex_index: int, tile: int) -> int:
     """Whether the tile can go on the hex now, however it is turned."""
-    old, new = state.layout.tile[place], board.tiles[tile]
+    old, new = state.layout.tile[hex_index], board.tiles[tile]
     if old == NONE and new.color != YELLOW:
         return why.YELLOW_FIRST
     if old != NONE and not board.tiles[old].upgrades >> tile & 1:
         return why.NOT_AN_UPGRADE
     if new.color > board.phases[state.layout.phase].color:
         return why.TILE_PHASE
-    return placement_refusal(board, place, tile) or (0 if state.supply[tile] > 0 else why.NONE_LEFT)
+    return placement_refusal(board, hex_index, tile) or (
+        0 if state.supply[tile] > 0 else why.NONE_LEFT
+    )
 
 
 @rule
-def _crosses_river(board: Board, place: int, tile: int, rotation: int) -> bool:
-    new, bank = board.tiles[tile], board.hexes[place].banks[0]
+def _crosses_river(board: Board, hex_index: int, tile: int, rotation: int) -> bool:
+    new, bank = board.tiles[tile], board.hexes[hex_index].banks[0]
     if new.kind != PLAIN:
         return new.exits[rotation] & ~bank != 0
     for edge in range(6):
@@ -55,19 +57,19 @@ def _crosses_river(board: Board, place: int, tile: int, rotation: int) -> bool:
 
 
 @rule
-def rotation_refusal(board: Board, state: State, place: int, tile: int, rotation: int) -> int:
-    layout, land, new = state.layout, board.hexes[place], board.tiles[tile]
+def rotation_refusal(board: Board, state: State, hex_index: int, tile: int, rotation: int) -> int:
+    layout, land, new = state.layout, board.hexes[hex_index], board.tiles[tile]
     if new.exits[rotation] & ~land.open_edges:
         return why.OFF_THE_MAP
-    if layout.tile[place] != NONE:
-        old, turned = board.tiles[layout.tile[place]], layout.rotation[place]
+    if layout.tile[hex_index] != NONE:
+        old, turned = board.tiles[layout.tile[hex_index]], layout.rotation[hex_index]
         if old.exits[turned] & ~new.exits[rotation]:
             return why.KEEP_TRACK
         for edge in range(6):
             if old.links[turned, edge] & ~new.links[rotation, edge]:
                 return why.KEEP_TRACK
     if land.banks[0] and is_player(state.private_owner[BRIDGE]):
-        if _crosses_river(board, place, tile, rotation):
+        if _crosses_river(board, hex_index, tile, rotation):
             return why.RIVER
     return why.LEGAL
 
@@ -78,98 +80,104 @@ def can_use(
     layout: Layout,
     scratch: Scratch,
     corporation: int,
-    place: int,
+    hex_index: int,
     tile: int,
     rotation: int,
 ) -> bool:
     """Any upgrade of a stop adds track to it or raises its value, so reaching it is enough."""
-    new, arrivals = board.tiles[tile], scratch.reach.arrivals[place]
+    new, arrivals = board.tiles[tile], scratch.reach.arrivals[hex_index]
     if new.kind != PLAIN:
-        return arrivals & new.exits[rotation] != 0 or has_station(layout, corporation, place)
+        return arrivals & new.exits[rotation] != 0 or has_station(layout, corporation, hex_index)
     for edge in range(6):
         if not arrivals >> edge & 1:
             continue
         added = new.links[rotation, edge]
-        if layout.tile[place] != NONE:
-            added &= ~board.tiles[layout.tile[place]].links[layout.rotation[place], edge]
-        if added & ~scratch.reach.seen[place]:
+        if layout.tile[hex_index] != NONE:
+            added &= ~board.tiles[layout.tile[hex_index]].links[layout.rotation[hex_index], edge]
+        if added & ~scratch.reach.seen[hex_index]:
             return True
         # The way here may have used the hexside by which the new track leaves.
         for onward in range(6):
             if added >> onward & 1:
-                find_reach(board, layout, scratch.spare, corporation, NONE, place * 6 + onward)
-                if scratch.spare.arrivals[place] >> edge & 1:
+                find_reach(board, layout, scratch.spare, corporation, NONE, hex_index * 6 + onward)
+                if scratch.spare.arrivals[hex_index] >> edge & 1:
                     return True
     return False
 
 
 @rule
-def is_extra_lay(board: Board, state: State, place: int) -> bool:
+def is_extra_lay(board: Board, state: State, hex_index: int) -> bool:
     """Whether the bridge would lay this hex free and beside the turn's lays."""
     corporation = operating(state)
     if not is_river_corporation(corporation) or state.corporations[corporation].operated:
         return False
-    return place == board.charters[corporation].home
+    return hex_index == board.charters[corporation].home
 
 
 @rule
-def lay_cost(board: Board, state: State, place: int, bridge: bool) -> int:
-    if state.layout.tile[place] != NONE or (bridge and is_extra_lay(board, state, place)):
+def lay_cost(board: Board, state: State, hex_index: int, bridge: bool) -> int:
+    if state.layout.tile[hex_index] != NONE or (bridge and is_extra_lay(board, state, hex_index)):
         return 0
-    return max(0, board.hexes[place].cost - (board.bridge_discount if bridge else 0))
+    return max(0, board.hexes[hex_index].cost - (board.bridge_discount if bridge else 0))
 
 
 @rule
-def hex_refusal(board: Board, state: State, place: int, bridge: bool) -> int:
+def hex_refusal(board: Board, state: State, hex_index: int, bridge: bool) -> int:
     """Whether the corporation may build on the hex in this turn, whatever the tile."""
     corporation, lays = operating(state), state.turn.lays
-    is_upgrade = state.layout.tile[place] != NONE
+    is_upgrade = state.layout.tile[hex_index] != NONE
     if bridge:
         if not operator_owns(state, BRIDGE):
             return why.NOT_THE_OWNER
         if state.bridge_used:
             return why.POWER_USED
-        if is_upgrade or not board.hexes[place].mississippi:
+        if is_upgrade or not board.hexes[hex_index].mississippi:
             return why.BRIDGE_HEX
     if lays >= (1 if is_upgrade else LAYS) and not (bridge and board.rules.bridge_after_lays):
         return why.LAYS_USED
-    if state.turn.bridged_home and place == board.charters[corporation].home:
+    if state.turn.bridged_home and hex_index == board.charters[corporation].home:
         return why.BRIDGED_HOME
-    if lay_cost(board, state, place, bridge) > state.corporations[corporation].cash:
+    if lay_cost(board, state, hex_index, bridge) > state.corporations[corporation].cash:
         return why.CORPORATION_CASH
     return why.LEGAL
 
 
 @rule
 def lay_refusal(
-    board: Board, state: State, scratch: Scratch, place: int, tile: int, rotation: int, bridge: bool
+    board: Board,
+    state: State,
+    scratch: Scratch,
+    hex_index: int,
+    tile: int,
+    rotation: int,
+    bridge: bool,
 ) -> int:
     """Needs a `survey`."""
     reason = (
-        hex_refusal(board, state, place, bridge)
-        or tile_refusal(board, state, place, tile)
-        or rotation_refusal(board, state, place, tile, rotation)
+        hex_refusal(board, state, hex_index, bridge)
+        or tile_refusal(board, state, hex_index, tile)
+        or rotation_refusal(board, state, hex_index, tile, rotation)
     )
-    if reason or can_use(board, state.layout, scratch, operating(state), place, tile, rotation):
+    if reason or can_use(board, state.layout, scratch, operating(state), hex_index, tile, rotation):
         return reason
     return why.NOT_REACHED
 
 
 @rule
-def lay(board: Board, state: State, place: int, tile: int, rotation: int, bridge: bool) -> None:
-    layout, cost = state.layout, lay_cost(board, state, place, bridge)
+def lay(board: Board, state: State, hex_index: int, tile: int, rotation: int, bridge: bool) -> None:
+    layout, cost = state.layout, lay_cost(board, state, hex_index, bridge)
     state.corporations[operating(state)].cash -= cost
     state.bank += cost
     if bridge:
         state.bridge_used = 1
-    if bridge and is_extra_lay(board, state, place):
+    if bridge and is_extra_lay(board, state, hex_index):
         state.turn.bridged_home = 1
     else:
-        state.turn.lays += 1 if layout.tile[place] == NONE else LAYS
-    if layout.tile[place] != NONE:
-        state.supply[layout.tile[place]] += 1
+        state.turn.lays += 1 if layout.tile[hex_index] == NONE else LAYS
+    if layout.tile[hex_index] != NONE:
+        state.supply[layout.tile[hex_index]] += 1
     state.supply[tile] -= 1
-    layout.tile[place], layout.rotation[place] = tile, rotation
+    layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
 
 
 @rule

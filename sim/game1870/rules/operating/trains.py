@@ -68,7 +68,7 @@ def must_buy_train(board: Board, state: State, scratch: Scratch) -> bool:
 def train_refusal(
     board: Board, state: State, scratch: Scratch, kind: int, source: int, price: int
 ) -> int:
-    company = state.corporations[operating(state)]
+    railway = state.corporations[operating(state)]
     if not on_sale(state, kind, source):
         return why.NOT_ON_SALE if source == BANK else why.NO_SUCH_TRAIN
     if not has_room(board, state, operating(state)):
@@ -78,25 +78,25 @@ def train_refusal(
             return why.FROM_ONE_DOLLAR
         if state.turn.sold and train_count(state.layout, operating(state)) == 0:
             return why.SOLD_FOR_TRAIN
-        return why.CORPORATION_CASH if price > company.cash else why.LEGAL
+        return why.CORPORATION_CASH if price > railway.cash else why.LEGAL
     if price != board.trains[kind].price:
         return why.FACE_VALUE
-    if price <= company.cash:
+    if price <= railway.cash:
         return why.LEGAL
     if not must_buy_train(board, state, scratch):
         return why.CORPORATION_CASH
     if price > cheapest_price(board, state):
         return why.CHEAPEST_TRAIN
-    means = company.cash + state.players[company.president].cash
+    means = railway.cash + state.players[railway.president].cash
     return why.PLAYER_CASH if price > means else why.LEGAL
 
 
 @rule
 def buy_train(board: Board, state: State, kind: int, source: int, price: int) -> None:
     corporation, layout = operating(state), state.layout
-    company = state.corporations[corporation]
-    state.players[company.president].cash -= max(0, price - company.cash)
-    company.cash = max(0, company.cash - price)
+    railway = state.corporations[corporation]
+    state.players[railway.president].cash -= max(0, price - railway.cash)
+    railway.cash = max(0, railway.cash - price)
     layout.trains[corporation, kind] += 1
     if source >= 0:
         layout.trains[source, kind] -= 1
@@ -148,27 +148,27 @@ def _start_phase(board: Board, state: State, phase: int) -> None:
     if phase == PHASE_5:
         layout.cattle_hex = layout.cattle_owner = layout.port_hex = layout.port_owner = NONE
         layout.port_open = 0
-    find_crowded(board, state)
+    find_over_train_limit(board, state)
 
 
 @rule
-def find_crowded(board: Board, state: State) -> None:
-    state.crowded = 0
+def find_over_train_limit(board: Board, state: State) -> None:
+    state.over_train_limit = 0
     for corporation in range(CORPORATION_COUNT):
         if train_count(state.layout, corporation) > board.phases[state.layout.phase].train_limit:
-            state.crowded |= 1 << corporation
+            state.over_train_limit |= 1 << corporation
 
 
 @rule
 def discarding(state: State) -> int:
     """The corporation that is asked to discard; the others may go before it."""
-    return lowest_bit(state.crowded)
+    return lowest_bit(state.over_train_limit)
 
 
 @rule
 def discard_refusal(state: State, kind: int, corporation: int) -> int:
-    if not state.crowded >> corporation & 1:
-        return why.NOT_CROWDED
+    if not state.over_train_limit >> corporation & 1:
+        return why.WITHIN_TRAIN_LIMIT
     return why.LEGAL if state.layout.trains[corporation, kind] else why.NO_SUCH_TRAIN
 
 
@@ -176,7 +176,7 @@ def discard_refusal(state: State, kind: int, corporation: int) -> int:
 def discard(board: Board, state: State, kind: int, corporation: int) -> None:
     state.layout.trains[corporation, kind] -= 1
     state.pool_trains[kind] += 1
-    find_crowded(board, state)
+    find_over_train_limit(board, state)
 
 
 @rule

@@ -34,9 +34,9 @@ def par_price(board: Board, index: int) -> int:
 
 
 @rule
-def note_deed(state: State, deed: int) -> None:
-    state.turn.deeds |= deed
-    state.turn.bought_last = 1 if deed & PURCHASES else 0
+def note_action(state: State, action_taken: int) -> None:
+    state.turn.actions_taken |= action_taken
+    state.turn.bought_last = 1 if action_taken & PURCHASES else 0
 
 
 @rule
@@ -46,12 +46,12 @@ def certificate_room(board: Board, state: State) -> int:
 
 @rule
 def par_refusal(board: Board, state: State, corporation: int, par: int) -> int:
-    company = state.corporations[corporation]
-    if company.closed:
+    railway = state.corporations[corporation]
+    if railway.closed:
         return why.CLOSED_CORPORATION
-    if company.cell != NONE:
+    if railway.cell != NONE:
         return why.HAS_PAR
-    if state.turn.deeds & PURCHASES:
+    if state.turn.actions_taken & PURCHASES:
         return why.ONE_PURCHASE
     if par_cell(board, par) == NONE:
         return why.NOT_A_PAR
@@ -65,7 +65,7 @@ def set_par(board: Board, state: State, corporation: int, par: int) -> None:
     state.players[state.seat].cash -= 2 * par
     state.bank += 2 * par
     start_corporation(board, state, state.seat, corporation, par)
-    note_deed(state, STARTED)
+    note_action(state, STARTED)
 
 
 @rule
@@ -73,29 +73,31 @@ def _may_buy_again(board: Board, state: State, corporation: int, source: int) ->
     turn = state.turn
     if source != POOL or board.zone[state.corporations[corporation].cell] != BROWN_ZONE:
         return False
-    if turn.deeds & (BOUGHT_IPO | STARTED) or turn.bought & ~(1 << corporation):
+    if turn.actions_taken & (BOUGHT_IPO | STARTED) or turn.bought & ~(1 << corporation):
         return False
     if board.rules.brown_buys_any_time:
         return True
-    return turn.bought_last == 1 and turn.deeds & PURCHASES == BOUGHT_POOL
+    return turn.bought_last == 1 and turn.actions_taken & PURCHASES == BOUGHT_POOL
 
 
 @rule
 def buy_refusal(board: Board, state: State, corporation: int, source: int) -> int:
-    company, player = state.corporations[corporation], state.players[state.seat]
-    if company.cell == NONE:
-        return why.CLOSED_CORPORATION if company.closed else why.NO_PAR
-    if (company.ipo if source == IPO else company.pool) == 0:
+    railway, player = state.corporations[corporation], state.players[state.seat]
+    if railway.cell == NONE:
+        return why.CLOSED_CORPORATION if railway.closed else why.NO_PAR
+    if (railway.ipo if source == IPO else railway.pool) == 0:
         return why.NO_SHARE_THERE
     if player.sold >> corporation & 1:
         return why.SOLD_THIS_ROUND
-    if state.turn.deeds & PURCHASES and not _may_buy_again(board, state, corporation, source):
+    if state.turn.actions_taken & PURCHASES and not _may_buy_again(
+        board, state, corporation, source
+    ):
         return why.ONE_PURCHASE
     if player.cash < share_cost(board, state, corporation, source):
         return why.PLAYER_CASH
-    if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, company.cell):
+    if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, railway.cell):
         return why.HOLDING_LIMIT
-    if counts_as_certificate(board, company.cell) and certificate_room(board, state) <= 0:
+    if counts_as_certificate(board, railway.cell) and certificate_room(board, state) <= 0:
         return why.CERTIFICATE_LIMIT
     return why.LEGAL
 
@@ -104,16 +106,16 @@ def buy_refusal(board: Board, state: State, corporation: int, source: int) -> in
 def buy(board: Board, state: State, corporation: int, source: int) -> None:
     buy_shares(board, state, state.seat, corporation, source, 1)
     state.turn.bought |= 1 << corporation
-    note_deed(state, BOUGHT_IPO if source == IPO else BOUGHT_POOL)
+    note_action(state, BOUGHT_IPO if source == IPO else BOUGHT_POOL)
 
 
 @rule
 def _timing_refusal(state: State) -> int:
     if state.stock_rounds == 1:
         return why.FIRST_ROUND_SALE
-    deeds = state.turn.deeds
-    sorts = count_bits(deeds | BOUGHT_IPO | BOUGHT_POOL) - 2
-    sorts += 1 if deeds & (BOUGHT_IPO | BOUGHT_POOL) else 0
+    actions_taken = state.turn.actions_taken
+    sorts = count_bits(actions_taken | BOUGHT_IPO | BOUGHT_POOL) - 2
+    sorts += 1 if actions_taken & (BOUGHT_IPO | BOUGHT_POOL) else 0
     return why.SALE_ORDER if state.turn.bought_last and sorts == 2 else why.LEGAL
 
 
@@ -126,7 +128,7 @@ def sell_refusal(board: Board, state: State, corporation: int, shares: int) -> i
 def sell(board: Board, state: State, corporation: int, shares: int) -> None:
     sell_block(board, state, state.seat, corporation, shares)
     state.players[state.seat].sold |= 1 << corporation
-    note_deed(state, SOLD)
+    note_action(state, SOLD)
 
 
 @rule

@@ -4,16 +4,16 @@ from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.components import CLOSED_ZONE, HEX_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
 from sim.game1870.rules.stock.market import TOP_PRICE
-from sim.game1870.state import CLOSED, COMPANY, PRICE_ENDING, State, end_game
+from sim.game1870.state import CLOSED, CORPORATION_OWNER, PRICE_ENDING, State, end_game
 
 
 @rule
 def move_marker(board: Board, state: State, corporation: int, cell: int) -> None:
-    company = state.corporations[corporation]
-    if cell == company.cell:
+    railway = state.corporations[corporation]
+    if cell == railway.cell:
         return
     state.arrivals += 1
-    company.cell, company.arrived = cell, state.arrivals
+    railway.cell, railway.arrived = cell, state.arrivals
     if board.zone[cell] == CLOSED_ZONE:
         _close(board, state, corporation)
     elif board.rules.finish_on_400 and board.price[cell] >= TOP_PRICE:
@@ -22,22 +22,22 @@ def move_marker(board: Board, state: State, corporation: int, cell: int) -> None
 
 @rule
 def _close(board: Board, state: State, corporation: int) -> None:
-    company, layout = state.corporations[corporation], state.layout
-    state.bank += company.cash
-    company.cash = company.par = company.ipo = company.treasury = company.pool = 0
-    company.floated = company.operated = company.reissued = company.connected = 0
-    company.stations_placed = company.spare_station = company.revenue = company.arrived = 0
-    company.round_cash = company.redeemed = 0
-    company.president = company.cell = NONE
-    company.closed = 1
+    railway, layout = state.corporations[corporation], state.layout
+    state.bank += railway.cash
+    railway.cash = railway.par = railway.ipo = railway.treasury = railway.pool = 0
+    railway.floated = railway.operated = railway.reissued = railway.connected = 0
+    railway.stations_placed = railway.spare_station = railway.revenue = railway.arrived = 0
+    railway.round_cash = railway.redeemed = 0
+    railway.president = railway.cell = NONE
+    railway.closed = 1
     for seat in range(board.players):
         state.players[seat].shares[corporation] = 0
         state.players[seat].bought_over_60 &= ~(1 << corporation)
-    for place in range(HEX_COUNT):
-        layout.stations[place] &= ~(1 << corporation)
-        layout.destination_tokens[place] &= ~(1 << corporation)
+    for hex_index in range(HEX_COUNT):
+        layout.stations[hex_index] &= ~(1 << corporation)
+        layout.destination_tokens[hex_index] &= ~(1 << corporation)
     for private in range(PRIVATE_COUNT):
-        if state.private_owner[private] == COMPANY + corporation:
+        if state.private_owner[private] == CORPORATION_OWNER + corporation:
             state.private_owner[private] = CLOSED
     for kind in range(TRAIN_KINDS):
         state.pool_trains[kind] += layout.trains[corporation, kind]

@@ -5,7 +5,7 @@ from sim.game1870.board import Board
 from sim.game1870.components import COLUMNS
 from sim.game1870.moves import POOL
 from sim.game1870.rules import reasons as why
-from sim.game1870.rules.stock.buying_and_selling import note_deed
+from sim.game1870.rules.stock.buying_and_selling import note_action
 from sim.game1870.rules.stock.shares import give_up, rival_holding
 from sim.game1870.state import FOR_CORPORATION, State
 
@@ -16,24 +16,24 @@ TIES_FALL_FROM = 200  # of two pars as near, the printed table takes the lower f
 
 @rule
 def redeem_refusal(board: Board, state: State, corporation: int, source: int) -> int:
-    company = state.corporations[corporation]
-    if company.president != state.seat:
+    railway = state.corporations[corporation]
+    if railway.president != state.seat:
         return why.NOT_PRESIDENT
-    if state.turn.deeds:
+    if state.turn.actions_taken:
         return why.WHOLE_TURN
-    if not company.operated:
+    if not railway.operated:
         return why.NOT_OPERATED
-    if company.redeemed:
+    if railway.redeemed:
         return why.ONE_REDEMPTION
-    if 10 - company.ipo - company.treasury <= IN_PUBLIC_HANDS:
+    if 10 - railway.ipo - railway.treasury <= IN_PUBLIC_HANDS:
         return why.SIX_REMAIN
-    if company.cash < board.price[company.cell]:
+    if railway.cash < board.price[railway.cell]:
         return why.CORPORATION_CASH
-    if not board.rules.redeem_with_new_cash and company.round_cash < board.price[company.cell]:
+    if not board.rules.redeem_with_new_cash and railway.round_cash < board.price[railway.cell]:
         return why.ROUND_CASH
     if source == POOL:
-        return why.LEGAL if company.pool else why.NO_SHARE_THERE
-    if company.pool:
+        return why.LEGAL if railway.pool else why.NO_SHARE_THERE
+    if railway.pool:
         return why.POOL_FIRST
     left = state.players[source].shares[corporation] - 1
     if left < 0:
@@ -45,37 +45,37 @@ def redeem_refusal(board: Board, state: State, corporation: int, source: int) ->
 
 @rule
 def redeem(board: Board, state: State, corporation: int, source: int) -> None:
-    company = state.corporations[corporation]
-    cost = board.price[company.cell]
-    company.cash -= cost
-    company.treasury += 1
-    company.redeemed = 1
+    railway = state.corporations[corporation]
+    cost = board.price[railway.cell]
+    railway.cash -= cost
+    railway.treasury += 1
+    railway.redeemed = 1
     if source == POOL:
-        company.pool -= 1
+        railway.pool -= 1
         state.bank += cost
     else:
         state.players[source].cash += cost
         give_up(board, state, source, corporation, 1)
-    note_deed(state, FOR_CORPORATION)
+    note_action(state, FOR_CORPORATION)
 
 
 @rule
 def reissue_refusal(board: Board, state: State, corporation: int) -> int:
-    company = state.corporations[corporation]
-    if company.president != state.seat:
+    railway = state.corporations[corporation]
+    if railway.president != state.seat:
         return why.NOT_PRESIDENT
-    if state.turn.deeds and not board.rules.reissue_after_trading:
+    if state.turn.actions_taken and not board.rules.reissue_after_trading:
         return why.WHOLE_TURN
-    if company.ipo:
+    if railway.ipo:
         return why.IPO_NOT_EMPTY
-    return why.LEGAL if company.treasury else why.NONE_REDEEMED
+    return why.LEGAL if railway.treasury else why.NONE_REDEEMED
 
 
 @rule
 def reissue_par(board: Board, state: State, corporation: int) -> int:
     """The top-row price nearest three quarters of market."""
-    company = state.corporations[corporation]
-    market = board.price[company.cell]
+    railway = state.corporations[corporation]
+    market = board.price[railway.cell]
     quarters = 3 * market + (4 if board.rules.reissue_rounds_up or market < TIES_FALL_FROM else 0)
     nearest = board.price[0]
     for cell in range(1, COLUMNS):
@@ -83,13 +83,13 @@ def reissue_par(board: Board, state: State, corporation: int) -> int:
             nearest = board.price[cell]
     if board.rules.max_reissue_200:
         nearest = min(nearest, REISSUE_CAP)
-    return max(nearest, company.par)
+    return max(nearest, railway.par)
 
 
 @rule
 def reissue(board: Board, state: State, corporation: int) -> None:
-    company = state.corporations[corporation]
-    company.par = reissue_par(board, state, corporation)
-    company.ipo, company.treasury = company.treasury, 0
-    company.reissued = 1
-    note_deed(state, FOR_CORPORATION)
+    railway = state.corporations[corporation]
+    railway.par = reissue_par(board, state, corporation)
+    railway.ipo, railway.treasury = railway.treasury, 0
+    railway.reissued = 1
+    note_action(state, FOR_CORPORATION)

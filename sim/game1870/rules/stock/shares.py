@@ -70,57 +70,57 @@ def rival_holding(board: Board, state: State, corporation: int, seat: int) -> in
 
 @rule
 def settle_presidency(board: Board, state: State, corporation: int) -> None:
-    company = state.corporations[corporation]
-    president = company.president
+    railway = state.corporations[corporation]
+    president = railway.president
     for distance in range(1, board.players):
         seat = (president + distance) % board.players
         held = state.players[seat].shares[corporation]
-        if held > state.players[company.president].shares[corporation]:
-            company.president = seat
+        if held > state.players[railway.president].shares[corporation]:
+            railway.president = seat
 
 
 @rule
 def _float_if_due(board: Board, state: State, corporation: int) -> None:
-    company = state.corporations[corporation]
-    if not company.floated and 10 - company.ipo >= board.charters[corporation].float_shares:
-        company.floated = 1
-        company.cash += from_bank(state, 10 * company.par)
+    railway = state.corporations[corporation]
+    if not railway.floated and 10 - railway.ipo >= board.charters[corporation].float_shares:
+        railway.floated = 1
+        railway.cash += from_bank(state, 10 * railway.par)
 
 
 @rule
 def start_corporation(board: Board, state: State, seat: int, corporation: int, par: int) -> None:
     """Set the par and hand over the president's share, which has been paid for."""
-    company = state.corporations[corporation]
-    company.par, company.president = par, seat
+    railway = state.corporations[corporation]
+    railway.par, railway.president = par, seat
     move_marker(board, state, corporation, par_cell(board, par))
-    company.ipo -= 2
+    railway.ipo -= 2
     state.players[seat].shares[corporation] += 2
     _float_if_due(board, state, corporation)
 
 
 @rule
 def share_cost(board: Board, state: State, corporation: int, source: int) -> int:
-    company = state.corporations[corporation]
-    return company.par if source == IPO else board.price[company.cell]
+    railway = state.corporations[corporation]
+    return railway.par if source == IPO else board.price[railway.cell]
 
 
 @rule
 def buy_shares(
     board: Board, state: State, seat: int, corporation: int, source: int, shares: int
 ) -> None:
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     cost = shares * share_cost(board, state, corporation, source)
     state.players[seat].cash -= cost
     state.players[seat].shares[corporation] += shares
     if state.players[seat].shares[corporation] > HOLDING_LIMIT:
-        if allows_over_60(board, company.cell):
+        if allows_over_60(board, railway.cell):
             state.players[seat].bought_over_60 |= 1 << corporation
     if source == IPO:
-        company.ipo -= shares
+        railway.ipo -= shares
     else:
-        company.pool -= shares
-    if source == IPO and company.reissued:
-        company.cash += cost
+        railway.pool -= shares
+    if source == IPO and railway.reissued:
+        railway.cash += cost
     else:
         state.bank += cost
     settle_presidency(board, state, corporation)
@@ -130,19 +130,19 @@ def buy_shares(
 @rule
 def block_refusal(board: Board, state: State, seat: int, corporation: int, shares: int) -> int:
     """What holds for every sale, in a stock round or forced."""
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     left = state.players[seat].shares[corporation] - shares
     if shares < 1 or left < 0:
         return why.NOT_HELD
-    if company.cell == NONE:
+    if railway.cell == NONE:
         return why.NO_PAR
     if state.turn.sold >> corporation & 1:
         return why.ONE_BLOCK
-    if company.pool + shares > POOL_LIMIT:
+    if railway.pool + shares > POOL_LIMIT:
         return why.POOL_LIMIT
-    if left > HOLDING_LIMIT and not allows_over_60(board, company.cell):
+    if left > HOLDING_LIMIT and not allows_over_60(board, railway.cell):
         return why.SELL_DOWN
-    if company.president == seat and left < 2:
+    if railway.president == seat and left < 2:
         if rival_holding(board, state, corporation, seat) < 2:
             return why.NO_SUCCESSOR
     return why.LEGAL
@@ -151,14 +151,14 @@ def block_refusal(board: Board, state: State, seat: int, corporation: int, share
 @rule
 def sell_block(board: Board, state: State, seat: int, corporation: int, shares: int) -> None:
     """The price stays until the turn ends and the block has been offered for protection."""
-    company = state.corporations[corporation]
+    railway = state.corporations[corporation]
     sale = state.sales[state.sales_count]
     sale.corporation, sale.shares = corporation, shares
-    sale.seller, sale.president = seat, company.president
+    sale.seller, sale.president = seat, railway.president
     state.sales_count += 1
     state.turn.sold |= 1 << corporation
-    state.players[seat].cash += from_bank(state, shares * board.price[company.cell])
-    company.pool += shares
+    state.players[seat].cash += from_bank(state, shares * board.price[railway.cell])
+    railway.pool += shares
     give_up(board, state, seat, corporation, shares)
 
 

@@ -117,8 +117,8 @@ def test_all_faults_of_a_state_are_reported_at_once():
         developed=["L4"],
         turn="Di",
     )
-    places = [fault.split(": ")[1] for fault in faults(content)]
-    assert places == [
+    hex_indexes = [fault.split(": ")[1] for fault in faults(content)]
+    assert hex_indexes == [
         "dials.auction",
         "players.Bo.cash",
         "players.Cy.shares.Erie",

@@ -166,12 +166,12 @@ def test_legal_expansions_are_exactly_those_that_apply():
     accepted, lines = set(), [()]
     for _ in range(3):
         tried, lines = itertools.product(lines, near), []
-        for line, place in tried:
+        for line, hex_index in tried:
             try:
-                game.checked(" ".join(["expand PRR", *line, place]))
+                game.checked(" ".join(["expand PRR", *line, hex_index]))
             except IllegalAction:
                 continue
-            lines.append((*line, place))
+            lines.append((*line, hex_index))
         accepted |= set(lines)
     assert {tuple(hexes) for hexes in listed} <= accepted
     assert sorted(map(sorted, listed)) == sorted(map(sorted, {frozenset(a) for a in accepted}))
@@ -207,9 +207,9 @@ def paid_by_bank(before, state, words):
         amount += 2 * (DATA["hexes"][rest[0]]["kind"] == "forest")
     if verb == "expand":
         paying += rest[:1] * ("A2" in rest)
-        for place in rest[1:]:
-            others = sum(place in railway["hexes"] for railway in before["companies"].values())
-            amount -= DATA["hexes"][place]["cost"] * (others + 1)
+        for hex_index in rest[1:]:
+            others = sum(hex_index in railway["hexes"] for railway in before["companies"].values())
+            amount -= DATA["hexes"][hex_index]["cost"] * (others + 1)
     if before["round"] not in (state["round"], "opening"):
         paying += state["companies"]
     for name in paying:

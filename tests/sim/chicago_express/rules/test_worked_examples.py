@@ -39,7 +39,7 @@ def test_expansion_alone_and_on_shared_hexes(track, cost):
 
 
 @pytest.mark.parametrize(
-    ("track", "place", "rest", "gain"),
+    ("track", "hex_index", "rest", "gain"),
     [
         ("Q5", "P4", {}, 0),
         ("Q5 P4 O4", "N3", {}, 0),
@@ -52,19 +52,19 @@ def test_expansion_alone_and_on_shared_hexes(track, cost):
         (f"{PRR_TO_D2} E1", "E0", {"round": 3}, 3),
     ],
 )
-def test_income_on_entering(track, place, rest, gain):
+def test_income_on_entering(track, hex_index, rest, gain):
     others = {name: hexes for name, hexes in rest.items() if name in COMPANIES}
     markers = {key: value for key, value in rest.items() if key not in COMPANIES}
     game = position(track={"PRR": track} | others, **markers)
     before = company(game, "PRR")["income"]
-    game.apply(f"expand PRR {place}")
+    game.apply(f"expand PRR {hex_index}")
     assert company(game, "PRR")["income"] == before + gain
 
 
 def test_development():
     track = "Q5 P4 O4 N3 M4 L4 K4 J4 J5 I6 I4 H3 G3 F2 E2 D2 C2"
     game = position(track={"PRR": track}, settings={"dials.develop": 9})
-    for place, gain, grant in [
+    for hex_index, gain, grant in [
         ("O4", 1, 0),
         ("C2", 2, 0),
         ("L4", 2, 0),
@@ -73,7 +73,7 @@ def test_development():
         ("Pittsburgh", 2, 0),
     ]:
         before = company(game, "PRR")
-        game.apply(f"develop {place}")
+        game.apply(f"develop {hex_index}")
         after = company(game, "PRR")
         assert (after["income"] - before["income"], after["cash"] - before["cash"]) == (gain, grant)
     assert game.snapshot()["houses"] == 16

@@ -29,9 +29,9 @@ def floated_game(names, phase=0, rules=RULE_SETS[0], cash=1000):
     state.order_length = len(names)
     for index, name in enumerate(names):
         state.order[index] = CORPORATIONS.index(name)
-        company = state.corporations[state.order[index]]
-        company.floated, company.president, company.cash = 1, 0, cash
-        company.par, company.cell = 100, par_cell(board, 100)
+        railway = state.corporations[state.order[index]]
+        railway.floated, railway.president, railway.cash = 1, 0, cash
+        railway.par, railway.cell = 100, par_cell(board, 100)
     for private in range(len(state.private_owner)):
         state.private_owner[private] = 0
     begin_turn_of(board, state, 0)
@@ -68,17 +68,17 @@ def grown_game(seed, lays, phases=(0, 1, 2, 3, 4)):
 
 def _random_move(chance, board, state):
     track.survey(board, state, SCRATCH)
-    places = SCRATCH.reach.hexes.tolist()[: SCRATCH.reach.count]
-    for place in chance.sample(places, len(places)):
-        if chance.random() < 0.3 and not stations.station_refusal(board, state, SCRATCH, place):
-            return Move(STATION, place)
-        tiles = successors(board, state, place)
+    hex_indexes = SCRATCH.reach.hexes.tolist()[: SCRATCH.reach.count]
+    for hex_index in chance.sample(hex_indexes, len(hex_indexes)):
+        if chance.random() < 0.3 and not stations.station_refusal(board, state, SCRATCH, hex_index):
+            return Move(STATION, hex_index)
+        tiles = successors(board, state, hex_index)
         ways = [
-            Move(LAY, place, tile * 6 + rotation)
+            Move(LAY, hex_index, tile * 6 + rotation)
             for tile in range(TILE_COUNT)
             if tiles >> tile & 1
             for rotation in range(board.tiles[tile].turns)
-            if not track.lay_refusal(board, state, SCRATCH, place, tile, rotation, False)
+            if not track.lay_refusal(board, state, SCRATCH, hex_index, tile, rotation, False)
         ]
         if ways:
             return chance.choice(ways)

@@ -54,21 +54,21 @@ def best_by_trying(game, depth, most):
         following = {}
         for made, (state, cost) in level.items() if lays < depth else ():
             track.survey(board, state, SCRATCH)
-            for place in SCRATCH.reach.hexes.tolist()[: SCRATCH.reach.count]:
-                list_lays(board, state, SCRATCH, choices, place)
+            for hex_index in SCRATCH.reach.hexes.tolist()[: SCRATCH.reach.count]:
+                list_lays(board, state, SCRATCH, choices, hex_index)
                 for _, _, which, _ in choices.rows():
-                    if (key := made | {(place, which)}) not in following:
-                        price = track.lay_cost(board, state, place, False)
-                        following[key] = (after_lay(board, state, place, which), cost + price)
+                    if (key := made | {(hex_index, which)}) not in following:
+                        price = track.lay_cost(board, state, hex_index, False)
+                        following[key] = (after_lay(board, state, hex_index, which), cost + price)
         level = following
     return None
 
 
-def after_lay(board, state, place, which):
+def after_lay(board, state, hex_index, which):
     after = state.copy()
-    track.lay(board, after, place, *divmod(which, 6), False)
+    track.lay(board, after, hex_index, *divmod(which, 6), False)
     begin_turn(after, TRACK_STEP)
-    if (old := state.layout.tile[place]) != NONE:
+    if (old := state.layout.tile[hex_index]) != NONE:
         after.supply[old] -= 1
     return after
 
@@ -76,14 +76,14 @@ def after_lay(board, state, place, which):
 def check_way(game, way, most):
     """The engine accepts its lays in their order, and they give the cost and stops promised."""
     game = game.copy()
-    company = game.state.corporations[operating(game.state)]
-    company.cash = 10_000
+    railway = game.state.corporations[operating(game.state)]
+    railway.cash = 10_000
     for lay in way.lays:
         state = game.state.copy()
         assert lay.kind == LAY
         game.copy().play(lay)
         game.state.buffer[:] = after_lay(game.board, state, lay.what, lay.which).buffer
-    assert way.cost == 10_000 - company.cash
+    assert way.cost == 10_000 - railway.cash
     assert way.stops == fewest_stops(game.board, game.state, most)
 
 
@@ -94,7 +94,7 @@ def near_destination(seed):
     game.state.corporations[corporation].cash = 10_000
     track.survey(board, game.state, SCRATCH)
     near = set(SCRATCH.reach.hexes.tolist()[: SCRATCH.reach.count])
-    near |= {across for place in near for across in board.hexes[place].neighbor.tolist()}
+    near |= {across for hex_index in near for across in board.hexes[hex_index].neighbor.tolist()}
     charter = board.charters[corporation]
     stops = [
         p for p in sorted(near - {NONE, charter.home}) if board.hexes[p].kind in (CITY, OFFBOARD)

@@ -9,7 +9,7 @@ from sim.game1870.files.loading import position_of
 from sim.game1870.map.best_run import find_run
 from sim.game1870.moves import BRIDGE_LAY, LAY, PASS, PLACE_CATTLE, PLACE_PORT, Move
 from sim.game1870.notation.actions import spell
-from sim.game1870.state import COMPANY, STATION_STEP, TRACK_STEP, current_step, operating
+from sim.game1870.state import CORPORATION_OWNER, STATION_STEP, TRACK_STEP, current_step, operating
 from sim.loading import load_game
 from tests.sim.game1870.best_build.every_build import best_by_engine, summary
 from tests.sim.game1870.best_build.grown_maps import SCRATCH, floated_game, grown_game, laid
@@ -40,7 +40,7 @@ def equip(game, trains, *privates):
     for train in trains:
         game.state.layout.trains[corporation, TRAINS.index(train)] += 1
     for private in privates:
-        game.state.private_owner[private] = COMPANY + corporation
+        game.state.private_owner[private] = CORPORATION_OWNER + corporation
     return game
 
 

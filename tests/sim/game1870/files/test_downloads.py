@@ -10,13 +10,13 @@ from sim.errors import InputError, InputWarning
 from sim.game1870.components import SP, TILES
 from sim.game1870.files import game_record
 from sim.game1870.files.online.download import MAX_ACTIONS
-from sim.game1870.files.online.replay import SiteRecording
+from sim.game1870.files.online.replay import OnlineRecording
 from sim.game1870.moves import IPO
 from sim.game1870.rules.reasons import MORE_THAN_NEEDED
 from sim.loading import load_game, replay, steps
 from tests.sim.game1870.references import kept
 from tests.sim.game1870.setups import (
-    SITE,
+    ONLINE,
     acting,
     corporation,
     document,
@@ -50,9 +50,9 @@ def first(kind, **fields):
     raise LookupError(kind)
 
 
-def bid(seat, company, price):
+def bid(seat, railway, price):
     return {"type": "bid", "entity": seat, "entity_type": "player"} | {
-        "company": company,
+        "company": railway,
         "price": price,
     }
 
@@ -233,12 +233,12 @@ def test_a_connection_that_an_older_download_announced_in_vain_earns_nothing(sha
 
 def test_a_download_may_sell_a_lone_presidents_certificate_whole_for_a_train():
     holdings = {"Ann": {"cash": 0, "SP": 2}, "Bo": {"SP": 2}, "SP": {"president": "Ann"}}
-    game = turn(step="trains", rules=SITE, tiles=track("B9 B11"), ATSF={"cash": 170}, **holdings)
+    game = turn(step="trains", rules=ONLINE, tiles=track("B9 B11"), ATSF={"cash": 170}, **holdings)
     refuses(game, "sell SP 2", MORE_THAN_NEEDED)
     sale = {"type": "sell_shares", "entity": FIRST, "shares": ["SP_0"], "percent": 20}
-    played = SiteRecording(document(download(sale)))
+    played = OnlineRecording(document(download(sale)))
     played.game = game
-    played.ledger.certificates[SP] |= {IPO: [3, 4, 5, 6, 7, 8], 0: [0], 1: [1, 2]}
+    played.ids.certificates[SP] |= {IPO: [3, 4, 5, 6, 7, 8], 0: [0], 1: [1, 2]}
     assert played.play(0) == "sell SP 2"
 
 

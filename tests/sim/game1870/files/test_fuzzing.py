@@ -22,15 +22,15 @@ EXTRA_KEYS = (
 ).split()
 
 
-def places(value):
+def hex_indexes(value):
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         yield value, key
         if isinstance(item, dict | list) and key != "tiles":
-            yield from places(item)
+            yield from hex_indexes(item)
 
 
 def mutate(value, chance):
-    spots = list(places(value))
+    spots = list(hex_indexes(value))
     (holder, key), (other, other_key) = chance.choice(spots), chance.choice(spots)
     new = copy.deepcopy(chance.choice([chance.choice(ODD), other[other_key]]))
     way = chance.randrange(4)

@@ -18,7 +18,7 @@ from sim.loading import load_game, new_game, replay
 from tests.sim.game1870.references import kept
 from tests.sim.game1870.setups import (
     NAMES,
-    SITE,
+    ONLINE,
     SLSF_LINE,
     acting,
     at,
@@ -191,7 +191,7 @@ def test_typed_actions_are_kept_in_their_plain_words_and_can_be_taken_back():
         game_record.without_last_action(document(RECORD))
 
 
-def crowded():
+def over_train_limit():
     game = turn(step="trains", phase=3, bank_trains={"4": 0}, FW={"trains": [3, 3, 4]})
     return play(game, "buy train 5")
 
@@ -225,7 +225,7 @@ def closed_with_a_sale_pending():
         lambda: play(turn("MP", MP={"privates": ["MRBC"], "operated": False}), "bridge C18=5/0"),
         protecting,
         lambda: protecting("pass", "protect"),
-        crowded,
+        over_train_limit,
         connecting,
         lambda: connecting("token on charter"),
         lambda: connecting("token on map", "run"),
@@ -268,7 +268,7 @@ def test_an_export_to_the_site_leaves_no_trace_of_a_refused_offer():
     game = load(download, at="OR 2.1")
     while not (offers := [a for a in game.legal_actions() if "train" in a.words and a.prices]):
         game.apply(game.legal_actions()[-1])
-    start = new_game("1870", list(game.players), SITE, game.setup.options)
+    start = new_game("1870", list(game.players), ONLINE, game.setup.options)
     before = game_record.record_content(start, game.log)
     offer = next(o for o in offers if play(game.copy(), o).snapshot()["step"] == "offer")
     assert game_record.record_content(start, play(game, offer, "refuse").log) == before
@@ -279,7 +279,7 @@ def test_an_export_to_the_site_leaves_no_trace_of_a_refused_offer():
 
 
 def test_a_stalled_game_is_ended_by_hand_in_the_sites_format():
-    start = new_game("1870", 2, SITE)
+    start = new_game("1870", 2, ONLINE)
     game = play(start.copy(), *(f"bid {private}" for private in PRIVATES[:5]), "par SLSF 68")
     while not game.is_over:
         game.apply("bid MKT" if game.round == "auction" else "pass")
@@ -311,6 +311,6 @@ def test_a_revenue_with_no_known_routes_is_kept_in_our_words_but_not_for_the_sit
     assert game_record.record_content(game, [Logged(Move(move.RUN, price=10))])["actions"] == [
         "run 10"
     ]
-    start = new_game("1870", list(game.players), SITE, game.setup.options)
+    start = new_game("1870", list(game.players), ONLINE, game.setup.options)
     with pytest.raises(InputError, match=r"needs routes, and none found earn \$10"):
         game_record.record_content(start, play(game, "run 10").log)

@@ -247,8 +247,8 @@ def test_the_track_graph_holds_track_that_the_corporation_cannot_reach():
 
 def test_more_track_than_can_be_traced_is_reported():
     position = slsf(["D"])
-    for name, place in HEXES.items():
-        if "kind" not in place and "closed" not in place:
+    for name, hex_index in HEXES.items():
+        if "kind" not in hex_index and "closed" not in hex_index:
             position["tiles"][name] = "47/0"
     board, layout, corporation = read(position)
     board = board.copy()

@@ -9,8 +9,8 @@ from sim.game1870.variants import make_board
 BOARD = make_board(Setup("1870", 4, "printed"))
 
 
-def lay(place, text):
-    tile, rotation = names.tile_and_rotation(BOARD, HEXES.index(place), text)
+def lay(hex_index, text):
+    tile, rotation = names.tile_and_rotation(BOARD, HEXES.index(hex_index), text)
     return f"{TILES[tile]}/{rotation}"
 
 

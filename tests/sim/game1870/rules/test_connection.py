@@ -4,7 +4,7 @@ from sim.errors import IllegalAction
 from sim.game1870.components import CORPORATIONS
 from tests.sim.game1870.setups import (
     GMO_LINE,
-    SITE,
+    ONLINE,
     SLSF_LINE,
     TP_LINE,
     acting,
@@ -20,7 +20,7 @@ from tests.sim.game1870.setups import (
 )
 
 FRISCO = track(SLSF_LINE, green=["E12", "H17"])
-RULE_SETS = pytest.mark.parametrize("rules", ["printed", SITE])
+RULE_SETS = pytest.mark.parametrize("rules", ["printed", ONLINE])
 
 
 def waiting(game):
@@ -55,7 +55,7 @@ def test_the_check_at_the_start_of_a_round():
     assert (game.round, waiting(game)) == ("OR 3.1", ["SLSF"])
 
 
-@pytest.mark.parametrize(("rules", "due"), [("printed", ["SLSF"]), (SITE, [])])
+@pytest.mark.parametrize(("rules", "due"), [("printed", ["SLSF"]), (ONLINE, [])])
 def test_the_site_makes_no_check_after_a_turn_that_closed_its_corporation(rules, due):
     parts = {"Bo": {"SLSF": 2}, "SLSF": {"trains": [4]}, "order": ["SSW", "FW", "SLSF"]}
     game = turn("SSW", phase=3, rules=rules, SSW=at(8, 1), tiles=track(SLSF_LINE), **parts)
@@ -69,7 +69,7 @@ def test_a_full_city_stops_a_connection_only_in_the_middle():
 
 
 @pytest.mark.parametrize(
-    ("rules", "order"), [("printed", ["GMO", "SLSF", "TP"]), (SITE, ["TP", "SLSF", "GMO"])]
+    ("rules", "order"), [("printed", ["GMO", "SLSF", "TP"]), (ONLINE, ["TP", "SLSF", "GMO"])]
 )
 def test_several_go_by_price_or_on_the_site_the_operating_one_first(rules, order):
     game = turn(

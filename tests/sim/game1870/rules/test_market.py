@@ -5,7 +5,7 @@ import pytest
 from analysis.game1870.drawing.pictures import draw_game
 from sim.game1870.components import CORPORATIONS
 from tests.sim.game1870.setups import (
-    SITE,
+    ONLINE,
     acting,
     at,
     corporation,
@@ -66,7 +66,7 @@ def test_a_sold_out_stock_rises_and_on_the_top_row_goes_right_and_down(cell, aft
 
 
 @pytest.mark.parametrize(
-    ("choice", "cell", "printed", "site"),
+    ("choice", "cell", "printed", "online"),
     [
         ("payout", (2, 6), [2, 7], [2, 7]),
         ("half", (2, 6), [2, 6], [2, 6]),
@@ -77,9 +77,9 @@ def test_a_sold_out_stock_rises_and_on_the_top_row_goes_right_and_down(cell, aft
         ("withhold", (5, 10), [5, 10], [5, 9]),  # on the left
     ],
 )
-def test_a_dividend_moves_the_marker(choice, cell, printed, site):
+def test_a_dividend_moves_the_marker(choice, cell, printed, online):
     assert corporation(paying(choice, at(*cell)), "ATSF")["cell"] == printed
-    assert corporation(paying(choice, at(*cell), rules=SITE), "ATSF")["cell"] == site
+    assert corporation(paying(choice, at(*cell), rules=ONLINE), "ATSF")["cell"] == online
 
 
 def test_unsold_and_redeemed_shares_pay_the_corporation_and_the_pool_no_one():
@@ -90,7 +90,7 @@ def test_unsold_and_redeemed_shares_pay_the_corporation_and_the_pool_no_one():
     assert game.state.bank == bank - 90
 
 
-@pytest.mark.parametrize(("rules", "kept", "share"), [("printed", 40, 3), (SITE, 30, 4)])
+@pytest.mark.parametrize(("rules", "kept", "share"), [("printed", 40, 3), (ONLINE, 30, 4)])
 def test_half_of_70(rules, kept, share):
     game = paying("half", revenue=70, rules=rules)
     assert player(game, "Ann")["cash"] == 500 + 6 * share

@@ -10,18 +10,18 @@ from sim.game1870.files.game_record import record_content
 from sim.loading import new_game, replay
 from tests.sim.game1870.random_play import any_action, check_conservation
 from tests.sim.game1870.references import kept
-from tests.sim.game1870.setups import SITE, document, load
+from tests.sim.game1870.setups import ONLINE, document, load
 
 pytestmark = pytest.mark.filterwarnings("error::sim.errors.InputWarning")
 
 MOST_ACTIONS = 6000
 SETUPS = [
     (2, "printed", ["original_market", "can_protect_if_sold"], {"bank": 7000}),
-    (3, SITE, ["original_rules"], {}),
+    (3, ONLINE, ["original_rules"], {}),
     (4, "printed", [], {"bank": 5000, "privates.SLSF.removed": True, "privates.SCC.bonus": 15}),
-    (5, SITE, ["diesels", "finish_on_400"], {}),
+    (5, ONLINE, ["diesels", "finish_on_400"], {}),
     (6, "printed", ["station_wars", "original_tiles", "max_reissue_200", "diesels"], {}),
-    (7, SITE, [], {}),
+    (7, ONLINE, [], {}),
 ]
 
 
@@ -40,7 +40,7 @@ def play_out(game, seed):
     chance, start, twin, seen = random.Random(seed), game.copy(), game.copy(), set()
     for count in range(MOST_ACTIONS):
         state = game.state
-        kind = game.snapshot()["step"], state.turn.deeds, state.sales_count, state.turn.lays
+        kind = game.snapshot()["step"], state.turn.actions_taken, state.sales_count, state.turn.lays
         if count % 100 == 0 or kind not in seen or game.is_over:
             seen.add(kind)
             check_conservation(game)
@@ -64,10 +64,10 @@ def play_out(game, seed):
 @pytest.mark.parametrize(("players", "rules", "options", "settings"), SETUPS)
 def test_a_random_game(players, rules, options, settings):
     record = play_out(new_game("1870", players, rules, options, settings), seed=players)
-    assert ("title" in record) == (rules == SITE)
+    assert ("title" in record) == (rules == ONLINE)
 
 
-@pytest.mark.parametrize(("name", "at", "rules"), [("4", 1200, "printed"), ("5", 800, SITE)])
+@pytest.mark.parametrize(("name", "at", "rules"), [("4", 1200, "printed"), ("5", 800, ONLINE)])
 def test_random_play_from_late_in_a_game(name, at, rules):
     game = load(load(kept(name), at=at).to_content() | {"rules": rules})
     assert "tiles" in play_out(game, seed=at)

@@ -16,13 +16,16 @@ PATCH = [n for n, name in enumerate(HEXES) if name[0] in "CDEFG" and 3 <= int(na
 def random_layout(chance):
     layout = Layout()
     clear_layout(layout)
-    for place in PATCH:
-        land = BOARD.hexes[place]
+    for hex_index in PATCH:
+        land = BOARD.hexes[hex_index]
         tiles = [n for n in range(TILE_COUNT) if BOARD.tiles[n].kind == land.kind]
         tiles = [n for n in tiles if BOARD.tiles[n].color or chance.random() < 0.3]
         if chance.random() < 0.95:
-            layout.tile[place], layout.rotation[place] = chance.choice(tiles), chance.randrange(6)
-    cities = [place for place in PATCH if BOARD.hexes[place].kind == CITY]
+            layout.tile[hex_index], layout.rotation[hex_index] = (
+                chance.choice(tiles),
+                chance.randrange(6),
+            )
+    cities = [hex_index for hex_index in PATCH if BOARD.hexes[hex_index].kind == CITY]
     layout.stations[cities[0]] = 1
     layout.stations[cities[1]] = chance.choice([0, 1, 0b1110])
     return layout
@@ -32,10 +35,10 @@ def walk(layout, banned=NONE):
     """Every (hex, edge in, edge out or None) on some line from a station, no hexside twice."""
     found = set()
 
-    def leave(place, edge, used):
-        across, entry = BOARD.hexes[place].neighbor[edge], (edge + 3) % 6
-        side = min(place * 6 + edge, across * 6 + entry)
-        if side in used or banned in (place * 6 + edge, across * 6 + entry):
+    def leave(hex_index, edge, used):
+        across, entry = BOARD.hexes[hex_index].neighbor[edge], (edge + 3) % 6
+        side = min(hex_index * 6 + edge, across * 6 + entry)
+        if side in used or banned in (hex_index * 6 + edge, across * 6 + entry):
             return False
         found.add((across, entry, None))
         if layout.tile[across] == NONE:
@@ -53,10 +56,10 @@ def walk(layout, banned=NONE):
                 found.add((across, entry, other))
         return True
 
-    for place in PATCH:
-        for edge in range(6 if layout.stations[place] & 1 else 0):
-            if stop_exits(BOARD, layout, place, 0) >> edge & 1:
-                leave(place, edge, frozenset())
+    for hex_index in PATCH:
+        for edge in range(6 if layout.stations[hex_index] & 1 else 0):
+            if stop_exits(BOARD, layout, hex_index, 0) >> edge & 1:
+                leave(hex_index, edge, frozenset())
     return found
 
 
@@ -64,14 +67,14 @@ def flood(layout):
     """What a search that forgot the hexsides used would reach."""
     reached = set()
     waiting = [
-        (place, edge)
-        for place in PATCH
-        for edge in range(6 if layout.stations[place] & 1 else 0)
-        if stop_exits(BOARD, layout, place, 0) >> edge & 1
+        (hex_index, edge)
+        for hex_index in PATCH
+        for edge in range(6 if layout.stations[hex_index] & 1 else 0)
+        if stop_exits(BOARD, layout, hex_index, 0) >> edge & 1
     ]
     while waiting:
-        place, edge = waiting.pop()
-        point = BOARD.hexes[place].neighbor[edge], (edge + 3) % 6
+        hex_index, edge = waiting.pop()
+        point = BOARD.hexes[hex_index].neighbor[edge], (edge + 3) % 6
         if point not in reached:
             reached.add(point)
             edges = onward_edges(BOARD, layout, 0, *point)
@@ -89,7 +92,7 @@ def test_the_search_reaches_what_a_walk_reaches():
         arrivals = {
             (n, e) for n in range(HEX_COUNT) for e in range(6) if reach.arrivals[n] >> e & 1
         }
-        assert arrivals == {(place, edge) for place, edge, _ in walk(layout, banned)}, seed
+        assert arrivals == {(hex_index, edge) for hex_index, edge, _ in walk(layout, banned)}, seed
         loops_mattered += banned == NONE and arrivals != flood(layout)
     assert loops_mattered > 10
 
@@ -100,9 +103,13 @@ def test_a_plain_upgrade_is_usable_when_some_line_runs_over_its_new_track():
         chance = random.Random(seed)
         layout = random_layout(chance)
         find_reach(BOARD, layout, scratch.reach, 0, NONE, NONE)
-        for place in PATCH:
-            old, turned = BOARD.tiles[layout.tile[place]], layout.rotation[place]
-            if layout.tile[place] == NONE or old.kind != PLAIN or not scratch.reach.arrivals[place]:
+        for hex_index in PATCH:
+            old, turned = BOARD.tiles[layout.tile[hex_index]], layout.rotation[hex_index]
+            if (
+                layout.tile[hex_index] == NONE
+                or old.kind != PLAIN
+                or not scratch.reach.arrivals[hex_index]
+            ):
                 continue
             ways = [
                 (tile, rotation)
@@ -114,11 +121,16 @@ def test_a_plain_upgrade_is_usable_when_some_line_runs_over_its_new_track():
             ]
             for way in chance.sample(ways, min(1, len(ways))):
                 after = layout.copy()
-                after.tile[place], after.rotation[place] = way
+                after.tile[hex_index], after.rotation[hex_index] = way
                 used = any(
-                    there == place and out is not None and not old.links[turned, entry] >> out & 1
+                    there == hex_index
+                    and out is not None
+                    and not old.links[turned, entry] >> out & 1
                     for there, entry, out in walk(after)
                 )
-                assert can_use(BOARD, layout, scratch, 0, place, *way) == used, (seed, place)
+                assert can_use(BOARD, layout, scratch, 0, hex_index, *way) == used, (
+                    seed,
+                    hex_index,
+                )
                 answers.add(used)
     assert answers == {False, True}

@@ -11,7 +11,7 @@ from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.stations import station_refusal
 from sim.game1870.rules.operating.track import survey
 from tests.sim.game1870.setups import (
-    SITE,
+    ONLINE,
     SLSF_LINE,
     at,
     auction,
@@ -169,7 +169,7 @@ CASES = {
     why.MUST_RUN: (lambda: turn(step="run", tiles=TOPEKA_TO_KC, ATSF={"trains": [2]}), "pass"),
     why.MUST_DECIDE: (lambda: turn(step="dividend", ATSF={"revenue": 40}), "pass"),
     why.NO_HALF: (lambda: connecting("token on map", "run"), "half"),
-    why.MUST_CONNECT: (lambda: connecting(rules=SITE), "pass"),
+    why.MUST_CONNECT: (lambda: connecting(rules=ONLINE), "pass"),
     why.MUST_KEEP_TOKEN: (at_destination, "token on map"),
     why.TRAIN_LIMIT: (
         lambda: buying(
@@ -184,7 +184,7 @@ CASES = {
     why.CHEAPEST_TRAIN: (lambda: buying(ATSF={"cash": 10}, pool_trains=[2]), "buy train 3"),
     why.SOLD_FOR_TRAIN: (lambda: short_of_cash("sell ATSF 2"), "buy train 2 from FW 10"),
     why.NO_TRADE_IN: (lambda: buying(phase=4, ATSF={"trains": [4]}), "trade 4 for D"),
-    why.NOT_CROWDED: (
+    why.WITHIN_TRAIN_LIMIT: (
         lambda: buying(phase=3, ATSF={"trains": [4]}, FW={"trains": [3] * 4}),
         "discard 4 from ATSF",
     ),

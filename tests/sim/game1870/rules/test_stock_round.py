@@ -4,7 +4,7 @@ import pytest
 
 from sim.game1870.rules import reasons as why
 from tests.sim.game1870.setups import (
-    SITE,
+    ONLINE,
     acting,
     at,
     corporation,
@@ -50,7 +50,7 @@ def test_yellow_shares_are_no_certificates_and_green_ones_pass_60_percent():
     refuses(green, "buy ATSF", why.ONE_PURCHASE)
 
 
-@pytest.mark.parametrize("rules", ["printed", SITE])
+@pytest.mark.parametrize("rules", ["printed", ONLINE])
 def test_several_brown_shares_must_all_come_from_the_pool(rules):
     def brown(*actions):
         game = table(rules=rules, Ann={"SP": 6}, Bo={"ATSF": 5}, ATSF=at(6, 0) | {"pool": 3})
@@ -60,26 +60,26 @@ def test_several_brown_shares_must_all_come_from_the_pool(rules):
     refuses(brown("buy ATSF from ipo"), "buy ATSF from pool", why.ONE_PURCHASE)
     refuses(brown("buy ATSF from pool"), "buy ATSF from ipo", why.ONE_PURCHASE)
     after_a_sale = legal(brown("buy ATSF from pool", "sell SP 1"))
-    assert ("buy ATSF from pool" in after_a_sale) == (rules == SITE)
+    assert ("buy ATSF from pool" in after_a_sale) == (rules == ONLINE)
 
 
 def test_a_stock_that_leaves_yellow_forces_a_sale_but_over_60_percent_alone_does_not():
     hand = {"SP": 6, "MP": 6, "IC": 6, "ATSF": 3}
-    assert "pass" in legal(table(rules=SITE, Ann=hand, ATSF=at(0, 0)))
-    game = table(rules=SITE, Ann=hand, ATSF=at(0, 1))
+    assert "pass" in legal(table(rules=ONLINE, Ann=hand, ATSF=at(0, 0)))
+    game = table(rules=ONLINE, Ann=hand, ATSF=at(0, 1))
     assert {words.split()[0] for words in legal(game)} == {"sell"}
     assert "pass" in legal(play(game, "sell SP 1"))
-    assert "pass" in legal(table(rules=SITE, Ann={"ATSF": 8}))
+    assert "pass" in legal(table(rules=ONLINE, Ann={"ATSF": 8}))
 
 
-@pytest.mark.parametrize("rules", ["printed", SITE])
+@pytest.mark.parametrize("rules", ["printed", ONLINE])
 def test_only_the_printed_rules_make_a_holder_sell_down_after_green(rules):
     game = table(rules=rules, Ann={"ATSF": 6}, Bo={"ATSF": 3}, ATSF=at(3, 0))
     play(game, "buy ATSF", *["pass"] * 5)
     assert corporation(game, "ATSF")["price"] == 55  # sold out, and so up into yellow
     content = game.to_content()
     del content["operating"], content["step"]
-    assert ("pass" in legal(load(content | {"round": "SR 4", "turn": "Ann"}))) == (rules == SITE)
+    assert ("pass" in legal(load(content | {"round": "SR 4", "turn": "Ann"}))) == (rules == ONLINE)
 
 
 def test_the_presidency_passes_to_a_larger_holder_and_of_equals_the_nearest():
@@ -166,10 +166,10 @@ def test_a_redemption_from_another_player_needs_his_consent():
 def test_the_site_lets_a_corporation_redeem_with_cash_from_this_round():
     parts = {"Ann": {"ATSF": 6}, "ATSF": {"pool": 1, "round_cash": 99}}
     refuses(table(**parts), "redeem ATSF", why.ROUND_CASH)
-    assert "redeem ATSF from pool" in legal(table(rules=SITE, **parts))
+    assert "redeem ATSF from pool" in legal(table(rules=ONLINE, **parts))
 
 
-@pytest.mark.parametrize(("rules", "first"), [("printed", "Ann"), (SITE, "Bo")])
+@pytest.mark.parametrize(("rules", "first"), [("printed", "Ann"), (ONLINE, "Bo")])
 def test_a_possible_redemption_alone_keeps_a_turn_open_only_under_the_printed_rules(rules, first):
     game = table(rules=rules, Ann={"ATSF": 5, "cash": 0}, ATSF={"pool": 5})
     assert acting(game) == (first, "shares")
@@ -190,7 +190,7 @@ PRINTED_PARS = {
     ("parts", "pars"),
     [
         ({}, PRINTED_PARS),
-        ({"rules": SITE}, PRINTED_PARS | {200: 160, 350: 275}),
+        ({"rules": ONLINE}, PRINTED_PARS | {200: 160, 350: 275}),
         ({"options": ["max_reissue_200"]}, {n: min(200, par) for n, par in PRINTED_PARS.items()}),
     ],
 )
@@ -207,7 +207,7 @@ def test_a_reissue_never_lowers_the_par_and_its_shares_pay_the_corporation():
 
 def test_only_the_site_takes_a_reissue_after_trading():
     refuses(play(reissuing(100), "par SP 68"), "reissue ATSF", why.WHOLE_TURN)
-    game = play(reissuing(100, rules=SITE), "par SP 68", "reissue ATSF")
+    game = play(reissuing(100, rules=ONLINE), "par SP 68", "reissue ATSF")
     assert (corporation(game, "ATSF")["ipo"], acting(game)[0]) == (2, "Bo")
 
 

@@ -5,7 +5,7 @@ import pytest
 from sim.game1870.files.game_record import record_content
 from sim.loading import new_game, steps
 from tests.sim.game1870.references import GENERATED, REAL, lines, reference
-from tests.sim.game1870.setups import SITE, load, recording
+from tests.sim.game1870.setups import ONLINE, load, recording
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
 
@@ -54,7 +54,7 @@ def follow_trace(content, trace):
 def test_a_generated_game_agrees_with_its_trace_and_is_exported_as_it_came(request, name):
     content, trace = reference(request, f"generated/{name}")
     *_, (_, game) = follow_trace(content, trace)
-    written = record_content(new_game("1870", game.players, SITE, game.setup.options), game.log)
+    written = record_content(new_game("1870", game.players, ONLINE, game.setup.options), game.log)
     for ours, theirs in zip(forced_fields(written), forced_fields(content), strict=True):
         assert ours == theirs
     for key in ("players", "status", "result", "game_end_reason"):

@@ -5,7 +5,7 @@ import pytest
 from sim.game1870.components import TILES
 from sim.game1870.rules import reasons as why
 from tests.sim.game1870.setups import (
-    SITE,
+    ONLINE,
     acting,
     corporation,
     legal,
@@ -24,8 +24,8 @@ def spent(game, name):
     return 500 - corporation(game, name)["cash"]
 
 
-def lays(game, place):
-    return {words.split("=")[1].split("/")[0] for words in legal(game) if f" {place}=" in words}
+def lays(game, hex_index):
+    return {words.split("=")[1].split("/")[0] for words in legal(game) if f" {hex_index}=" in words}
 
 
 def test_a_turn_has_two_yellow_tiles_or_one_upgrade():
@@ -123,15 +123,15 @@ def test_in_phase_1_the_ssw_buys_the_bridge_and_lays_its_home_free_and_extra():
 
 
 def test_only_the_site_takes_the_bridges_lay_after_the_turns_lays():
-    for rules in ("printed", SITE):
+    for rules in ("printed", ONLINE):
         game = turn("SSW", rules=rules, SSW=BRIDGE_OWNER, tiles={"H17": "57/0"})
         game.apply("lay H17=14/0")
-        assert ("bridge I16=9/0" in legal(game)) == (rules == SITE)
+        assert ("bridge I16=9/0" in legal(game)) == (rules == ONLINE)
 
 
 def test_only_the_site_waits_for_a_river_corporation_with_nothing_to_buy():
     parts = {"phase": 1, "MP": BRIDGE_OWNER, "step": "privates"}
-    assert acting(turn("MP", rules=SITE, **parts)) == ("Ann", "privates")
+    assert acting(turn("MP", rules=ONLINE, **parts)) == ("Ann", "privates")
     assert acting(turn("MP", **parts).settled()) == ("Di", "track")
 
 
@@ -146,8 +146,8 @@ def test_a_corporation_buys_a_private_at_half_to_twice_face_at_any_step():
 def test_the_cattle_go_to_houston_but_not_baton_rouge_or_southwest():
     game = turn(ATSF={"privates": ["SCC"]})
     assert "cattle M6" in legal(game)
-    for place in ("M14", "N1"):
-        refuses(game, f"cattle {place}", why.NOT_A_CATTLE_HEX)
+    for hex_index in ("M14", "N1"):
+        refuses(game, f"cattle {hex_index}", why.NOT_A_CATTLE_HEX)
 
 
 def test_two_routes_through_austin_earn_160_and_180_with_the_cattle():

@@ -4,7 +4,7 @@ import pytest
 
 from sim.game1870.rules import reasons as why
 from tests.sim.game1870.setups import (
-    SITE,
+    ONLINE,
     acting,
     at,
     corporation,
@@ -145,8 +145,8 @@ def test_a_fall_from_a_forced_sale_puts_the_waiting_corporations_in_order_again(
     ("parts", "step"),
     [
         ({}, "track"),
-        ({"rules": SITE}, "protection"),
-        ({"rules": SITE, "options": ["can_protect_if_sold"]}, "track"),
+        ({"rules": ONLINE}, "protection"),
+        ({"rules": ONLINE, "options": ["can_protect_if_sold"]}, "track"),
     ],
 )
 def test_only_the_site_lets_a_president_protect_his_own_forced_sale(parts, step):
@@ -154,7 +154,7 @@ def test_only_the_site_lets_a_president_protect_his_own_forced_sale(parts, step)
     assert acting(play(game, "sell SP 1", "sell ATSF 1", "buy train 3"))[1] == step
 
 
-@pytest.mark.parametrize(("rules", "price"), [("printed", 20), (SITE, 40)])
+@pytest.mark.parametrize(("rules", "price"), [("printed", 20), (ONLINE, 40)])
 def test_a_bankrupt_sells_what_he_may_and_the_game_ends_at_once(rules, price):
     game = forced(0, rules=rules, Ann={"cash": 7, "ATSF": 4}, Bo={"ATSF": 2}, ATSF=at(4, 0))
     assert sorted(legal(game)) == ["bankrupt", "sell ATSF 1", "sell ATSF 2"]
