@@ -7,6 +7,7 @@ from types import ModuleType
 
 # The old path: where the module is now, and the present names of what was renamed in it.
 OLD_PATHS: dict[str, tuple[str, dict[str, str]]] = {
+    "sim.fields": ("sim.files.fields", {}),
     "sim.game1870.runs": ("sim.game1870.map.best_run", {}),
     "sim.game1870.played": ("sim.game1870.map.chosen_routes", {}),
     "sim.game1870.network": ("sim.game1870.map.track_graph", {}),

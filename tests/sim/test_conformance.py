@@ -132,7 +132,7 @@ def kernels_asked_for(statement, *arguments):
     """The kernels that a new process would compile for this, were the cache empty."""
     script = f"""
 import sys, sim
-from routes import compiling
+from routes.jit import compiling
 usual = compiling._compile
 def noted(function, *rest):
     print(f"{{function.__module__}}.{{function.__name__}}")

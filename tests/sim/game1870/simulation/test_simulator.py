@@ -6,10 +6,10 @@ import pytest
 
 from analysis import Study, simulate
 from sim.errors import InputError
+from sim.experiments import playouts
 from sim.experiments.trials import Deal, GameFailed, Trial
 from sim.files.documents import Document
 from sim.game1870.components import OPTIONS, PRIVATES
-from sim.experiments import playouts
 from sim.game1870.simulation import search_bot
 from sim.game1870.simulation import simulator as simulating
 from sim.game1870.title import TITLE

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import routes
-from routes.compiling import kernel
+from routes.jit.compiling import kernel
 
 GAME = {
     "__init__.py": "",
