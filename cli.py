@@ -26,14 +26,14 @@ class Trunkline(click.Group):
     """Turns each expected failure into a short message and an exit status."""
 
     def invoke(self, context: click.Context) -> Any:
-        warnings.showwarning = lambda message, *_, **__: click.echo(f"warning: {message}", err=True)
+        warnings.showwarning = lambda message, *_, **__: self.tell(f"warning: {message}")
         try:
             return super().invoke(context)
         except BrokenPipeError:
             # The reader has all it wants; keep Python from complaining when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt as stop:
-            click.echo(f"\n{str(stop) or 'Stopped.'}", err=True)
+            self.tell(f"\n{str(stop) or 'Stopped.'}")
             context.exit(1)
         except (ValueError, RuntimeError, OSError) as error:
             from sim.errors import InputError, printable
@@ -42,8 +42,21 @@ class Trunkline(click.Group):
             if not isinstance(error, InputError | GameFailed | OSError):
                 raise
             for line in printable(error).splitlines():
-                click.echo(f"error: {line}", err=True)
+                self.tell(f"error: {line}")
             context.exit(2 if isinstance(error, InputError) else 1)
+
+    def tell(self, message: str) -> None:
+        """Print to standard error, with each argument of a library call named as its flag."""
+        from sim.errors import respell_arguments
+
+        flags = {
+            name: option.opts[0]
+            for command in self.commands.values()
+            for option in command.params
+            if isinstance(option, click.Option)
+            for name in (str(option.name), option.opts[0].lstrip("-").replace("-", "_"))
+        }
+        click.echo(respell_arguments(message, flags), err=True)
 
 
 def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:

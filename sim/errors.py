@@ -2,18 +2,76 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 # What could move a terminal's cursor, recolour it or reverse the text around it.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ARGUMENT = re.compile(r"`([a-z_]+)=([^`\n]*)`")
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An argument of a library call, perhaps with its value. It reads `out=` or `at=12`.
+
+    It can be a fault's place, or stand in any sentence: f"make one with {Argument('out')}".
+    """
+
+    name: str
+    value: object = ""
+
+    def __str__(self) -> str:
+        value = re.sub("[`\n]", " ", str(self.value)[:70])
+        return f"`{self.name}={value}`"
+
+
+@dataclass(frozen=True)
+class ActionNumber:
+    """An action of a game record. `noun` is what that kind of record calls one."""
+
+    number: int
+    noun: str = "action"
+
+    def __str__(self) -> str:
+        return f"{self.noun} {self.number}"
+
+
+Place = str | ActionNumber | Argument  # text is a key of the file, such as "tiles.B11"
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong with the input or, as a warning, only unusual.
+
+    `hexes` holds the ids of the hexes on which a map should mark it.
+    """
+
+    cause: str
+    place: Place = ""
+    file: str = ""
+    hexes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return ": ".join(str(part) for part in (self.file, self.place, self.cause) if part)
+
+    def within(self, place: Place = "", file: str = "") -> "Fault":
+        """The same fault as a caller sees it, who knows the wider place or the file."""
+        if not place and not self.file:
+            return replace(self, file=file)
+        return Fault(str(self), place, file, self.hexes)
 
 
 class InputError(ValueError):
-    """Bad input. Each fault is one line that names the file, the place and the cause."""
+    """Bad input. Each of `faults` is one line that names the file, the place and the cause.
 
-    def __init__(self, *faults: str) -> None:
-        super().__init__(*faults)
-        self.faults = faults
+    `details` holds the same faults as values.
+    """
+
+    def __init__(self, *faults: str | Fault) -> None:
+        self.details = tuple(map(_as_fault, faults))
+        self.faults = tuple(map(str, faults))
+        super().__init__(*self.faults)
 
     def __str__(self) -> str:
         return printable("\n".join(self.faults))
@@ -24,7 +82,31 @@ class IllegalAction(InputError):
 
 
 class InputWarning(UserWarning):
-    """Input that is unusual but usable."""
+    """Input that is unusual but usable. `detail` holds it as a value."""
+
+    def __init__(self, warning: str | Fault = "") -> None:
+        self.detail = _as_fault(warning)
+        super().__init__(printable(warning))
+
+
+def _as_fault(fault: str | Fault) -> Fault:
+    return fault if isinstance(fault, Fault) else Fault(fault)
+
+
+def warn(*unusual: str | Fault) -> None:
+    """Give each as an InputWarning."""
+    for warning in unusual:
+        warnings.warn(InputWarning(warning), stacklevel=3)
+
+
+def respell_arguments(message: object, spellings: Mapping[str, str]) -> str:
+    """A message with each `Argument` under the name by which its reader knows it."""
+
+    def respell(found: re.Match[str]) -> str:
+        name, value = found.groups()
+        return f"{spellings[name]} {value}".rstrip() if name in spellings else found[0]
+
+    return _ARGUMENT.sub(respell, str(message))
 
 
 def printable(text: object) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, quoted
+from sim.errors import Fault, InputError, Place, quoted
 from sim.files.formatting import edited_toml, json_text, toml_text
 from sim.files.parsing import decode, encoding_of, is_json, parse, repaired
 from sim.files.writing import write_file
@@ -30,8 +30,8 @@ class Document:
     name: str
     content: dict[str, Any]
 
-    def fault(self, place: str, cause: str) -> str:
-        return f"{self.name}: {place}: {cause}"
+    def fault(self, place: Place, cause: str) -> Fault:
+        return Fault(cause, place, self.name)
 
     def get(self, key: str) -> Any:
         """The value of a lower-case key at the top, however the user cased it; else None."""

@@ -3,11 +3,10 @@
 import contextlib
 import re
 import unicodedata
-import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from sim.errors import InputError, InputWarning, nearest, printable, quoted
+from sim.errors import Fault, InputError, Place, nearest, quoted, warn
 from sim.files.documents import Document
 
 MAX_FAULTS = 50
@@ -16,40 +15,43 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 class Faults:
-    """What is wrong with one document, and what is only unusual."""
+    """What is wrong with one document, or with a call that has none, and what is only unusual."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.found: list[str] = []
-        self.oddities: list[str] = []
+    def __init__(self, document: Document | None = None) -> None:
+        self.file = document.name if document else ""
+        self.found: list[Fault] = []
+        self.warnings: list[Fault] = []
 
-    def add(self, place: str, cause: str) -> None:
+    def add(self, place: Place, cause: str, hexes: Iterable[str] = ()) -> None:
         if len(self.found) == MAX_FAULTS:
-            raise InputError(*self.found, f"{self.document.name}: and more; mend these first")
-        self.found.append(self.document.fault(_short(place), cause))
+            raise InputError(*self.found, Fault("and more; mend these first", file=self.file))
+        self.found.append(Fault(cause, _short(place), self.file, tuple(hexes)))
 
-    def warn(self, place: str, cause: str) -> None:
-        if len(self.oddities) < MAX_FAULTS:
-            self.oddities.append(printable(self.document.fault(_short(place), cause)))
+    def warn(self, place: Place, cause: str, hexes: Iterable[str] = ()) -> None:
+        if len(self.warnings) < MAX_FAULTS:
+            self.warnings.append(Fault(cause, _short(place), self.file, tuple(hexes)))
 
     @contextlib.contextmanager
-    def at(self, place: str) -> Iterator[None]:
+    def at(self, place: Place, hexes: Collection[str] = ()) -> Iterator[None]:
         """Note an InputError raised in the block as a fault of this place, and go on."""
         try:
             yield
         except InputError as error:
-            if len(self.found) == MAX_FAULTS and error.faults[0] == self.found[0]:
+            if len(self.found) == MAX_FAULTS and error.details[0] == self.found[0]:
                 raise
-            for cause in error.faults:
-                self.add(place, cause)
+            for fault in error.details:
+                self.add(place, str(fault), fault.hexes or hexes)
+
+    def refuse(self) -> None:
+        """Raise all the faults at once, if there are any."""
+        if self.found:
+            raise InputError(*self.found)
 
     def check(self) -> None:
         """Raise all the faults at once or, with none, give the warnings."""
-        if self.found:
-            raise InputError(*self.found)
-        for oddity in self.oddities:
-            warnings.warn(oddity, InputWarning, stacklevel=3)
-        self.oddities = []
+        self.refuse()
+        warn(*self.warnings)
+        self.warnings = []
 
     def table(
         self,
@@ -75,7 +77,7 @@ class Faults:
             where = f"{place}.{word}".removeprefix(".")
             if key in table:
                 self.add(where, "this key is given twice")
-            elif len(self.oddities) == MAX_FAULTS:
+            elif len(self.warnings) == MAX_FAULTS:
                 self.add(where, "unknown key")
             elif guess := nearest(key, keys, 0.7):
                 self.add(where, f"unknown key; did you mean {guess!r}?")
@@ -84,8 +86,8 @@ class Faults:
         return {key: item for key, item in table.items() if item is not None}
 
 
-def _short(place: str) -> str:
-    return place[:80].replace("\n", " ")
+def _short(place: Place) -> Place:
+    return place[:80].replace("\n", " ") if isinstance(place, str) else place
 
 
 def text(value: object) -> str:

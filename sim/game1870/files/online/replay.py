@@ -1,9 +1,8 @@
 """A download played through our own rules."""
 
-import warnings
 from collections.abc import Iterator
 
-from sim.errors import IllegalAction, InputWarning, quoted, unknown
+from sim.errors import IllegalAction, quoted, unknown, warn
 from sim.files.documents import Document
 from sim.game import Recording
 from sim.game1870 import moves as move
@@ -156,7 +155,7 @@ class OnlineRecording(Recording):
             self._warned.add(oddity)
             cause = f"{oddity}, as in games from before October 2023; following the record"
             place = f"action {self.game.action_number}"
-            warnings.warn(self.document.fault(place, cause), InputWarning, stacklevel=2)
+            warn(self.document.fault(place, cause))
 
 
 def _parts(action: OnlineAction) -> Iterator[OnlineAction]:
