@@ -1,4 +1,4 @@
-"""Small operations that have one form in Python and another in compiled code."""
+"""Small sets held as the bits of one number, and copying a record, in Python and compiled."""
 
 from typing import Any, TypeVar
 
@@ -6,9 +6,30 @@ from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, overload
 
+from routes.jit.compiling import rule
 from routes.jit.records import Record
 
 Flat = TypeVar("Flat", bound=Record)
+
+
+@rule
+def contains(members: int, member: int) -> bool:
+    return members >> member & 1 == 1
+
+
+@rule
+def including(members: int, member: int) -> int:
+    return members | 1 << member
+
+
+@rule
+def excluding(members: int, member: int) -> int:
+    return members & ~(1 << member)
+
+
+@rule
+def set_of(member: int) -> int:
+    return 1 << member
 
 
 def count_bits(mask: int) -> int:

@@ -1,5 +1,6 @@
 """All that changes during a game, as one flat record."""
 
+from routes.jit.bits import contains
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
@@ -37,7 +38,7 @@ class Auction(Record):
     bidder: int  # who must bid or pass now
     leader: int  # NONE before the first bid
     bid: int
-    passed: int  # a bit for each seat
+    passed: int  # a set of seats
 
 
 class State(Record):
@@ -48,7 +49,7 @@ class State(Record):
     auction: Auction
     players: list[Player] = records(Player, MAX_PLAYERS)
     companies: list[Company] = records(Company, COMPANY_COUNT)
-    track: Ints = ints(HEX_COUNT)  # a bit for each company
+    track: Ints = ints(HEX_COUNT)  # a set of companies
     developed: Ints = ints(HEX_COUNT)  # 1 for a house; an industrial city's step
 
 
@@ -61,6 +62,11 @@ def round_number(state: State) -> int:
 @rule
 def unsold(board: Board, state: State, company: int) -> int:
     return board.charters[company].shares - state.companies[company].held
+
+
+@rule
+def has_track(state: State, company: int, hex_index: int) -> bool:
+    return contains(state.track[hex_index], company)
 
 
 @rule

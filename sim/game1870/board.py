@@ -36,7 +36,7 @@ class Tile(Record):
     value: int
     slots: int
     p_label: int
-    upgrades: int  # a bit for each tile
+    upgrades: int  # a set of tiles
     turns: int  # rotations from this one on repeat an earlier one
     exits: Ints = ints(6)  # by rotation
     stop_exits: Ints = ints(6, 2)  # by rotation and stop

@@ -9,7 +9,7 @@
 | REDEEM         | corporation             | POOL or a seat         |               |
 | REISSUE        | corporation             |                        |               |
 | BUY_PRIVATE    | private                 |                        | dollars       |
-| LAY, BRIDGE_LAY| hex                     | tile * 6 + rotation    |               |
+| LAY, BRIDGE_LAY| hex                     | `turned_tile`          |               |
 | STATION        | hex                     |                        |               |
 | PLACE_CATTLE   | hex                     |                        |               |
 | PLACE_PORT     | hex                     |                        |               |
@@ -19,7 +19,7 @@
 | TRADE_IN       | the train given         | BANK or POOL           |               |
 | DISCARD        | train                   | corporation            |               |
 | DESTINATION    | ON_MAP or ON_CHARTER    |                        |               |
-| CHECK          | corporations, as bits   |                        |               |
+| CHECK          | a set of corporations   |                        |               |
 
 The other kinds, and all empty cells, take zeros.
 """
@@ -28,6 +28,7 @@ from typing import NamedTuple
 
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
+from sim.game1870.components import ROTATIONS
 
 (
     PASS,
@@ -61,7 +62,7 @@ KIND_COUNT = REFUSE + 1
 IPO = BANK = -1
 POOL = -2
 BEST = -1  # in place of a revenue: run the best routes
-EVERYONE = -1  # in place of the corporations to check
+EVERYONE, NO_ONE = -1, 0  # as sets of corporations to check
 PAYOUT, HALF, WITHHOLD = range(3)
 ON_MAP, ON_CHARTER = range(2)
 
@@ -74,6 +75,28 @@ class Move(NamedTuple):
     what: int = 0
     which: int = 0
     price: int = 0
+
+
+@rule
+def turned_tile(tile: int, rotation: int) -> int:
+    """A tile and its rotation as one number."""
+    return tile * ROTATIONS + rotation
+
+
+@rule
+def tile_of(turned: int) -> int:
+    return turned // ROTATIONS
+
+
+@rule
+def rotation_of(turned: int) -> int:
+    return turned % ROTATIONS
+
+
+@rule
+def is_bank_or_pool(source: int) -> bool:
+    """Any other source of a train is a corporation, and of a redeemed share a player."""
+    return source == BANK or source == POOL
 
 
 class Moves(Record):

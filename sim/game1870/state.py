@@ -1,4 +1,7 @@
-"""All that changes during a game, as one flat record. Shares are counted in tenths."""
+"""All that changes during a game, as one flat record. Shares are counted in tenths.
+
+A set is one number, which `contains`, `including` and `excluding` in routes/jit/bits.py handle.
+"""
 
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
@@ -71,8 +74,8 @@ SALES_LIMIT = 2 * CORPORATION_COUNT
 class Player(Record):
     cash: int
     shares: Ints = ints(CORPORATION_COUNT)
-    sold: int  # a bit for each stock sold in this stock round
-    bought_over_60: int  # a bit for each stock taken past 60% while green or brown
+    sold: int  # the set of stocks sold in this stock round
+    bought_over_60: int  # the set of stocks taken past 60% while green or brown
     bids: Ints = ints(PRIVATE_COUNT)
 
 
@@ -120,14 +123,14 @@ class Turn(Record):
     """What is forgotten when a turn ends."""
 
     step: int
-    actions_taken: int
-    bought_last: int  # the last deed was a purchase
-    bought: int  # a bit for each stock
-    sold: int
+    actions_taken: int  # SOLD, BOUGHT_POOL and the like, which `has_done` reads
+    bought_last: int  # the last action was a purchase
+    bought: int  # a set of stocks
+    sold: int  # likewise
     lays: int
     bridged_home: int  # the bridge's extra lay was made
     refusals: int  # offers refused
-    refused_by: int  # a bit for each seat
+    refused_by: int  # a set of seats
     protector: int  # the last one's seat + 1
 
 
@@ -154,7 +157,7 @@ class State(Record):
     sales: list[Sale] = records(Sale, SALES_LIMIT)
     sales_count: int
     arrivals: int  # marker moves so far
-    over_train_limit: int  # a bit for each corporation over the train limit
+    over_train_limit: int  # the set of corporations that must discard
     turn: Turn
     offer: Offer
     players: list[Player] = records(Player, MAX_PLAYERS)
@@ -193,6 +196,18 @@ def current_step(state: State) -> int:
 
 
 @rule
+def is_corporations_step(step: int) -> bool:
+    """Whether the step is part of the operating corporation's own turn."""
+    return TRACK_STEP <= step <= PRIVATES_STEP
+
+
+@rule
+def has_done(state: State, actions: int) -> bool:
+    """Whether the player has taken any of these actions in this stock turn."""
+    return state.turn.actions_taken & actions != 0
+
+
+@rule
 def is_player(owner: int) -> bool:
     return 0 <= owner < CORPORATION_OWNER
 
@@ -201,10 +216,8 @@ def is_player(owner: int) -> bool:
 def begin_turn(state: State, step: int) -> None:
     turn = state.turn
     turn.step = step
-    turn.actions_taken = turn.bought_last = turn.bought = turn.sold = turn.lays = (
-        turn.bridged_home
-    ) = 0
-    turn.refusals = turn.refused_by = turn.protector = 0
+    turn.actions_taken = turn.bought_last = turn.bought = turn.sold = 0
+    turn.lays = turn.bridged_home = turn.refusals = turn.refused_by = turn.protector = 0
 
 
 @rule

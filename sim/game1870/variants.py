@@ -144,8 +144,8 @@ def _set_values(board: Board, values: Mapping[str, Any], players: int) -> None:
 def _standard_board() -> Board:
     board = Board()
     board.trade_in_discount = DATA["trade_in_discount"]
-    for name, hex_index in zip(HEXES, board.hexes, strict=True):
-        _set_hex(hex_index, name)
+    for name, land in zip(HEXES, board.hexes, strict=True):
+        _set_hex(land, name)
     for data, tile in zip(DATA["tiles"].values(), board.tiles, strict=True):
         _set_tile(tile, data)
     for data, charter in zip(DATA["corporations"].values(), board.charters, strict=True):
@@ -179,24 +179,24 @@ def _set_cell(board: Board, cell: int, text: str) -> None:
     board.zone[cell] = ZONES.index(DATA["zones"][letter])
 
 
-def _set_hex(hex_index: Hex, name: str) -> None:
+def _set_hex(land: Hex, name: str) -> None:
     data = DATA["hexes"][name]
     edges = data.get("exits") or [edge for edge in range(6) if edge not in data.get("closed", ())]
     for edge, (rows, columns) in enumerate(_STEPS):
         across = f"{chr(ord(name[0]) + rows)}{int(name[1:]) + columns}"
-        hex_index.neighbor[edge] = _HEX_NUMBERS[across] if edge in edges else NONE
-    hex_index.open_edges = _mask(edges)
-    hex_index.kind = KINDS.index(data.get("kind", "plain"))
-    hex_index.cost = data.get("cost", 0)
-    hex_index.p_city = data.get("p_city", False)
-    hex_index.gray_tile = TILES.index(data["gray_tile"]) if "gray_tile" in data else NONE
-    hex_index.mississippi = data.get("terrain") == "mississippi"
-    hex_index.cattle, hex_index.port = data.get("cattle", False), data.get("port", False)
-    hex_index.slots = data.get("slots", data.get("kind") == "city")
+        land.neighbor[edge] = _HEX_NUMBERS[across] if edge in edges else NONE
+    land.open_edges = _mask(edges)
+    land.kind = KINDS.index(data.get("kind", "plain"))
+    land.cost = data.get("cost", 0)
+    land.p_city = data.get("p_city", False)
+    land.gray_tile = TILES.index(data["gray_tile"]) if "gray_tile" in data else NONE
+    land.mississippi = data.get("terrain") == "mississippi"
+    land.cattle, land.port = data.get("cattle", False), data.get("port", False)
+    land.slots = data.get("slots", data.get("kind") == "city")
     for index, bank in enumerate(data.get("banks", ())):
-        hex_index.banks[index] = _mask(bank)
+        land.banks[index] = _mask(bank)
     for index, value in enumerate(data.get("revenue", ())):
-        hex_index.values[index] = value
+        land.values[index] = value
 
 
 def _set_tile(tile: Tile, data: Mapping[str, Any]) -> None:

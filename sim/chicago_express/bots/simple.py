@@ -41,7 +41,7 @@ from sim.chicago_express.rules.auction import lowest_bid, minimum_bid
 from sim.chicago_express.rules.development import development_gain
 from sim.chicago_express.rules.reasons import LEGAL
 from sim.chicago_express.rules.turns import check_move, is_red
-from sim.chicago_express.state import State
+from sim.chicago_express.state import State, has_track
 
 
 @rule
@@ -137,7 +137,7 @@ def greedy_move(board: Board, state: State, w: Weights, memory: BotMemory) -> in
         ):
             part = 0.0
             for company in range(COMPANY_COUNT):
-                part += _own_part(state, company) * (state.track[hex_index] >> company & 1)
+                part += _own_part(state, company) * has_track(state, company, hex_index)
             add_option(
                 memory,
                 plain_move(DEVELOP, hex_index),

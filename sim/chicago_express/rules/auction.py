@@ -1,5 +1,6 @@
 """Auctions: the minimum, bids and passes, and the sale."""
 
+from routes.jit.bits import contains, including
 from routes.jit.compiling import rule
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import NONE, OPENING
@@ -12,7 +13,8 @@ from sim.chicago_express.state import State, divide_up, next_seat, unsold
 def minimum_bid(board: Board, state: State, company: int) -> int:
     if state.stage == OPENING:
         return board.charters[company].minimum_bid
-    return max(1, divide_up(state.companies[company].income, state.companies[company].held + 1))
+    railway = state.companies[company]
+    return max(1, divide_up(railway.income, railway.held + 1))  # the new share's dividend
 
 
 @rule
@@ -59,7 +61,7 @@ def check_sale(board: Board, state: State, company: int, price: int, buyer: int)
         if state.stage == OPENING and buyer != state.turn:
             return reasons.OPENER_GETS_IT
         return reasons.LEGAL
-    if auction.passed >> buyer & 1:
+    if contains(auction.passed, buyer):
         return reasons.HAS_PASSED
     if price < minimum_bid(board, state, company):
         return reasons.BELOW_MINIMUM
@@ -73,13 +75,13 @@ def bid_or_pass(board: Board, state: State, price: int) -> int:
     """Bid, or pass with NONE. Returns the sale if that ends the bidding, else NONE."""
     auction = state.auction
     if price == NONE:
-        auction.passed |= 1 << auction.bidder
+        auction.passed = including(auction.passed, auction.bidder)
     else:
         auction.leader, auction.bid = auction.bidder, price
     seat = auction.bidder
     for _ in range(board.players - 1):
         seat = next_seat(board, seat)
-        if not auction.passed >> seat & 1 and seat != auction.leader:
+        if not contains(auction.passed, seat) and seat != auction.leader:
             auction.bidder = seat
             return NONE
     buyer = auction.leader

@@ -32,6 +32,14 @@ def pay_dividend(board: Board, state: State, company: int) -> int:
 
 
 @rule
+def supply_ending(sold_out: int, houses: int) -> int:
+    """The ending that comes with this many companies sold out and these houses left, or NONE."""
+    if sold_out >= COMPANIES_TO_END:
+        return NO_SHARES_LEFT
+    return FEW_HOUSES_LEFT if houses <= LAST_HOUSES else NONE
+
+
+@rule
 def ending(board: Board, state: State) -> int:
     """The first condition that ends the game at the next dividend, or NONE."""
     built_out = sold_out = 0
@@ -40,8 +48,7 @@ def ending(board: Board, state: State) -> int:
         sold_out += unsold(board, state, company) == 0
     if built_out >= COMPANIES_TO_END:
         return NO_LOCOMOTIVES_LEFT
-    if sold_out >= COMPANIES_TO_END:
-        return NO_SHARES_LEFT
-    if state.houses <= LAST_HOUSES:
-        return FEW_HOUSES_LEFT
+    found = supply_ending(sold_out, state.houses)
+    if found != NONE:
+        return found
     return DETROIT_GROWN if state.developed[DETROIT] == board.hexes[DETROIT].steps else NONE

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from routes.jit.bits import contains
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import (
     COMPANY_COUNT,
@@ -14,7 +15,7 @@ from sim.chicago_express.components import (
 )
 from sim.chicago_express.moves import DECLINE, DEVELOP, EXPAND, make_move, offer_move, plain_move
 from sim.chicago_express.rules.reasons import LEGAL
-from sim.chicago_express.rules.track import building_cost, check_room
+from sim.chicago_express.rules.track import building_cost, check_room, may_expand
 from sim.chicago_express.rules.turns import check_move, is_red
 from sim.chicago_express.state import State
 from sim.chicago_express.variants import neighbors
@@ -32,7 +33,7 @@ def turn_moves(board: Board, state: State) -> list[int]:
     moves = [move for move in moves if check_move(board, state, move) == LEGAL]
     if not is_red(board, state, EXPAND_DIAL):
         for company, railway in enumerate(state.companies):
-            if state.players[state.turn].shares[company]:
+            if may_expand(state, company):
                 own, costs = occupied(state, company), open_hexes(board, state, company)
                 for hexes in expansions(own, neighbors, costs, railway.cash, railway.locomotives):
                     moves.append(make_move(EXPAND, company, *(*hexes, NONE, NONE)[:MAX_BUILD]))
@@ -40,7 +41,11 @@ def turn_moves(board: Board, state: State) -> list[int]:
 
 
 def occupied(state: State, company: int) -> list[int]:
-    return [hex_index for hex_index, here in enumerate(state.track.tolist()) if here >> company & 1]
+    return [
+        hex_index
+        for hex_index, here in enumerate(state.track.tolist())
+        if here and contains(here, company)
+    ]
 
 
 def open_hexes(board: Board, state: State, company: int) -> dict[int, int]:

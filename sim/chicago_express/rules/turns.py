@@ -43,6 +43,8 @@ from sim.chicago_express.rules.dividends import ending, pay_dividend
 from sim.chicago_express.rules.track import check_expansion, expand, open_company
 from sim.chicago_express.state import State, next_seat
 
+RED_DIALS_FOR_DIVIDEND = 2
+
 
 def starting_state(board: Board) -> State:
     state = State()
@@ -73,6 +75,13 @@ def red_dials(board: Board, state: State) -> int:
     for dial in range(DIAL_COUNT):
         count += is_red(board, state, dial)
     return count
+
+
+@rule
+def brings_dividend(board: Board, state: State, dial: int) -> bool:
+    """Whether a turn that moves this dial is the round's last."""
+    turns_red = state.dials[dial] + 1 == board.dials[dial]
+    return turns_red and red_dials(board, state) + 1 == RED_DIALS_FOR_DIVIDEND
 
 
 @rule
@@ -168,7 +177,7 @@ def _chicago_phase(board: Board, state: State, company: int) -> None:
 @rule
 def _end_turn(board: Board, state: State) -> None:
     state.turn = next_seat(board, state.turn)
-    if red_dials(board, state) < 2:
+    if red_dials(board, state) < RED_DIALS_FOR_DIVIDEND:
         return
     for company in range(COMPANY_COUNT):
         state.companies[company].dividends += pay_dividend(board, state, company)

@@ -17,16 +17,16 @@ from sim.game1870.bots.standard.trains import choose_dividend, choose_train
 from sim.game1870.components import SLSF
 from sim.game1870.rules.operating.connection import destination_refusal
 from sim.game1870.rules.operating.trains import discarding
-from sim.game1870.rules.stock.buying_and_selling import par_price, sale_duty
+from sim.game1870.rules.stock.buying_and_selling import highest_par, sale_duty
 from sim.game1870.state import State, current_step
 
-RANDOM, GREEDY, STANDARD = range(3)
+RANDOM, GREEDY, STANDARD = range(3)  # the methods by which a bot decides
 
 
 @rule
-def decide(board: Board, state: State, memory: BotMemory, weights: Weights, sort: int) -> None:
+def decide(board: Board, state: State, memory: BotMemory, weights: Weights, method: int) -> None:
     """Leave the move of `memory.seat` in `memory.choice`."""
-    step, greedy = current_step(state), sort == GREEDY
+    step, greedy = current_step(state), method == GREEDY
     if step == steps.OPENING_CHECK or step == steps.CLOSING_CHECK:
         choose(memory, move.CHECK, move.EVERYONE, 0, 0)
         return
@@ -35,7 +35,7 @@ def decide(board: Board, state: State, memory: BotMemory, weights: Weights, sort
         found = choose(memory, move.REFUSE, 0, 0, 0)
         if is_good_offer(board, state, memory, weights):
             choose(memory, move.ACCEPT, 0, 0, 0)
-    elif sort == RANDOM:
+    elif method == RANDOM:
         found = simple.choose_at_random(board, state, memory)
     elif step == steps.SHARES_STEP and not greedy:
         found = choose_shares(board, state, memory, weights)
@@ -70,7 +70,7 @@ def decide(board: Board, state: State, memory: BotMemory, weights: Weights, sort
     elif step == steps.BID_STEP:
         found = choose_bid(board, state, memory, weights)
     elif step == steps.FIRST_PAR_STEP:  # the par costs its president nothing
-        found = choose(memory, move.PAR, SLSF, 0, par_price(board, 0))
+        found = choose(memory, move.PAR, SLSF, 0, highest_par(board))
     elif step == steps.PROTECTION_STEP:
         found = not greedy and choose_protection(board, state, memory, weights)
     elif step == steps.DISCARD_STEP:

@@ -7,7 +7,7 @@ from sim.game1870.moves import KIND_COUNT, Moves
 from sim.game1870.rules.scratch import Scratch
 from sim.randomness import uniform
 
-POINTS = 6 * HEX_COUNT  # hex * 6 + edge
+POINTS = 6 * HEX_COUNT  # the edges of all hexes, as `point_at` numbers them
 SHORTLIST = 8
 
 # Purposes of random numbers.
@@ -85,8 +85,10 @@ class Atlas(Record):
     distance: Ints = ints(HEX_COUNT, HEX_COUNT)
     city_count: int
     cities: Ints = ints(HEX_COUNT)  # and off-boards
-    first_tiles: Ints = ints(HEX_COUNT)  # as bits
-    fits: Ints = ints(TILE_COUNT, 6, TILE_COUNT)  # by tile and rotation: an upgrade's, as bits
+    first_tiles: Ints = ints(HEX_COUNT)  # sets of tiles
+    fits: Ints = ints(
+        TILE_COUNT, 6, TILE_COUNT
+    )  # by tile and rotation: an upgrade's set of rotations
 
 
 class Survey(Record):

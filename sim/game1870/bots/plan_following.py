@@ -1,17 +1,18 @@
 """Following a user's line of opening play for as long as it goes, and as far as it can be done."""
 
+from routes.jit.bits import contains
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
 from sim.game1870 import moves as move
 from sim.game1870 import state as steps
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory, choose
-from sim.game1870.bots.standard.founding import shares_to_float
 from sim.game1870.components import NONE, PRIVATE_COUNT, SLSF
 from sim.game1870.moves import BANK, IPO
 from sim.game1870.rules import auction
 from sim.game1870.rules.engine import refusal
 from sim.game1870.rules.stock import buying_and_selling
+from sim.game1870.rules.stock.shares import shares_to_float
 from sim.game1870.state import UNSOLD, State, current_step, operating
 
 MAX_STEPS = 12
@@ -28,7 +29,7 @@ class Line(Record):
     train_count: int
     trains: Ints = ints(MAX_STEPS)
     # Its progress.
-    won: int  # a bit for each private
+    won: int  # a set of privates
     started: int
     tiles_laid: int
     trains_bought: int
@@ -109,7 +110,7 @@ def follow(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
 @rule
 def was_carried_out(line: Line) -> bool:
     for private in range(PRIVATE_COUNT):
-        if line.limits[private] != NONE and not line.won >> private & 1:
+        if line.limits[private] != NONE and not contains(line.won, private):
             return False
     if line.corporation != NONE and not line.started:
         return False

@@ -4,16 +4,23 @@ from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import ANY_MOVE, ANY_PRICE, HOME_NOISE, BotMemory, Weights, choose
-from sim.game1870.bots.standard.founding import is_open, shares_to_float
 from sim.game1870.bots.standard.trains import raise_cash, train_gain
-from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
+from sim.game1870.components import (
+    CORPORATION_COUNT,
+    NONE,
+    PRESIDENTS_SHARES,
+    PRIVATE_COUNT,
+    SHARES,
+    TRAIN_KINDS,
+)
 from sim.game1870.moves import BANK, IPO, POOL, Moves, add_move
 from sim.game1870.rules import auction, privates
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.operating import emergency, trains
 from sim.game1870.rules.stock import buying_and_selling
-from sim.game1870.rules.stock.market import cell_after_sale
-from sim.game1870.rules.stock.shares import share_cost
+from sim.game1870.rules.stock.buying_and_selling import can_be_started
+from sim.game1870.rules.stock.market import cell_after_sale, closes_corporation
+from sim.game1870.rules.stock.shares import share_cost, shares_to_float
 from sim.game1870.state import STOCK_ROUND, State, operating
 from sim.randomness import below, uniform
 
@@ -34,7 +41,9 @@ def _drop_closing_sales(board: Board, state: State, moves: Moves) -> None:
     for row in range(count):
         kind, what, which = rows[row, 0], rows[row, 1], rows[row, 2]
         if kind == move.SELL and (moves.count or row < count - 1):
-            if board.price[cell_after_sale(board, state.corporations[what].cell, which)] == 0:
+            if closes_corporation(
+                board, cell_after_sale(board, state.corporations[what].cell, which)
+            ):
                 continue
         add_move(moves, kind, what, which, rows[row, 3], rows[row, 4])
 
@@ -84,17 +93,21 @@ def greedy_shares(board: Board, state: State, memory: BotMemory) -> bool:
         is_mine = railway.president == memory.seat and not railway.floated
         is_busy = is_busy or is_mine
         anything_started = anything_started or railway.cell != NONE
-        for source in range(POOL, IPO + 1):
+        for source in (POOL, IPO):
             if not buying_and_selling.buy_refusal(board, state, corporation, source):
                 value = railway.revenue / share_cost(board, state, corporation, source)
-                value += 99.0 * is_mine + 0.01 * (10 - railway.ipo)
+                value += 99.0 * is_mine + 0.01 * (SHARES - railway.ipo)
                 if value > best:
                     best, found = value, choose(memory, move.BUY, corporation, source, 0)
     first = below(memory.key, HOME_NOISE, memory.seat, CORPORATION_COUNT)
     for step in range(0 if is_busy else CORPORATION_COUNT):
         corporation = (first + step) % CORPORATION_COUNT
-        shares = shares_to_float(board, state, corporation) if anything_started else 2
-        for index in range(buying_and_selling.PAR_COUNT if is_open(state, corporation) else 0):
+        shares = (
+            shares_to_float(board, state, corporation) if anything_started else PRESIDENTS_SHARES
+        )
+        for index in range(
+            buying_and_selling.PAR_COUNT if can_be_started(state, corporation) else 0
+        ):
             par = buying_and_selling.par_price(board, index)
             if shares * par <= cash and shares - 1 <= room:
                 if not buying_and_selling.par_refusal(board, state, corporation, par):
@@ -122,7 +135,7 @@ def greedy_train(board: Board, state: State, memory: BotMemory, weights: Weights
     needed = trains.must_buy_train(board, state, memory.scratch)
     for kind in range(TRAIN_KINDS - 1, -1, -1):
         price = board.trains[kind].price
-        for source in range(POOL, BANK + 1):
+        for source in (POOL, BANK):
             if not trains.train_refusal(board, state, memory.scratch, kind, source, price):
                 if needed or train_gain(board, state, memory, corporation, kind, 1) > 0:
                     return choose(memory, move.BUY_TRAIN, kind, source, price)

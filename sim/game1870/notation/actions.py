@@ -10,7 +10,16 @@ from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, PRIVATES, TILES, TRAINS
 from sim.game1870.map.chosen_routes import PlayedRoute
 from sim.game1870.map.pricing import Run
-from sim.game1870.moves import BANK, IPO, POOL, Move
+from sim.game1870.moves import (
+    BANK,
+    IPO,
+    POOL,
+    Move,
+    is_bank_or_pool,
+    rotation_of,
+    tile_of,
+    turned_tile,
+)
 from sim.game1870.notation.names import (
     corporation_number,
     hex_number,
@@ -57,7 +66,7 @@ _SELLER_AND_PRICE = rf"(?: (?:from )?([a-z].*?))??(?: {_DOLLARS})?"
 def has_free_price(chosen: Move) -> bool:
     """Whether the move's last word is a price that the player names."""
     if chosen.kind == move.BUY_TRAIN:
-        return chosen.which >= 0
+        return not is_bank_or_pool(chosen.which)
     return chosen.kind in (move.BID, move.BUY_PRIVATE)
 
 
@@ -88,10 +97,10 @@ def spell(chosen: Move, players: Sequence[str]) -> str:
             return f"reissue {CORPORATIONS[what]}"
         case move.LAY | move.BRIDGE_LAY:
             verb = "lay" if kind == move.LAY else "bridge"
-            return f"{verb} {HEXES[what]}={TILES[which // 6]}/{which % 6}"
+            return f"{verb} {HEXES[what]}={TILES[tile_of(which)]}/{rotation_of(which)}"
         case move.RUN:
             return f"run {price}"
-        case move.BUY_TRAIN if which >= 0:
+        case move.BUY_TRAIN if not is_bank_or_pool(which):
             return f"buy train {TRAINS[what]} from {CORPORATIONS[which]} {price}"
         case move.BUY_TRAIN:
             return f"buy train {TRAINS[what]}{' from pool' * (which == POOL)}"
@@ -177,7 +186,7 @@ class _Reader:
         hex_index = hex_number(name)
         tile, rotation = tile_and_rotation(self.board, hex_index, way)
         kind = move.BRIDGE_LAY if verb == "bridge" else move.LAY
-        return Move(kind, hex_index, tile * 6 + rotation)
+        return Move(kind, hex_index, turned_tile(tile, rotation))
 
     def port(self, name: str, how: str | None) -> Typed:
         placed = Move(move.PLACE_PORT, hex_number(name))

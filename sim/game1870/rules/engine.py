@@ -1,14 +1,16 @@
 """Checking and playing one move. Its numbers must lie in the ranges that moves.py gives."""
 
+from routes.jit.bits import including
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import NONE, SLSF
 from sim.game1870.map.best_run import best_revenue
+from sim.game1870.moves import is_bank_or_pool, rotation_of, tile_of
 from sim.game1870.rules import auction, privates
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating import connection, emergency, stations, track, trains
-from sim.game1870.rules.operating.dividends import pay_dividend
+from sim.game1870.rules.operating.dividends import dividend_refusal, pay_dividend
 from sim.game1870.rules.rounds import advance
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.rules.stock import buying_and_selling, protection, redemption
@@ -37,6 +39,7 @@ from sim.game1870.state import (
     TRAINS_STEP,
     State,
     current_step,
+    is_corporations_step,
     operating,
 )
 
@@ -72,9 +75,9 @@ def consenting_seat(board: Board, state: State, kind: int, what: int, which: int
     """The other player who must agree to a move, or NONE."""
     if kind == move.BUY_PRIVATE:
         seat = state.private_owner[what]
-    elif kind == move.BUY_TRAIN and which >= 0:
+    elif kind == move.BUY_TRAIN and not is_bank_or_pool(which):
         seat = state.corporations[which].president
-    elif kind == move.REDEEM and which >= 0:
+    elif kind == move.REDEEM and not is_bank_or_pool(which):
         seat = which
     else:
         return NONE
@@ -129,7 +132,7 @@ def surveyed_refusal(
         return why.GAME_IS_OVER
     step = current_step(state)
     reason = why.NOT_NOW
-    in_turn = TRACK_STEP <= step <= PRIVATES_STEP
+    in_turn = is_corporations_step(step)
     if step == SHARES_STEP:
         reason = _stock_refusal(board, state, kind, what, which, price)
     elif in_turn and kind == move.BUY_PRIVATE:
@@ -151,8 +154,8 @@ def surveyed_refusal(
     elif step == BID_STEP and kind == move.BID:
         reason = auction.bid_refusal(board, state, what, price)
     elif step == TRACK_STEP and (kind == move.LAY or kind == move.BRIDGE_LAY):
-        bridge = kind == move.BRIDGE_LAY
-        reason = track.lay_refusal(board, state, scratch, what, which // 6, which % 6, bridge)
+        tile, rotation, bridge = tile_of(which), rotation_of(which), kind == move.BRIDGE_LAY
+        reason = track.lay_refusal(board, state, scratch, what, tile, rotation, bridge)
     elif step == STATION_STEP and kind == move.STATION:
         reason = stations.station_refusal(board, state, scratch, what)
     elif step == DISCARD_STEP and kind == move.DISCARD:
@@ -162,7 +165,7 @@ def surveyed_refusal(
     elif step == DESTINATION_STEP and kind == move.DESTINATION:
         reason = connection.destination_refusal(board, state, what)
     elif step == CONNECTION_DIVIDEND_STEP and kind == move.DIVIDEND:
-        reason = why.NO_HALF if what == move.HALF else why.LEGAL
+        reason = dividend_refusal(what, True)
     elif (
         (kind == move.RUN and (step == RUN_STEP or step == CONNECTION_RUN_STEP))
         or (kind == move.DIVIDEND and step == DIVIDEND_STEP)
@@ -191,7 +194,7 @@ def _pass_refusal(board: Board, step: int) -> int:
 def refusal(
     board: Board, state: State, scratch: Scratch, kind: int, what: int, which: int, price: int
 ) -> int:
-    """The reason why a move is illegal, or 0. A run's routes are checked in played.py."""
+    """The reason why a move is illegal, or 0. A run's routes are checked in chosen_routes.py."""
     if kind == move.LAY or kind == move.BRIDGE_LAY or kind == move.STATION:
         track.survey(board, state, scratch)
     return surveyed_refusal(board, state, scratch, kind, what, which, price)
@@ -240,7 +243,7 @@ def play(
             kind, what, which, price = offer.kind, offer.what, offer.which, offer.price
         else:
             turn.refusals += 1
-            turn.refused_by |= 1 << offer.to - 1
+            turn.refused_by = including(turn.refused_by, acting_seat(board, state))
         offer.to = offer.kind = offer.what = offer.which = offer.price = 0
     step = current_step(state)
     if kind == move.PASS:
@@ -248,7 +251,7 @@ def play(
     elif kind == move.CHECK:
         connection.check_connections(board, state, scratch, what)
     elif kind == move.LAY or kind == move.BRIDGE_LAY:
-        track.lay(board, state, what, which // 6, which % 6, kind == move.BRIDGE_LAY)
+        track.lay(board, state, what, tile_of(which), rotation_of(which), kind == move.BRIDGE_LAY)
     elif kind == move.RUN:
         _run(board, state, scratch, price)
     elif kind == move.DIVIDEND and step == DIVIDEND_STEP:

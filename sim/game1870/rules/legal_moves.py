@@ -1,6 +1,6 @@
 """Every legal move of a state: those that could be tried, less those that the engine refuses."""
 
-from routes.jit.bits import lowest_bit
+from routes.jit.bits import excluding, including, lowest_bit
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
@@ -15,7 +15,7 @@ from sim.game1870.components import (
     TRAIN_KINDS,
     YELLOW,
 )
-from sim.game1870.moves import BANK, IPO, POOL, Moves, add_move
+from sim.game1870.moves import BANK, IPO, POOL, Moves, add_move, turned_tile
 from sim.game1870.rules import auction, privates
 from sim.game1870.rules.engine import acting_seat, surveyed_refusal
 from sim.game1870.rules.operating import track, trains
@@ -27,29 +27,26 @@ from sim.game1870.state import (
     DISCARD_STEP,
     FIRST_PAR_STEP,
     GAME_OVER,
-    PRIVATES_STEP,
     SHARES_STEP,
     STATION_STEP,
     TRACK_STEP,
     TRAINS_STEP,
     State,
     current_step,
+    is_corporations_step,
     operating,
 )
 
 
 @rule
 def successors(board: Board, state: State, hex_index: int) -> int:
-    """The tiles that could come next on a hex, as bits."""
+    """The set of tiles that could come next on a hex."""
     if state.layout.tile[hex_index] != NONE:
         return board.tiles[state.layout.tile[hex_index]].upgrades
-    tiles = 0
+    tiles, kind = 0, board.hexes[hex_index].kind
     for tile in range(TILE_COUNT):
-        if (
-            board.tiles[tile].color == YELLOW
-            and board.tiles[tile].kind == board.hexes[hex_index].kind
-        ):
-            tiles |= 1 << tile
+        if board.tiles[tile].color == YELLOW and board.tiles[tile].kind == kind:
+            tiles = including(tiles, tile)
     return tiles
 
 
@@ -63,9 +60,9 @@ def _try_lays(board: Board, state: State, scratch: Scratch, moves: Moves) -> Non
             tiles = successors(board, state, hex_index)
             while tiles:
                 tile = lowest_bit(tiles)
-                tiles &= tiles - 1
+                tiles = excluding(tiles, tile)
                 for rotation in range(board.tiles[tile].turns):
-                    add_move(moves, kind, hex_index, tile * 6 + rotation, 0, 0)
+                    add_move(moves, kind, hex_index, turned_tile(tile, rotation), 0, 0)
 
 
 @rule
@@ -84,8 +81,9 @@ def _try_shares(board: Board, state: State, step: int, moves: Moves) -> None:
         add_move(moves, move.BUY, corporation, POOL, 0, 0)
         if railway.president == seat:
             add_move(moves, move.REISSUE, corporation, 0, 0, 0)
-            for source in range(-1, board.players):
-                add_move(moves, move.REDEEM, corporation, POOL if source < 0 else source, 0, 0)
+            add_move(moves, move.REDEEM, corporation, POOL, 0, 0)
+            for holder in range(board.players):
+                add_move(moves, move.REDEEM, corporation, holder, 0, 0)
 
 
 @rule
@@ -93,7 +91,7 @@ def _try_trains(board: Board, state: State, moves: Moves) -> None:
     cash = state.corporations[operating(state)].cash
     for kind in range(TRAIN_KINDS):
         face = board.trains[kind].price
-        for source in range(POOL, BANK + 1):
+        for source in (POOL, BANK):
             if trains.on_sale(state, kind, source):
                 add_move(moves, move.BUY_TRAIN, kind, source, face, face)
             if board.rules.diesels:
@@ -150,17 +148,17 @@ def list_moves(board: Board, state: State, scratch: Scratch, moves: Moves) -> No
     else:
         add_move(moves, move.RUN, 0, 0, move.BEST, move.BEST)
         add_move(moves, move.CHECK, move.EVERYONE, 0, 0, 0)
-        for choice in range(3):
+        for choice in (move.PAYOUT, move.HALF, move.WITHHOLD):
             add_move(moves, move.DIVIDEND, choice, 0, 0, 0)
-        for choice in range(2):
+        for choice in (move.ON_MAP, move.ON_CHARTER):
             add_move(moves, move.DESTINATION, choice, 0, 0, 0)
         for kind in (move.PROTECT, move.ACCEPT, move.REFUSE):
             add_move(moves, kind, 0, 0, 0, 0)
     if step == SHARES_STEP or step == FIRST_PAR_STEP or step == TRAINS_STEP:
         _try_shares(board, state, step, moves)
-    if step == BID_STEP or step == SHARES_STEP or TRACK_STEP <= step <= PRIVATES_STEP:
+    if step == BID_STEP or step == SHARES_STEP or is_corporations_step(step):
         _try_privates(board, state, step, moves)
-    if TRACK_STEP <= step <= PRIVATES_STEP:
+    if is_corporations_step(step):
         _try_powers(board, state, moves)
     add_move(moves, move.PASS, 0, 0, 0, 0)
     tried, moves.count, rows = moves.count, 0, moves.rows

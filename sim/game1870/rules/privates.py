@@ -13,6 +13,7 @@ from sim.game1870.state import (
     STOCK_ROUND,
     State,
     from_bank,
+    has_done,
     is_player,
     operating,
 )
@@ -24,7 +25,7 @@ def pay_income(board: Board, state: State) -> None:
         owner, revenue = state.private_owner[private], board.privates[private].revenue
         if owner >= CORPORATION_OWNER:
             state.corporations[owner - CORPORATION_OWNER].cash += from_bank(state, revenue)
-        elif owner >= 0:
+        elif is_player(owner):
             state.players[owner].cash += from_bank(state, revenue)
 
 
@@ -34,7 +35,14 @@ def is_river_corporation(corporation: int) -> bool:
 
 
 @rule
+def river_is_closed(state: State) -> bool:
+    """No track crosses the Mississippi while a player owns the bridge."""
+    return is_player(state.private_owner[BRIDGE])
+
+
+@rule
 def lowest_price(board: Board, state: State, private: int) -> int:
+    """A player pays at least $1, and a corporation half of face value."""
     return 1 if state.round == STOCK_ROUND else (board.privates[private].price + 1) // 2
 
 
@@ -43,11 +51,12 @@ def highest_price(board: Board, state: State, private: int) -> int:
     """The most that the rules and the buyer's cash allow."""
     if state.round == STOCK_ROUND:
         return state.players[state.seat].cash
-    return min(_price_cap(board, state, private), state.corporations[operating(state)].cash)
+    return min(price_cap(board, state, private), state.corporations[operating(state)].cash)
 
 
 @rule
-def _price_cap(board: Board, state: State, private: int) -> int:
+def price_cap(board: Board, state: State, private: int) -> int:
+    """A corporation pays up to twice face value, but for the bridge in phase 1 only face."""
     return board.privates[private].price * (1 if state.layout.phase == PHASE_1 else 2)
 
 
@@ -61,7 +70,7 @@ def private_refusal(board: Board, state: State, private: int, price: int) -> int
             return why.PRIVATES_PHASE
         if owner == state.seat:
             return why.OWN_PRIVATE
-        if state.turn.actions_taken & PURCHASES:
+        if has_done(state, PURCHASES):
             return why.ONE_PURCHASE
         if price < 1:
             return why.FROM_ONE_DOLLAR
@@ -71,7 +80,7 @@ def private_refusal(board: Board, state: State, private: int, price: int) -> int
         private == BRIDGE and is_river_corporation(corporation)
     ):
         return why.PRIVATES_PHASE
-    if not lowest_price(board, state, private) <= price <= _price_cap(board, state, private):
+    if not lowest_price(board, state, private) <= price <= price_cap(board, state, private):
         return why.PRIVATE_PRICE
     return why.CORPORATION_CASH if price > state.corporations[corporation].cash else why.LEGAL
 
@@ -104,6 +113,16 @@ def buy_private(state: State, private: int, price: int) -> None:
 @rule
 def operator_owns(state: State, private: int) -> bool:
     return state.private_owner[private] == CORPORATION_OWNER + operating(state)
+
+
+@rule
+def can_place_cattle(state: State) -> bool:
+    return operator_owns(state, CATTLE) and state.layout.cattle_hex == NONE
+
+
+@rule
+def can_place_port(state: State) -> bool:
+    return operator_owns(state, PORT) and state.layout.port_hex == NONE
 
 
 @rule
@@ -152,9 +171,7 @@ def close_port(state: State) -> None:
 @rule
 def privates_step_is_open(board: Board, state: State) -> bool:
     corporation = operating(state)
-    if operator_owns(state, PORT):
-        return True
-    if operator_owns(state, CATTLE) and state.layout.cattle_hex == NONE:
+    if operator_owns(state, PORT) or can_place_cattle(state):
         return True
     if board.rules.waits_as_online and state.layout.phase == PHASE_1:
         cash = state.corporations[corporation].cash

@@ -2,10 +2,16 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT, TILE_COUNT, TRAIN_KINDS
+from sim.game1870.components import (
+    CORPORATION_COUNT,
+    NONE,
+    PRIVATE_COUNT,
+    SHARES,
+    TILE_COUNT,
+    TRAIN_KINDS,
+)
 from sim.game1870.map.layout import clear_layout, train_count
-from sim.game1870.moves import POOL, WITHHOLD
-from sim.game1870.rules import reasons as why
+from sim.game1870.moves import WITHHOLD
 from sim.game1870.rules.auction import cheapest
 from sim.game1870.rules.operating.dividends import pay_dividend
 from sim.game1870.rules.operating.reach import has_route
@@ -18,7 +24,9 @@ from sim.game1870.rules.stock.buying_and_selling import can_buy_any, can_sell_an
 from sim.game1870.rules.stock.markers import move_marker
 from sim.game1870.rules.stock.market import cell_above, sort_by_price
 from sim.game1870.rules.stock.protection import can_protect, let_fall
-from sim.game1870.rules.stock.redemption import redeem_refusal, reissue_refusal
+from sim.game1870.rules.stock.redemption import (
+    can_redeem_or_reissue,
+)
 from sim.game1870.state import (
     AUCTION_ROUND,
     BANK_ENDING,
@@ -43,6 +51,7 @@ from sim.game1870.state import (
     State,
     begin_turn,
     end_game,
+    has_done,
     operating,
 )
 
@@ -60,7 +69,7 @@ def new_state(board: Board) -> State:
         state.players[seat].cash = board.starting_cash
     for railway in state.corporations:
         railway.president = railway.cell = NONE
-        railway.ipo = 10
+        railway.ipo = SHARES
     for private in range(PRIVATE_COUNT):
         state.private_owner[private] = CLOSED if board.privates[private].removed else UNSOLD
     for kind in range(TRAIN_KINDS):
@@ -83,18 +92,11 @@ def _begin_stock_round(state: State) -> None:
 
 @rule
 def _stock_turn_is_open(board: Board, state: State) -> bool:
-    if state.turn.actions_taken & FOR_CORPORATION:
+    if has_done(state, FOR_CORPORATION):
         return False
     if can_sell_any(board, state) or can_buy_any(board, state) or can_buy_any_private(board, state):
         return True
-    for corporation in range(0 if board.rules.waits_as_online else CORPORATION_COUNT):
-        if state.corporations[corporation].president == state.seat:
-            if reissue_refusal(board, state, corporation) == why.LEGAL:
-                return True
-            for source in range(-1, board.players):
-                if not redeem_refusal(board, state, corporation, POOL if source < 0 else source):
-                    return True
-    return False
+    return not board.rules.waits_as_online and can_redeem_or_reissue(board, state)
 
 
 @rule
@@ -114,7 +116,7 @@ def _end_stock_turn(board: Board, state: State) -> None:
     for index in range(state.order_length):
         railway = state.corporations[state.order[index]]
         railway.round_cash = railway.redeemed = 0
-        if railway.ipo == 0 and railway.pool == 0:
+        if railway.ipo == 0 and railway.pool == 0:  # sold out
             move_marker(board, state, state.order[index], cell_above(railway.cell))
     if state.round != GAME_OVER:
         state.set_length = board.phases[state.layout.phase].operating_rounds

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from sim.game1870 import moves as move
 from sim.game1870.bots.memory import BotMemory, Weights
-from sim.game1870.bots.standard.founding import home_value, shares_to_float
+from sim.game1870.bots.standard.founding import home_value
 from sim.game1870.bots.standard.selling import sale_loss
 from sim.game1870.components import NONE
 from sim.game1870.game import Game1870
 from sim.game1870.moves import IPO, POOL, Move
 from sim.game1870.rules.engine import consenting_seat
-from sim.game1870.rules.stock.shares import share_cost
+from sim.game1870.rules.stock.shares import share_cost, shares_to_float
 from sim.game1870.state import RUN_STEP, SHARES_STEP, TRACK_STEP, current_step
 
 _HOMES = 4

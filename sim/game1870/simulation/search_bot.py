@@ -2,7 +2,7 @@
 
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.components import PHASE_2, PHASE_3
+from sim.game1870.components import PHASE_2, TRAIN_4
 from sim.game1870.game import Game1870
 from sim.game1870.map.layout import train_count
 from sim.game1870.moves import Move
@@ -40,7 +40,7 @@ def _is_major(board: Board, state: State, usual: Move) -> bool:
     step = current_step(state)
     if step == SHARES_STEP:
         return usual.kind == move.PAR or (usual.kind == move.SELL and usual.which > 1)
-    if step == TRAINS_STEP and next_train(state) >= PHASE_3 and usual.kind != move.SELL:
+    if step == TRAINS_STEP and next_train(state) >= TRAIN_4 and usual.kind != move.SELL:
         corporation = operating(state)
         can_pay = state.corporations[corporation].cash >= cheapest_price(board, state)
         is_free = can_pay and has_room(board, state, corporation)

@@ -12,7 +12,7 @@ from sim.chicago_express.components import (
     DEVELOP_DIAL,
     NONE,
 )
-from sim.chicago_express.rules.dividends import LAST_HOUSES, ending
+from sim.chicago_express.rules.dividends import LAST_HOUSES, ending, supply_ending
 from sim.chicago_express.state import State, unsold
 
 
@@ -27,7 +27,7 @@ def rounds_left(board: Board, state: State, w: Weights, sold: int, houses: int) 
         sold_out += left == 0
         second = max(second, min(most, left))
         most = max(most, left)
-    if sold_out >= 3 or houses <= LAST_HOUSES:
+    if supply_ending(sold_out, houses) != NONE:
         return 1.0
     # The three companies with the fewest shares end the game, but the other two sell some too.
     shares = total - (1 - w.spare_shares) * (most + second)

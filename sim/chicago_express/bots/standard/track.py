@@ -16,7 +16,7 @@ from sim.chicago_express.components import (
 )
 from sim.chicago_express.moves import EXPAND, company_of, hex_count, make_move, value_of, with_hex
 from sim.chicago_express.rules.reasons import LEGAL
-from sim.chicago_express.rules.track import building_cost, check_room
+from sim.chicago_express.rules.track import building_cost, check_room, longest_expansion
 from sim.chicago_express.state import State, hex_income
 
 DASH = 6.0  # a worth of progress that puts Chicago before any income on the way
@@ -77,7 +77,7 @@ def plan_expansion(
     `progress` is the worth of each hex by which the company comes nearer to Chicago.
     """
     railway = state.companies[company]
-    most = min(MAX_BUILD, railway.locomotives)
+    most = longest_expansion(state, company)
     if most == 0:
         return NONE
     head, leeway = railway.distance, w.route_noise / 2 - w.locomotive - w.dollar
@@ -170,7 +170,7 @@ def remembered_expansion(
 def plan_waste(board: Board, state: State, w: Weights, company: int) -> int:
     """The dearest useless hexes, for spoiling a company that earns more for rivals; or NONE."""
     move = make_move(EXPAND, company, NONE, NONE, NONE)
-    for _ in range(min(MAX_BUILD, state.companies[company].locomotives)):
+    for _ in range(longest_expansion(state, company)):
         hex_index, gain = _best_addition(board, state, w, 0, move, 1)
         if gain <= 0:
             break

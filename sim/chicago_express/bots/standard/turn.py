@@ -23,8 +23,6 @@ from sim.chicago_express.components import (
     DEVELOP_DIAL,
     DIAL_COUNT,
     EXPAND_DIAL,
-    FOREST,
-    INDUSTRIAL,
     MAX_BUILD,
     NONE,
     WORD_BITS,
@@ -39,10 +37,16 @@ from sim.chicago_express.moves import (
     plain_move,
 )
 from sim.chicago_express.rules.auction import check_offer
-from sim.chicago_express.rules.development import check_development, development_gain
+from sim.chicago_express.rules.development import (
+    check_development,
+    development_gain,
+    development_grant,
+    takes_house,
+)
 from sim.chicago_express.rules.dividends import dividend, ending
 from sim.chicago_express.rules.reasons import LEGAL
-from sim.chicago_express.rules.turns import is_red, red_dials
+from sim.chicago_express.rules.track import may_expand
+from sim.chicago_express.rules.turns import brings_dividend, is_red
 from sim.chicago_express.state import State
 
 
@@ -56,7 +60,7 @@ def standard_move(board: Board, state: State, w: Weights, memory: BotMemory) -> 
 
 @rule
 def weigh_turn(board: Board, state: State, w: Weights, memory: BotMemory) -> None:
-    """Put the active player's sensible moves in the mind, each with its value."""
+    """Put the active player's sensible moves in its memory, each with its value."""
     outlook = memory.outlook
     look_ahead(board, state, w, state.turn, outlook)
     memory.count = 0
@@ -93,8 +97,7 @@ def _dial_value(board: Board, state: State, w: Weights, memory: BotMemory, dial:
             railway = state.companies[company]
             ready = min(3.0, railway.cash / w.hex_price, railway.locomotives + 0.0)
             value -= w.deny_track * stake(memory.outlook, company) * ready * memory.outlook.rounds
-    closes_round = red_dials(board, state) == 1 and state.dials[dial] + 1 == board.dials[dial]
-    if closes_round and ending(board, state) != NONE:
+    if brings_dividend(board, state, dial) and ending(board, state) != NONE:
         value += w.finish if _is_ahead(board, state) else -w.finish
     return value
 
@@ -129,7 +132,6 @@ def _weigh_developments(
 ) -> None:
     rounds = memory.outlook.rounds
     lost = max(0.0, rounds - rounds_left(board, state, w, NONE, state.houses - 1))
-    grant = board.forest_grant * w.dollar
     for word in range(WORDS):
         built = 0
         for company in range(COMPANY_COUNT):
@@ -140,14 +142,13 @@ def _weigh_developments(
             built &= built - 1
             if check_development(board, state, hex_index) != LEGAL:
                 continue
-            kind, there, stakes = board.hexes[hex_index].kind, state.track[hex_index], 0.0
+            there, stakes = state.track[hex_index], 0.0
             while there:
                 stakes += stake(memory.outlook, lowest_bit(there))
                 there &= there - 1
             value = stakes * rounds * development_gain(board, state, hex_index)
-            if kind == FOREST:
-                value += stakes * (rounds - 1) * grant
-            if kind != INDUSTRIAL:
+            value += stakes * (rounds - 1) * (development_grant(board, hex_index) * w.dollar)
+            if takes_house(board, hex_index):
                 value -= lost * patience
             add_option(memory, plain_move(DEVELOP, hex_index), tempo + value)
 
@@ -157,7 +158,7 @@ def _weigh_expansions(
     board: Board, state: State, w: Weights, memory: BotMemory, tempo: float
 ) -> None:
     for company in range(COMPANY_COUNT):
-        if not state.players[state.turn].shares[company]:
+        if not may_expand(state, company):
             continue
         if memory.outlook.edge[company] <= 0:
             move = plan_waste(board, state, w, company)

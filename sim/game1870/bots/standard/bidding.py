@@ -12,6 +12,7 @@ from sim.game1870.components import (
     NONE,
     PHASE_1,
     PORT,
+    PRESIDENTS_SHARES,
     PRIVATE_COUNT,
     SLSF_PRIVATE,
 )
@@ -19,7 +20,10 @@ from sim.game1870.map.layout import train_count
 from sim.game1870.rules import auction, privates
 from sim.game1870.rules.operating import track
 from sim.game1870.rules.operating.trains import cheapest_price
-from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
+from sim.game1870.rules.stock.buying_and_selling import (
+    highest_par,
+    lowest_par,
+)
 from sim.game1870.rules.stock.shares import HOLDING_LIMIT
 from sim.game1870.state import TRACK_STEP, UNSOLD, State, operating
 from sim.randomness import uniform
@@ -39,12 +43,12 @@ def power_value(board: Board, private: int) -> float:
 def auction_value(board: Board, memory: BotMemory, weights: Weights, private: int) -> float:
     data = board.privates[private]
     if private == SLSF_PRIVATE:  # it closes at once, so it neither pays nor can be sold
-        value = weights.attached_share * 2 * par_price(board, 0)
+        value = weights.attached_share * PRESIDENTS_SHARES * highest_par(board)
     else:
         value = weights.private_rounds * data.revenue + weights.private_resale * data.price
         value += weights.private_power * power_value(board, private)
     if private == MKT_PRIVATE:
-        value += weights.attached_share * par_price(board, PAR_COUNT - 1) / 2
+        value += weights.attached_share * lowest_par(board) / 2
     return value * noise(memory, weights, PRIVATE_NOISE, private)
 
 
@@ -76,7 +80,7 @@ def choose_bid(board: Board, state: State, memory: BotMemory, weights: Weights) 
             continue
         spare = auction_value(board, memory, weights, private) - price
         free = auction.free_cash(state, memory.seat, private)
-        if free >= HOLDING_LIMIT * par_price(board, PAR_COUNT - 1) > free - price:
+        if free >= HOLDING_LIMIT * lowest_par(board) > free - price:
             spare -= weights.float_cash
         if auction.is_purchase(board, state, private) and _is_stuck(board, state, memory, private):
             spare = max(spare, 0.1)
@@ -120,7 +124,7 @@ def sell_private(
         if not (closing or privates_life(state, weights) < 2.0):
             # Until the next stock round the cash is idle, and the income is the player's.
             is_early = state.operating_round < state.set_length and power_value(board, private) < 8
-            if is_early or price < 2 * board.privates[private].price:
+            if is_early or price < privates.price_cap(board, state, private):
                 continue
             if state.turn.step == TRACK_STEP and power_value(board, private) < 8:
                 continue

@@ -2,13 +2,12 @@
 
 import itertools
 
-from routes.jit.bits import lowest_bit
+from routes.jit.bits import contains, excluding, lowest_bit, set_of
 from routes.jit.compiling import rule
 from routes.jit.records import Ints
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import POINTS, Atlas, BotMemory
 from sim.game1870.components import (
-    BRIDGE,
     BROWN,
     CITY,
     DOUBLE_TOWN,
@@ -20,10 +19,11 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.layout import can_pass, has_station, printed_value, stop_exits
 from sim.game1870.rules.legal_moves import successors
-from sim.game1870.rules.operating.reach import facing, onward_edges
+from sim.game1870.rules.operating.reach import edge_of, facing, hex_of, onward_edges, point_at
 from sim.game1870.rules.operating.track import rotation_refusal
+from sim.game1870.rules.privates import river_is_closed
 from sim.game1870.rules.rounds import new_state
-from sim.game1870.state import State, is_player
+from sim.game1870.state import State
 
 FAR = 1000
 # Effort, in which a yellow tile is 4.
@@ -45,9 +45,9 @@ def fill_atlas(board: Board, atlas: Atlas) -> None:
     for old, tile in enumerate(board.tiles):
         for turned, new in itertools.product(range(6), range(len(board.tiles))):
             empty.layout.tile[inland], empty.layout.rotation[inland] = old, turned
-            for rotation in range(board.tiles[new].turns if tile.upgrades >> new & 1 else 0):
+            for rotation in range(board.tiles[new].turns if contains(tile.upgrades, new) else 0):
                 if not rotation_refusal(board, empty, inland, new, rotation):
-                    atlas.fits[old, turned, new] |= 1 << rotation
+                    atlas.fits[old, turned, new] |= set_of(rotation)
 
 
 @rule
@@ -78,7 +78,7 @@ def count_stops(
         if hex_index == source or (source == NONE and has_station(layout, corporation, hex_index)):
             edges = stop_exits(board, layout, hex_index, 0)
             while edges:
-                queue[queued] = point = facing(board, hex_index * 6 + lowest_bit(edges))
+                queue[queued] = point = facing(board, point_at(hex_index, lowest_bit(edges)))
                 stops[point] = 1
                 queued += 1
                 edges &= edges - 1
@@ -86,12 +86,12 @@ def count_stops(
     while done < queued < len(queue) - 6:
         point = queue[done]
         done += 1
-        hex_index = point // 6
+        hex_index = hex_of(point)
         kind = board.hexes[hex_index].kind
         count = stops[point] + (min(1, stop_effort(kind)) if source == NONE else stop_effort(kind))
-        edges = onward_edges(board, layout, corporation, hex_index, point % 6)
+        edges = onward_edges(board, layout, corporation, hex_index, edge_of(point))
         while edges:
-            onward = facing(board, hex_index * 6 + lowest_bit(edges))
+            onward = facing(board, point_at(hex_index, lowest_bit(edges)))
             edges &= edges - 1
             if count < stops[onward]:
                 stops[onward], queue[queued] = count, onward
@@ -106,7 +106,7 @@ def _efforts(
     layout, land = state.layout, board.hexes[hex_index]
     if layout.tile[hex_index] == NONE:
         effort = LAY_EFFORT + land.cost // 25 + 4 * (land.kind == DOUBLE_TOWN)
-        return 0, effort + 3 * (land.banks[0] != 0 and is_player(state.private_owner[BRIDGE]))
+        return 0, effort + 3 * (land.banks[0] != 0 and river_is_closed(state))
     tile = board.tiles[layout.tile[hex_index]]
     joined = onward_edges(board, layout, corporation, hex_index, edge)
     if tile.color >= BROWN or tile.kind == DOUBLE_TOWN:
@@ -127,10 +127,10 @@ def measure_destination(board: Board, state: State, memory: BotMemory, corporati
         effort[point] = FAR
     exits = stop_exits(board, layout, target, 0)
     for edge in range(6):
-        if board.hexes[target].open_edges >> edge & 1:
+        if contains(board.hexes[target].open_edges, edge):
             missing = LAY_EFFORT if exits == 0 else UPGRADE_EFFORT
-            effort[target * 6 + edge] = 0 if exits >> edge & 1 else missing
-            queue[queued] = target * 6 + edge
+            effort[point_at(target, edge)] = 0 if contains(exits, edge) else missing
+            queue[queued] = point_at(target, edge)
             queued += 1
     detour = memory.atlas.distance[home, target] + 4
     best, done = FAR, 0
@@ -140,7 +140,7 @@ def measure_destination(board: Board, state: State, memory: BotMemory, corporati
         so_far = effort[point]
         best = min(best, so_far + survey.from_home[point])
         back = facing(board, point)
-        hex_index, land = back // 6, board.hexes[back // 6]
+        hex_index, land = hex_of(back), board.hexes[hex_of(back)]
         if so_far >= best or hex_index == target or hex_index == home or land.kind == OFFBOARD:
             continue
         if (
@@ -150,20 +150,23 @@ def measure_destination(board: Board, state: State, memory: BotMemory, corporati
             continue
         if not can_pass(board, layout, corporation, hex_index):
             continue
-        joined, extra = _efforts(board, state, corporation, hex_index, back % 6)
+        joined, extra = _efforts(board, state, corporation, hex_index, edge_of(back))
         so_far += stop_effort(land.kind)
-        edges = land.open_edges & ~(1 << back % 6)
+        edges = excluding(land.open_edges, edge_of(back))
         while edges:
             edge = lowest_bit(edges)
             edges &= edges - 1
-            total = so_far if joined >> edge & 1 else so_far + extra
-            if total < effort[hex_index * 6 + edge]:
-                effort[hex_index * 6 + edge], queue[queued] = total, hex_index * 6 + edge
+            total = so_far if contains(joined, edge) else so_far + extra
+            if total < effort[point_at(hex_index, edge)]:
+                queue[queued] = point_at(hex_index, edge)
+                effort[queue[queued]] = total
                 queued += 1
     for edge in range(6):
-        if board.hexes[home].open_edges >> edge & 1:
+        if contains(board.hexes[home].open_edges, edge):
             extra = LAY_EFFORT if layout.tile[home] == NONE else UPGRADE_EFFORT
-            best = min(best, effort[facing(board, home * 6 + edge)] + extra + stop_effort(CITY))
+            best = min(
+                best, effort[facing(board, point_at(home, edge))] + extra + stop_effort(CITY)
+            )
     survey.best_effort = best
 
 

@@ -3,11 +3,26 @@
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import SHARE_NOISE, BotMemory, Weights, noise
-from sim.game1870.components import CORPORATION_COUNT, DIESEL, NONE, PHASE_4, PHASE_5, TRAIN_KINDS
+from sim.game1870.components import (
+    CORPORATION_COUNT,
+    DIESEL,
+    NONE,
+    SHARES,
+    TRAIN_5,
+    TRAIN_KINDS,
+)
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import train_count
-from sim.game1870.rules.operating.trains import cheapest_price, next_train
+from sim.game1870.rules.operating.trains import (
+    DIESELS_FROM,
+    cheapest_price,
+    first_train_of,
+    has_room,
+    next_train,
+    rusted_by,
+)
 from sim.game1870.rules.stock.market import cell_above, cell_after_payout, cell_after_withholding
+from sim.game1870.rules.stock.shares import own_shares, starting_capital
 from sim.game1870.state import OPERATING_ROUND, State
 
 FOR_EVER = 99.0
@@ -42,10 +57,16 @@ def _rounds_left(board: Board, state: State) -> float:
 
 
 @rule
+def _on_sale_with(kind: int) -> int:
+    """The kind before which the bank must be sold out for this one to be bought."""
+    return first_train_of(DIESELS_FROM) if kind == DIESEL else kind
+
+
+@rule
 def trains_before(state: State, kind: int) -> int:
     """Purchases from the bank up to the first train of this kind."""
     count = 1
-    for earlier in range(PHASE_5 if kind == DIESEL else kind):
+    for earlier in range(_on_sale_with(kind)):
         count += state.bank_trains[earlier]
     return count
 
@@ -59,11 +80,11 @@ def look_ahead(board: Board, state: State, memory: BotMemory, weights: Weights) 
         railway = state.corporations[corporation]
         money += 0.7 * railway.cash if railway.floated else 250.0 * (1 - railway.closed)
     for kind in range(TRAIN_KINDS):
-        trigger = board.trains[kind].rusts_in
+        trigger = rusted_by(board, kind)
         memory.life[kind] = FOR_EVER
         if trigger != NONE and state.bank_trains[trigger]:
             cost = board.trains[trigger].price
-            for earlier in range(PHASE_5 if trigger == DIESEL else trigger):
+            for earlier in range(_on_sale_with(trigger)):
                 cost += state.bank_trains[earlier] * board.trains[earlier].price
             rounds = trains_before(state, trigger) * (0.75 + 0.1 * trigger) / weights.pace
             memory.life[kind] = rounds + max(0.0, cost - money) / weights.savings
@@ -71,7 +92,7 @@ def look_ahead(board: Board, state: State, memory: BotMemory, weights: Weights) 
 
 @rule
 def privates_life(state: State, weights: Weights) -> float:
-    return trains_before(state, PHASE_4) / weights.pace
+    return trains_before(state, TRAIN_5) / weights.pace
 
 
 @rule
@@ -101,15 +122,15 @@ def train_bill(
 ) -> float:
     """The cash that it lacks for the next train that it must have, less the further off that is."""
     railway, kind = state.corporations[corporation], best_train(state, corporation)
-    cash = railway.cash if railway.floated else 10 * railway.par
+    cash = railway.cash if railway.floated else starting_capital(railway.par)
     if kind == NONE:
         return max(0.0, cheapest_price(board, state) - cash)
     rounds = memory.life[kind]
     if rounds > memory.rounds_left:
         return 0.0
     sooner = board.trains[max(next_train(state), kind)].price
-    price = 0.35 * sooner + 0.65 * board.trains[board.trains[kind].rusts_in].price
-    saved = rounds * railway.revenue * (railway.ipo + railway.treasury) / 10
+    price = 0.35 * sooner + 0.65 * board.trains[rusted_by(board, kind)].price
+    saved = rounds * railway.revenue * own_shares(state, corporation) / SHARES
     return max(0.0, price - cash - saved) * max(0.0, min(1.0, 1.25 - rounds / weights.foresight))
 
 
@@ -174,7 +195,7 @@ def _share_value(
     loss = weights.caution * memory.bill[corporation] / 10
     count = train_count(layout, corporation)
     if count == 0:
-        cash = railway.cash if railway.floated else 10 * railway.par
+        cash = railway.cash if railway.floated else starting_capital(railway.par)
         home = 1.0 if railway.operated else 0.8
         return new_share_value(board, state, memory, weights, cell, cash, home) - loss
     runs = 0.0
@@ -185,7 +206,7 @@ def _share_value(
     revenue = memory.outlook.earnings[corporation] * runs * weights.growth
     affordable = min(1.0, railway.cash / board.trains[kind].price)
     revenue += (rounds - runs) * typical_revenue(board, kind) * (0.6 + 0.5 * affordable)
-    if affordable == 1.0 and count < board.phases[layout.phase].train_limit:
+    if affordable == 1.0 and has_room(board, state, corporation):
         revenue += 0.6 * typical_revenue(board, kind) * max(0.0, runs - 1.0)
     payouts = rounds if memory.outlook.earnings[corporation] else rounds - 3.0
     if not railway.connected and rounds > 2:

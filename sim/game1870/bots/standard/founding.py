@@ -1,18 +1,28 @@
 """Whether to start a corporation, which one, and at what par."""
 
+from routes.jit.bits import including
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import HOME_NOISE, BotMemory, Weights, noise
 from sim.game1870.bots.standard.bidding import power_value
 from sim.game1870.bots.standard.distances import city_value
 from sim.game1870.bots.standard.forecast import new_share_value, own_bills, typical_revenue
-from sim.game1870.components import BRIDGE, CATTLE, CORPORATION_COUNT, NONE, PHASE_5, PORT
+from sim.game1870.components import (
+    BRIDGE,
+    CATTLE,
+    CORPORATION_COUNT,
+    NONE,
+    PORT,
+    SHARES,
+    TRAIN_6,
+)
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import stop_exits
 from sim.game1870.rules.operating.trains import cheapest_price, next_train
 from sim.game1870.rules.privates import is_river_corporation
-from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
+from sim.game1870.rules.stock.buying_and_selling import lowest_par
 from sim.game1870.rules.stock.market import par_cell
+from sim.game1870.rules.stock.shares import shares_to_float, starting_capital
 from sim.game1870.state import State
 
 
@@ -36,7 +46,7 @@ def _value_homes(board: Board, state: State, memory: BotMemory) -> None:
         value -= 0.008 * memory.atlas.distance[charter.home, charter.destination]
         if stop_exits(board, layout, charter.home, 0) and layout.tile[charter.home] != NONE:
             stations = layout.stations[charter.home]
-            layout.stations[charter.home] |= 1 << corporation
+            layout.stations[charter.home] = including(stations, corporation)
             layout.trains[corporation, kind] += 1
             revenue = best_revenue(board, layout, memory.scratch.routes, corporation, 0)
             layout.trains[corporation, kind] -= 1
@@ -63,30 +73,23 @@ def home_value(
 
 
 @rule
-def shares_to_float(board: Board, state: State, corporation: int) -> int:
-    return board.charters[corporation].float_shares - 10 + state.corporations[corporation].ipo
-
-
-@rule
 def founding_gain(
     board: Board, state: State, memory: BotMemory, weights: Weights, corporation: int, par: int
 ) -> float:
     """What floating it brings, before what the money could have earned elsewhere."""
     home = home_value(board, state, memory, weights, corporation)
-    value = new_share_value(board, state, memory, weights, par_cell(board, par), 10 * par, home)
+    value = new_share_value(
+        board, state, memory, weights, par_cell(board, par), starting_capital(par), home
+    )
     shares = shares_to_float(board, state, corporation)
     held = state.players[memory.seat].shares[corporation]
     gain = shares * (value - par) + held * value
     train = cheapest_price(board, state)
-    capital = 10 * par * weights.control * min(1.0, max(0.0, memory.rounds_left - 3.0) / 5)
-    gain += capital + weights.par_height * 10 * (par - par_price(board, PAR_COUNT - 1))
+    capital = (
+        starting_capital(par) * weights.control * min(1.0, max(0.0, memory.rounds_left - 3.0) / 5)
+    )
+    gain += capital + weights.par_height * SHARES * (par - lowest_par(board))
     gain += weights.caution * min(own_bills(state, memory), 5.0 * par)
     if memory.life[next_train(state)] < memory.rounds_left:
-        gain -= weights.burden * max(0, train + board.trains[PHASE_5].price - 10 * par)
-    return gain - max(0, train - 10 * par)
-
-
-@rule
-def is_open(state: State, corporation: int) -> bool:
-    railway = state.corporations[corporation]
-    return railway.cell == NONE and not railway.closed
+        gain -= weights.burden * max(0, train + board.trains[TRAIN_6].price - starting_capital(par))
+    return gain - max(0, train - starting_capital(par))

@@ -1,23 +1,39 @@
 """A stock turn: what to start, to buy, to redeem and to protect."""
 
+from routes.jit.bits import set_of
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.forecast import own_bills, stake, value_shares
-from sim.game1870.bots.standard.founding import founding_gain, is_open, shares_to_float
+from sim.game1870.bots.standard.founding import founding_gain
 from sim.game1870.bots.standard.selling import cheapest_sale, sell_as_required, sell_doomed
-from sim.game1870.components import CORPORATION_COUNT, NONE
+from sim.game1870.components import CORPORATION_COUNT, NONE, PRESIDENTS_SHARES
 from sim.game1870.moves import IPO, POOL
-from sim.game1870.rules.stock import buying_and_selling, redemption
+from sim.game1870.rules.stock import redemption
+from sim.game1870.rules.stock.buying_and_selling import (
+    PAR_COUNT,
+    buy_refusal,
+    can_be_started,
+    certificate_room,
+    could_buy,
+    lowest_par,
+    par_price,
+    par_refusal,
+    sell_refusal,
+    sold_this_round,
+)
 from sim.game1870.rules.stock.market import (
-    allows_over_60,
     cell_after_sale,
-    counts_as_certificate,
     price,
 )
-from sim.game1870.rules.stock.shares import HOLDING_LIMIT, rival_holding, share_cost
-from sim.game1870.state import PURCHASES, State
+from sim.game1870.rules.stock.shares import (
+    HOLDING_LIMIT,
+    rival_holding,
+    share_cost,
+    shares_to_float,
+)
+from sim.game1870.state import PURCHASES, State, has_done
 
 
 @rule
@@ -26,18 +42,18 @@ def _finish_floating(board: Board, state: State, memory: BotMemory, weights: Wei
         railway = state.corporations[corporation]
         if railway.president != memory.seat or railway.floated:
             continue
-        if not buying_and_selling.buy_refusal(board, state, corporation, IPO):
+        if not buy_refusal(board, state, corporation, IPO):
             return choose(memory, move.BUY, corporation, IPO, 0)
         shares = shares_to_float(board, state, corporation)
         cash = shares * railway.par - state.players[memory.seat].cash
-        slots = shares - buying_and_selling.certificate_room(board, state)
-        if (cash > 0 or slots > 0) and not state.players[memory.seat].sold >> corporation & 1:
-            if cheapest_sale(board, state, memory, weights, cash, slots, 1 << corporation) < 1e9:
+        slots = shares - certificate_room(board, state)
+        if (cash > 0 or slots > 0) and not sold_this_round(state, memory.seat, corporation):
+            if cheapest_sale(board, state, memory, weights, cash, slots, set_of(corporation)) < 1e9:
                 return True
             # Shares sold to the pool still count toward the float, and pay for the rest next round.
-            spare = state.players[memory.seat].shares[corporation] - 2
+            spare = state.players[memory.seat].shares[corporation] - PRESIDENTS_SHARES
             count = min(spare, cash // price(board, state, corporation) + 1)
-            if cash > 0 and not buying_and_selling.sell_refusal(board, state, corporation, count):
+            if cash > 0 and not sell_refusal(board, state, corporation, count):
                 return choose(memory, move.SELL, corporation, count, 0)
     return False
 
@@ -61,9 +77,7 @@ def _will_float(
             lacking -= max(0, cash) // par * par
         elif cash < 0:
             spare += cash
-        elif presides or cash < HOLDING_LIMIT * buying_and_selling.par_price(
-            board, buying_and_selling.PAR_COUNT - 1
-        ):
+        elif presides or cash < HOLDING_LIMIT * lowest_par(board):
             spare += weights.backers * (cash // par * par)
     return lacking <= max(0.0, spare)
 
@@ -97,21 +111,13 @@ def _best_purchase(
     board: Board, state: State, memory: BotMemory, weights: Weights, cash: int, room: int
 ) -> tuple[int, int, float]:
     """The stock, source and gain of the best share within this cash and certificate room."""
-    player = state.players[memory.seat]
     # With cash to spare certificates are scarce, so gain counts for more than yield.
     slack = max(0.0, cash / max(1, room) - 80.0)
     best, chosen, chosen_source, chosen_gain = 0.0, NONE, IPO, 0.0
     for corporation in range(CORPORATION_COUNT):
-        railway = state.corporations[corporation]
-        if railway.cell == NONE or player.sold >> corporation & 1:
-            continue
-        if room <= 0 and counts_as_certificate(board, railway.cell):
-            continue
-        if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, railway.cell):
-            continue
-        for source in range(POOL, IPO + 1):
-            cost = share_cost(board, state, corporation, source)
-            if (railway.ipo if source == IPO else railway.pool) and cost <= cash:
+        for source in (POOL, IPO):
+            if could_buy(board, state, corporation, source, cash, room):
+                cost = share_cost(board, state, corporation, source)
                 gain = _purchase_gain(board, state, memory, weights, corporation, source)
                 if gain / (cost + slack) > best:
                     best = gain / (cost + slack)
@@ -124,16 +130,16 @@ def _start(
     board: Board, state: State, memory: BotMemory, weights: Weights, usual_yield: float
 ) -> bool:
     """Start a corporation, or make the first sale toward it, if that beats buying shares."""
-    cash, room = state.players[memory.seat].cash, buying_and_selling.certificate_room(board, state)
+    cash, room = state.players[memory.seat].cash, certificate_room(board, state)
     for corporation in range(CORPORATION_COUNT):
         railway = state.corporations[corporation]
         if railway.president == memory.seat and not railway.floated:
             return False
     best, chosen, chosen_par = 0.0, NONE, 0
-    for index in range(buying_and_selling.PAR_COUNT):
-        par, gain, pick = buying_and_selling.par_price(board, index), -1e9, NONE
+    for index in range(PAR_COUNT):
+        par, gain, pick = par_price(board, index), -1e9, NONE
         for corporation in range(CORPORATION_COUNT):
-            if is_open(state, corporation):
+            if can_be_started(state, corporation):
                 value = founding_gain(board, state, memory, weights, corporation, par)
                 value -= usual_yield * par * shares_to_float(board, state, corporation)
                 if value > gain:
@@ -151,9 +157,7 @@ def _start(
                 and cash >= 3 * par
                 and _will_float(board, state, weights, pick, par, shares)
             ):
-                gain *= 0.5 * cash / (shares * par) - 0.05 * (
-                    buying_and_selling.PAR_COUNT - 1 - index
-                )
+                gain *= 0.5 * cash / (shares * par) - 0.05 * (PAR_COUNT - 1 - index)
             else:
                 continue
         if gain > best:
@@ -165,7 +169,7 @@ def _start(
     if lacking > 0 or slots > 0:
         if cheapest_sale(board, state, memory, weights, lacking, slots, 0) < 1e9:
             return True
-    if buying_and_selling.par_refusal(board, state, chosen, chosen_par):
+    if par_refusal(board, state, chosen, chosen_par):
         return False
     return choose(memory, move.PAR, chosen, 0, chosen_par)
 
@@ -181,7 +185,7 @@ def _trade_up(
     cost = share_cost(board, state, wanted, source)
     if cost <= cash and room > 0:
         return False
-    loss = cheapest_sale(board, state, memory, weights, cost - cash, 1 - room, 1 << wanted)
+    loss = cheapest_sale(board, state, memory, weights, cost - cash, 1 - room, set_of(wanted))
     return gain - loss > weights.swap * cost
 
 
@@ -218,21 +222,16 @@ def spending_money(state: State, memory: BotMemory, weights: Weights) -> int:
 @rule
 def choose_shares(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     value_shares(board, state, memory, weights)
-    if sell_as_required(board, state, memory, weights) or sell_doomed(
-        board, state, memory, weights
-    ):
+    if sell_as_required(board, state, memory, weights):
         return True
-    cash, room = (
-        spending_money(state, memory, weights),
-        buying_and_selling.certificate_room(board, state),
-    )
-    if state.turn.actions_taken & PURCHASES == 0 and _finish_floating(
-        board, state, memory, weights
-    ):
+    if sell_doomed(board, state, memory, weights):
+        return True
+    cash, room = spending_money(state, memory, weights), certificate_room(board, state)
+    if not has_done(state, PURCHASES) and _finish_floating(board, state, memory, weights):
         return True
     wanted, source, gain = _best_purchase(board, state, memory, weights, cash, room)
-    can_buy = wanted != NONE and not buying_and_selling.buy_refusal(board, state, wanted, source)
-    if state.turn.actions_taken & PURCHASES:
+    can_buy = wanted != NONE and not buy_refusal(board, state, wanted, source)
+    if has_done(state, PURCHASES):
         return can_buy and choose(memory, move.BUY, wanted, source, 0)
     usual_yield = gain / share_cost(board, state, wanted, source) if can_buy else 0.0
     if _start(board, state, memory, weights, weights.alternative * usual_yield):

@@ -1,13 +1,24 @@
 """What a sale costs the seller, and which sales cost least."""
 
+from routes.jit.bits import contains, including
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.forecast import stake
-from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT
-from sim.game1870.rules.stock import buying_and_selling
-from sim.game1870.rules.stock.market import cell_after_sale, counts_as_certificate, price
+from sim.game1870.components import CORPORATION_COUNT, NONE, PRESIDENTS_SHARES, PRIVATE_COUNT
+from sim.game1870.rules.stock.buying_and_selling import (
+    certificate_room,
+    must_sell_down,
+    sale_duty,
+    sell_refusal,
+)
+from sim.game1870.rules.stock.market import (
+    cell_after_sale,
+    closes_corporation,
+    counts_as_certificate,
+    price,
+)
 from sim.game1870.rules.stock.shares import POOL_LIMIT, rival_holding
 from sim.game1870.state import State
 
@@ -19,12 +30,13 @@ def sale_loss(
     """What the seat gives up by this sale, beyond the cash that it gets. Below 0, it gains."""
     railway = state.corporations[corporation]
     market, held = board.price[railway.cell], state.players[memory.seat].shares[corporation]
-    fall = market - board.price[cell_after_sale(board, railway.cell, shares)]
+    cell = cell_after_sale(board, railway.cell, shares)
+    fall = market - board.price[cell]
     loss = shares * (memory.value[corporation] - market)
     loss += fall * (stake(board, state, weights, memory.seat, corporation) - shares)
     rival, bill = rival_holding(board, state, corporation, memory.seat), memory.bill[corporation]
     if railway.president != memory.seat:
-        if held >= 2 > held - shares and state.priority != memory.seat:
+        if held >= PRESIDENTS_SHARES > held - shares and state.priority != memory.seat:
             loss -= 0.4 * weights.caution * bill  # it can no longer be dumped on us
     elif rival > held - shares:
         loss += weights.presidency * (railway.cash + 250.0) - weights.caution * 1.6 * bill
@@ -36,7 +48,7 @@ def sale_loss(
         )
     if not railway.floated and railway.president == memory.seat:
         loss += 500.0
-    return loss + (1000.0 if fall == market else 0.0)  # the sale would close it
+    return loss + (1000.0 if closes_corporation(board, cell) else 0.0)
 
 
 @rule
@@ -58,8 +70,8 @@ def cheapest_sale(
         least, chosen, count, chosen_loss = 1e9, NONE, 0, 0.0
         for corporation in range(CORPORATION_COUNT):
             held = min(state.players[memory.seat].shares[corporation], POOL_LIMIT)
-            for shares in range(1, 1 if kept >> corporation & 1 else held + 1):
-                if buying_and_selling.sell_refusal(board, state, corporation, shares):
+            for shares in range(1, 1 if contains(kept, corporation) else held + 1):
+                if sell_refusal(board, state, corporation, shares):
                     continue
                 cell = state.corporations[corporation].cell
                 use = max(0, min(cash, shares * board.price[cell])) / 100
@@ -75,7 +87,7 @@ def cheapest_sale(
         if first:
             first = not choose(memory, move.SELL, chosen, count, 0)
         total += chosen_loss
-        kept |= 1 << chosen
+        kept = including(kept, chosen)
         cash -= count * price(board, state, chosen)
         slots -= count * counts_as_certificate(board, state.corporations[chosen].cell)
     return total
@@ -84,13 +96,13 @@ def cheapest_sale(
 @rule
 def sell_as_required(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     """Needs `value_shares`."""
-    if not buying_and_selling.sale_duty(board, state):
+    if not sale_duty(board, state):
         return False
-    least, over = 1e9, -buying_and_selling.certificate_room(board, state)
+    least, over = 1e9, -certificate_room(board, state)
     for corporation in range(CORPORATION_COUNT):
-        is_due = buying_and_selling.must_sell_down(board, state, corporation)
+        is_due = must_sell_down(board, state, corporation)
         for shares in range(1, POOL_LIMIT + 1):
-            if not buying_and_selling.sell_refusal(board, state, corporation, shares):
+            if not sell_refusal(board, state, corporation, shares):
                 loss = sale_loss(board, state, memory, weights, corporation, shares)
                 counts = counts_as_certificate(board, state.corporations[corporation].cell)
                 if is_due or (counts and over > 0):
@@ -105,12 +117,10 @@ def sell_as_required(board: Board, state: State, memory: BotMemory, weights: Wei
 def sell_doomed(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     least, found = -15.0, False
     for corporation in range(CORPORATION_COUNT):
-        if state.turn.bought >> corporation & 1 or not state.corporations[corporation].floated:
+        if contains(state.turn.bought, corporation) or not state.corporations[corporation].floated:
             continue
         for shares in range(1, min(state.players[memory.seat].shares[corporation], POOL_LIMIT) + 1):
             loss = sale_loss(board, state, memory, weights, corporation, shares)
-            if loss < least and not buying_and_selling.sell_refusal(
-                board, state, corporation, shares
-            ):
+            if loss < least and not sell_refusal(board, state, corporation, shares):
                 least, found = loss, choose(memory, move.SELL, corporation, shares, 0)
     return found

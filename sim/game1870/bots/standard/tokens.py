@@ -1,6 +1,6 @@
 """Choosing where stations, the cattle and the port go."""
 
-from routes.jit.bits import count_bits
+from routes.jit.bits import count_bits, excluding, including
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
@@ -14,11 +14,12 @@ from sim.game1870.bots.standard.track import (
     shortlist,
     survey_destination,
 )
-from sim.game1870.components import CATTLE, CORPORATION_COUNT, NONE, PORT
+from sim.game1870.components import CORPORATION_COUNT, NONE, PORT
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import free_slots, has_station
 from sim.game1870.rules import privates
 from sim.game1870.rules.operating import stations, track
+from sim.game1870.rules.operating.reach import point_at
 from sim.game1870.rules.operating.trains import cheapest_price
 from sim.game1870.state import State, operating
 
@@ -26,7 +27,7 @@ from sim.game1870.state import State, operating
 @rule
 def _is_on_the_way(memory: BotMemory, hex_index: int) -> bool:
     survey = memory.survey
-    for point in range(hex_index * 6, hex_index * 6 + 6):
+    for point in range(point_at(hex_index, 0), point_at(hex_index + 1, 0)):
         effort = survey.from_home[point] + survey.to_destination[point]
         if effort <= survey.best_effort:
             return True
@@ -64,9 +65,9 @@ def choose_station(board: Board, state: State, memory: BotMemory, weights: Weigh
     before, chosen = best_revenue(board, layout, memory.scratch.routes, corporation, 0), NONE
     for index in range(min(memory.survey.count, TRIED)):
         hex_index = memory.survey.shortlist[index, 1]
-        layout.stations[hex_index] ^= 1 << corporation
+        layout.stations[hex_index] = including(layout.stations[hex_index], corporation)
         gain = best_revenue(board, layout, memory.scratch.routes, corporation, 0) - before
-        layout.stations[hex_index] ^= 1 << corporation
+        layout.stations[hex_index] = excluding(layout.stations[hex_index], corporation)
         if (gain + memory.survey.promise[index]) * rounds > best:
             best, chosen = (gain + memory.survey.promise[index]) * rounds, hex_index
     restore_trains(state, memory)
@@ -93,7 +94,7 @@ def _best_bonus_hex(board: Board, state: State, memory: BotMemory, port: bool, h
 @rule
 def use_powers(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     layout = state.layout
-    has_cattle = privates.operator_owns(state, CATTLE) and layout.cattle_hex == NONE
+    has_cattle = privates.can_place_cattle(state)
     if not (has_cattle or privates.operator_owns(state, PORT)):
         return False
     hurry = privates_life(state, weights) < 1.5
@@ -102,7 +103,7 @@ def use_powers(board: Board, state: State, memory: BotMemory, weights: Weights) 
         hex_index = _best_bonus_hex(board, state, memory, False, hurry) if has_cattle else NONE
         if hex_index != NONE:
             return choose(memory, move.PLACE_CATTLE, hex_index, 0, 0)
-        if privates.operator_owns(state, PORT) and layout.port_hex == NONE:
+        if privates.can_place_port(state):
             hex_index = _best_bonus_hex(board, state, memory, True, hurry)
             return hex_index != NONE and choose(memory, move.PLACE_PORT, hex_index, 0, 0)
     if privates.close_port_refusal(state):

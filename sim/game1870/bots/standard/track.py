@@ -1,6 +1,6 @@
 """Choosing a tile: guess at every legal lay, then run the trains on the few best."""
 
-from routes.jit.bits import count_bits, lowest_bit
+from routes.jit.bits import contains, count_bits, excluding, lowest_bit
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
@@ -20,16 +20,17 @@ from sim.game1870.components import (
     CITY,
     NONE,
     OFFBOARD,
-    PHASE_3,
-    PHASE_4,
     PHASE_5,
     PLAIN,
+    TRAIN_4,
+    TRAIN_5,
     TRAIN_KINDS,
 )
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import can_pass, has_station, printed_value, stop_exits, train_count
+from sim.game1870.moves import rotation_of, tile_of, turned_tile
 from sim.game1870.rules.operating import track
-from sim.game1870.rules.operating.reach import facing, onward_edges
+from sim.game1870.rules.operating.reach import edge_of, facing, hex_of, onward_edges, point_at
 from sim.game1870.rules.operating.trains import cheapest_price, next_train
 from sim.game1870.state import State, operating
 
@@ -44,11 +45,11 @@ def imagine_trains(board: Board, state: State, memory: BotMemory, weights: Weigh
         memory.survey.own_trains[kind] = trains[corporation, kind]
     worst, coming = worst_train(state, corporation), next_train(state)
     if worst == NONE:
-        trains[corporation, coming] += 2 if coming < PHASE_3 else 1
-    elif worst < PHASE_4 and memory.life[worst] < min(memory.rounds_left, weights.foresight):
+        trains[corporation, coming] += 2 if coming < TRAIN_4 else 1
+    elif worst < TRAIN_5 and memory.life[worst] < min(memory.rounds_left, weights.foresight):
         # Longer trains than this see far enough, and their runs take long to find.
         trains[corporation, worst] -= train_count(state.layout, corporation) > 1
-        trains[corporation, min(PHASE_4, max(coming, worst + 1))] += 1
+        trains[corporation, min(TRAIN_5, max(coming, worst + 1))] += 1
     longest = 0
     for kind in range(TRAIN_KINDS):
         if trains[corporation, kind]:
@@ -79,11 +80,10 @@ def _beyond(board: Board, state: State, memory: BotMemory, point: int) -> float:
     """What track out to this edge leads to: a stop at once, or only the promise of one (< 0)."""
     layout, corporation = state.layout, operating(state)
     for _ in range(12):
-        hex_index, edge = point // 6, point % 6
+        hex_index, edge = hex_of(point), edge_of(point)
         land = board.hexes[hex_index]
-        if (
-            stop_exits(board, layout, hex_index, 0) | stop_exits(board, layout, hex_index, 1)
-        ) >> edge & 1:
+        exits = stop_exits(board, layout, hex_index, 0) | stop_exits(board, layout, hex_index, 1)
+        if contains(exits, edge):
             value = float(printed_value(board, layout, hex_index))
             if has_station(layout, corporation, hex_index):
                 return 0.8 * value
@@ -97,7 +97,7 @@ def _beyond(board: Board, state: State, memory: BotMemory, point: int) -> float:
                 return -0.45 * promise if board.tiles[layout.tile[hex_index]].upgrades else 0.0
             promise += 3.0 * (land.kind != PLAIN) - land.cost / 25
             return -max(0.0, promise)
-        point = facing(board, hex_index * 6 + lowest_bit(onward))
+        point = facing(board, point_at(hex_index, lowest_bit(onward)))
     return 0.0
 
 
@@ -153,13 +153,13 @@ def _guess(
         if edge < 0:
             onward = new.exits[rotation]
             behind = 0 if hex_index == board.charters[corporation].home else FAR
-        elif (memory.scratch.reach.arrivals[hex_index] & new.exits[rotation]) >> edge & 1:
+        elif contains(memory.scratch.reach.arrivals[hex_index] & new.exits[rotation], edge):
             onward = new.links[rotation, edge]
             for stop in range(2):
-                if new.stop_exits[rotation, stop] >> edge & 1 and passable:
-                    onward = new.stop_exits[rotation, stop] & ~(1 << edge)
-            nearest = min(nearest, survey.stops[hex_index * 6 + edge])
-            behind = survey.from_home[hex_index * 6 + edge]
+                if contains(new.stop_exits[rotation, stop], edge) and passable:
+                    onward = excluding(new.stop_exits[rotation, stop], edge)
+            nearest = min(nearest, survey.stops[point_at(hex_index, edge)])
+            behind = survey.from_home[point_at(hex_index, edge)]
             if is_target:
                 effort = min(effort, behind)
         else:
@@ -169,7 +169,7 @@ def _guess(
         else:
             opened |= onward & ~onward_edges(board, layout, corporation, hex_index, edge)
         while onward and behind < FAR:
-            ahead = survey.to_destination[facing(board, hex_index * 6 + lowest_bit(onward))]
+            ahead = survey.to_destination[facing(board, point_at(hex_index, lowest_bit(onward)))]
             effort = min(effort, behind + stop_effort(new.kind) + ahead)
             onward &= onward - 1
     if own:
@@ -214,13 +214,13 @@ def _consider(
     looked = False
     while tiles:
         tile = lowest_bit(tiles)
-        tiles &= tiles - 1
+        tiles = excluding(tiles, tile)
         if track.tile_refusal(board, state, hex_index, tile):
             continue
         for edge in range(0 if looked else 6):
             survey.beyond[edge] = 0.0
-            if board.hexes[hex_index].open_edges >> edge & 1:
-                point = facing(board, hex_index * 6 + edge)
+            if contains(board.hexes[hex_index].open_edges, edge):
+                point = facing(board, point_at(hex_index, edge))
                 survey.beyond[edge] = _beyond(board, state, memory, point)
         looked = True
         rotations = (1 << board.tiles[tile].turns) - 1
@@ -228,7 +228,7 @@ def _consider(
             rotations = memory.atlas.fits[layout.tile[hex_index], layout.rotation[hex_index], tile]
         while rotations:
             rotation = lowest_bit(rotations)
-            rotations &= rotations - 1
+            rotations = excluding(rotations, rotation)
             if track.rotation_refusal(board, state, hex_index, tile, rotation):
                 continue
             gain, promise, effort = _guess(
@@ -244,7 +244,9 @@ def _consider(
             if guess <= (survey.guess[SHORTLIST - 1] if survey.count == SHORTLIST else 0.0):
                 continue
             if track.can_use(board, layout, memory.scratch, corporation, hex_index, tile, rotation):
-                shortlist(memory, kind, hex_index, tile * 6 + rotation, guess, promise - charge)
+                shortlist(
+                    memory, kind, hex_index, turned_tile(tile, rotation), guess, promise - charge
+                )
 
 
 @rule
@@ -279,7 +281,7 @@ def choose_tile(board: Board, state: State, memory: BotMemory, weights: Weights)
             break
         hex_index, which = survey.shortlist[index, 1], survey.shortlist[index, 2]
         tile, rotation = layout.tile[hex_index], layout.rotation[hex_index]
-        layout.tile[hex_index], layout.rotation[hex_index] = which // 6, which % 6
+        layout.tile[hex_index], layout.rotation[hex_index] = tile_of(which), rotation_of(which)
         gain = best_revenue(board, layout, memory.scratch.routes, corporation, 0) - before
         layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
         if gain + survey.promise[index] > best:

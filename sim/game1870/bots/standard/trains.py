@@ -19,10 +19,11 @@ from sim.game1870.components import (
     DIESEL,
     NONE,
     PHASE_1,
-    PHASE_2,
-    PHASE_4,
-    PHASE_5,
+    PHASE_D,
     PRIVATE_COUNT,
+    SHARES,
+    TRAIN_3,
+    TRAIN_6,
     TRAIN_KINDS,
 )
 from sim.game1870.map.best_run import best_revenue
@@ -31,8 +32,16 @@ from sim.game1870.moves import BANK, HALF, PAYOUT, POOL, WITHHOLD
 from sim.game1870.rules.engine import deciding_corporation
 from sim.game1870.rules.operating import emergency, trains
 from sim.game1870.rules.operating.connection import is_connectable
-from sim.game1870.rules.operating.dividends import withheld
-from sim.game1870.rules.stock.market import cell_after_payout, cell_after_withholding, price
+from sim.game1870.rules.operating.dividends import (
+    cell_after_dividend,
+    dividend_refusal,
+    to_holder,
+    to_treasury,
+)
+from sim.game1870.rules.stock.market import (
+    closes_corporation,
+    price,
+)
 from sim.game1870.state import State, operating
 
 
@@ -55,8 +64,8 @@ def _rusting_gain(
 ) -> float:
     """What the seat gains on its rivals if a first train of this kind is bought now."""
     gain = 0.0
-    for old in range(kind if kind > state.layout.phase else 0):
-        if board.trains[old].rusts_in != kind:
+    for old in range(kind if trains.starts_phase(state, kind) else 0):
+        if trains.rusted_by(board, old) != kind:
             continue
         for corporation in range(CORPORATION_COUNT):
             count = state.layout.trains[corporation, old]
@@ -102,21 +111,21 @@ def _purchase_merit(
     corporation = operating(state)
     value = train_value(board, state, memory, weights, corporation, kind)
     value *= noise(memory, weights, TRAIN_NOISE, state.operating_rounds * 16 + corporation)
-    trigger = kind if kind > state.layout.phase else min(state.layout.phase + 1, DIESEL)
+    trigger = max(kind, trains.first_train_of(min(state.layout.phase + 1, PHASE_D)))
     rusting = _rusting_gain(board, state, memory, weights, trigger)
     value += (
         weights.rush * 2.0 * rusting / (1 if trigger == kind else trains_before(state, trigger))
     )
     for private in range(PRIVATE_COUNT if state.layout.phase == PHASE_1 else 0):
         if state.private_owner[private] == memory.seat:
-            value += weights.haste * board.privates[private].price / trains_before(state, PHASE_2)
+            value += weights.haste * board.privates[private].price / trains_before(state, TRAIN_3)
     best = max(kind, best_train(state, corporation))
     cost = board.trains[kind].price
     if memory.life[best] > memory.rounds_left:
         return value - 0.05 * cost
     # Only the cash that a lasting train would need is dear.
     left = state.corporations[corporation].cash - cost
-    missed = min(float(cost), max(0.0, weights.nest_egg * board.trains[PHASE_5].price - left))
+    missed = min(float(cost), max(0.0, weights.nest_egg * board.trains[TRAIN_6].price - left))
     return value - weights.thrift * missed - 0.2 * (cost - missed)
 
 
@@ -126,7 +135,7 @@ def _buy_new(board: Board, state: State, memory: BotMemory, weights: Weights, ne
     best, found = -1e9 if needed else 0.0, False
     for kind in range(TRAIN_KINDS):
         cost = board.trains[kind].price
-        for source in range(POOL, BANK + 1):
+        for source in (POOL, BANK):
             if not trains.on_sale(state, kind, source) or (cost > cash and not needed):
                 continue
             if trains.train_refusal(board, state, memory.scratch, kind, source, cost):
@@ -134,8 +143,8 @@ def _buy_new(board: Board, state: State, memory: BotMemory, weights: Weights, ne
             merit = _purchase_merit(board, state, memory, weights, kind)
             if merit > best:
                 best, found = merit, choose(memory, move.BUY_TRAIN, kind, source, cost)
-    if found and memory.choice.what == PHASE_4 > state.layout.phase:
-        # This train closes the privates, so sell them first with what it leaves.
+    if found and trains.closes_privates(state, memory.choice.what):
+        # Sell the privates first, with the cash that the train leaves.
         railway, cost = state.corporations[operating(state)], memory.choice.price
         if railway.cash > cost and not needed:
             railway.cash -= cost
@@ -263,25 +272,21 @@ def choose_dividend(board: Board, state: State, memory: BotMemory, weights: Weig
             wanted *= min(1.0, 0.15 * (state.layout.phase + 1))
     early = 1.0 + weights.impatience * memory.rounds_left  # cash in hand still buys shares that pay
     best = -1e9
-    for choice in range(3):
-        if choice == HALF and is_connection:
+    for choice in (PAYOUT, HALF, WITHHOLD):
+        if dividend_refusal(choice, is_connection):
             continue
-        kept = withheld(board, revenue, choice)
-        gained = kept + (revenue - kept) * (railway.ipo + railway.treasury) // 10
-        cell = railway.cell
-        if choice == PAYOUT:
-            cell = cell_after_payout(board, cell)
-        elif choice == WITHHOLD and not is_connection:
-            cell = cell_after_withholding(board, cell)
+        paid = to_holder(board, revenue, choice, SHARES)
+        gained = to_treasury(board, state, corporation, revenue, choice)
+        cell = cell_after_dividend(board, railway.cell, choice, is_connection)
         # A step lost now is missed at the end, where steps are larger.
         steps = (board.price[cell] - board.price[railway.cell]) * (1.0 + 0.08 * memory.rounds_left)
-        value = share * ((revenue - kept) / 10 * early + weights.share_price * steps)
+        value = share * (paid / SHARES * early + weights.share_price * steps)
         value += weights.treasury * min(bill, float(gained))
         if wanted:
             value += (
                 weights.investment * wanted * (1.0 if gained >= lacking else 0.6 * gained / lacking)
             )
-        if board.price[cell] and value > best:
+        if not closes_corporation(board, cell) and value > best:
             best = value
             choose(memory, move.DIVIDEND, choice, 0, 0)
     return True

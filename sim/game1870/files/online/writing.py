@@ -1,4 +1,4 @@
-"""Moves written as the site's actions, with its ids, so that its own engine replays them."""
+"""Moves written as actions of 18xx.games, with its ids, so that its own engine replays them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +14,7 @@ from sim.game1870.components import (
     CORPORATIONS,
     DIESEL,
     HEXES,
+    NONE,
     PORT,
     PRIVATES,
     TILES,
@@ -25,7 +26,7 @@ from sim.game1870.files.online.translating import CHOICES, DIVIDENDS
 from sim.game1870.game import Game1870
 from sim.game1870.map.chosen_routes import PlayedRoute
 from sim.game1870.map.pricing import Run
-from sim.game1870.moves import Move
+from sim.game1870.moves import Move, rotation_of, tile_of
 from sim.game1870.notation.actions import offered_move
 from sim.game1870.rules import engine
 from sim.game1870.rules.operating.trains import trade_in_price
@@ -140,7 +141,7 @@ class OnlineWriter:
             case move.REISSUE:
                 return list(certificates[what][TREASURY])
             case move.LAY | move.BRIDGE_LAY:
-                return [self.ids.free_copy(which // 6)]
+                return [self.ids.free_copy(tile_of(which))]
             case move.BUY_TRAIN | move.DISCARD:
                 return trains[what][which][:1]
             case move.TRADE_IN:
@@ -168,8 +169,12 @@ class OnlineWriter:
                 par = reissue_par(board, state, what)
                 return "sell_shares", _block(what, ids, len(ids)) | {"share_price": par}
             case move.LAY | move.BRIDGE_LAY:
-                tile = f"{TILES[which // 6]}-{ids[0]}"
-                return "lay_tile", {"hex": HEXES[what], "tile": tile, "rotation": which % 6}
+                tile = f"{TILES[tile_of(which)]}-{ids[0]}"
+                return "lay_tile", {
+                    "hex": HEXES[what],
+                    "tile": tile,
+                    "rotation": rotation_of(which),
+                }
             case move.STATION:
                 laid = self.ids.tiles.get(what)
                 tile = f"{TILES[laid[0]]}-{laid[1]}" if laid else f"{HEXES[what]}-0"
@@ -193,7 +198,7 @@ class OnlineWriter:
         return bare.get(kind, "bankrupt"), {}
 
     def _routes(self, run: Run, corporation: int) -> list[OnlineAction]:
-        """With no `revenue`, which the site would trust without checking the route."""
+        """With no `revenue`, which 18xx.games would trust without checking the route."""
         idle = [list(holders[corporation]) for holders in self.ids.trains]
         return [
             {
@@ -207,7 +212,7 @@ class OnlineWriter:
 
 
 def _is_offer(game: Game1870, chosen: Move) -> bool:
-    return engine.consenting_seat(game.board, game.state, *chosen[:3]) >= 0
+    return engine.consenting_seat(game.board, game.state, *chosen[:3]) != NONE
 
 
 def _connecting(state: states.State) -> list[str]:

@@ -1,11 +1,12 @@
 """Connection runs: finding them, the destination token, and their dividend."""
 
+from routes.jit.bits import contains, including
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, NONE
 from sim.game1870.map.best_run import can_connect
 from sim.game1870.map.layout import has_station, train_count
-from sim.game1870.moves import EVERYONE, ON_MAP, PAYOUT
+from sim.game1870.moves import EVERYONE, NO_ONE, ON_MAP, PAYOUT
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.dividends import share_out
 from sim.game1870.rules.operating.reach import find_reach, reaches_stop
@@ -35,10 +36,21 @@ def is_connectable(board: Board, state: State, scratch: Scratch, corporation: in
 
 @rule
 def check_refusal(board: Board, state: State, scratch: Scratch, named: int) -> int:
-    for corporation in range(CORPORATION_COUNT if named != EVERYONE else 0):
-        if named >> corporation & 1 and not is_connectable(board, state, scratch, corporation):
+    if named == EVERYONE:
+        return why.LEGAL
+    for corporation in range(CORPORATION_COUNT):
+        if contains(named, corporation) and not is_connectable(board, state, scratch, corporation):
             return why.NOT_CONNECTED
     return why.LEGAL
+
+
+@rule
+def _queue_if_due(
+    board: Board, state: State, scratch: Scratch, named: int, corporation: int
+) -> None:
+    if contains(named, corporation) and is_connectable(board, state, scratch, corporation):
+        state.connecting[state.connecting_count] = corporation
+        state.connecting_count += 1
 
 
 @rule
@@ -47,13 +59,11 @@ def check_connections(board: Board, state: State, scratch: Scratch, named: int) 
     if named == EVERYONE and state.turn.step == OPENING_CHECK and state.order_index:
         # The last turn ended with a check, unless its corporation closed.
         closed = state.corporations[state.order[state.order_index - 1]].closed
-        named = EVERYONE if closed and not board.rules.waits_as_online else 0
-    for index in range(-1, state.order_length):
-        corporation = operating(state) if index < 0 else state.order[index]
-        if index != state.order_index and named >> corporation & 1:
-            if is_connectable(board, state, scratch, corporation):
-                state.connecting[state.connecting_count] = corporation
-                state.connecting_count += 1
+        named = EVERYONE if closed and not board.rules.waits_as_online else NO_ONE
+    _queue_if_due(board, state, scratch, named, operating(state))
+    for index in range(state.order_length):
+        if index != state.order_index:
+            _queue_if_due(board, state, scratch, named, state.order[index])
     if not board.rules.connection_compulsory:
         sort_by_price(board, state, state.connecting, 0, state.connecting_count)
     state.connection_step = DESTINATION_STEP
@@ -72,7 +82,11 @@ def use_destination_token(board: Board, state: State, choice: int) -> None:
     corporation = state.connecting[0]
     state.corporations[corporation].connected = 1
     if choice == ON_MAP:
-        state.layout.destination_tokens[board.charters[corporation].destination] |= 1 << corporation
+        tokens, destination = (
+            state.layout.destination_tokens,
+            board.charters[corporation].destination,
+        )
+        tokens[destination] = including(tokens[destination], corporation)
     else:
         state.corporations[corporation].spare_station = 1
     state.connection_step = CONNECTION_RUN_STEP
@@ -80,7 +94,7 @@ def use_destination_token(board: Board, state: State, choice: int) -> None:
 
 @rule
 def pay_connection_dividend(board: Board, state: State, choice: int) -> None:
-    share_out(board, state, state.connecting[0], state.connection_revenue, choice)
+    share_out(board, state, state.connecting[0], state.connection_revenue, choice, True)
     if choice == PAYOUT and not board.rules.connection_keeps_order:
         reorder_waiting(board, state)
 

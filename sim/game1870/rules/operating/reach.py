@@ -5,14 +5,14 @@ graph of hex edges, in which each edge is paired with the one that faces it, a l
 is an alternating path, so Edmonds' blossom search finds them all in near-linear time.
 """
 
-from routes.jit.bits import lowest_bit
+from routes.jit.bits import contains, excluding, lowest_bit, set_of
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
 from sim.game1870.board import Board
 from sim.game1870.components import HEX_COUNT, NONE, PLAIN
 from sim.game1870.map.layout import Layout, can_pass, has_station, stop_exits
 
-_ROOT = 6 * HEX_COUNT  # stands for the stations; every other point is hex * 6 + edge
+_ROOT = 6 * HEX_COUNT  # stands for the stations; every other point is an edge of a hex
 
 
 class Reach(Record):
@@ -30,9 +30,26 @@ class Reach(Record):
 
 
 @rule
+def point_at(hex_index: int, edge: int) -> int:
+    """An edge of a hex as one number."""
+    return hex_index * 6 + edge
+
+
+@rule
+def hex_of(point: int) -> int:
+    return point // 6
+
+
+@rule
+def edge_of(point: int) -> int:
+    return point % 6
+
+
+@rule
 def facing(board: Board, point: int) -> int:
     """The same hexside, seen from the neighbor."""
-    return board.hexes[point // 6].neighbor[point % 6] * 6 + (point + 3) % 6
+    edge = edge_of(point)
+    return point_at(board.hexes[hex_of(point)].neighbor[edge], (edge + 3) % 6)
 
 
 @rule
@@ -45,7 +62,7 @@ def _list(reach: Reach, hex_index: int) -> None:
 
 @rule
 def _arrive(reach: Reach, point: int) -> None:
-    reach.arrivals[point // 6] |= 1 << point % 6
+    reach.arrivals[hex_of(point)] |= set_of(edge_of(point))
     reach.queue[reach.queued] = point
     reach.queued += 1
 
@@ -82,19 +99,19 @@ def _leave(
 ) -> None:
     while edges:
         edge = lowest_bit(edges)
-        edges &= edges - 1
-        point = hex_index * 6 + edge
-        if reach.arrivals[hex_index] >> edge & 1:
+        edges = excluding(edges, edge)
+        point = point_at(hex_index, edge)
+        if contains(reach.arrivals[hex_index], edge):
             one, other = _base(reach, origin), _base(reach, point)
             if one != other:
                 _close_loop(board, reach, one, other)
-        elif not reach.seen[hex_index] >> edge & 1:
+        elif not contains(reach.seen[hex_index], edge):
             across = facing(board, point)
             if point != banned and across != banned:
-                reach.seen[hex_index] |= 1 << edge
-                reach.seen[across // 6] |= 1 << across % 6
+                reach.seen[hex_index] |= set_of(edge)
+                reach.seen[hex_of(across)] |= set_of(edge_of(across))
                 reach.parent[point], reach.base[point], reach.base[across] = origin, point, across
-                _list(reach, across // 6)
+                _list(reach, hex_of(across))
                 _arrive(reach, across)
 
 
@@ -107,10 +124,10 @@ def onward_edges(board: Board, layout: Layout, corporation: int, hex_index: int,
     if tile.kind == PLAIN:
         return tile.links[rotation, edge]
     exits = tile.stop_exits[rotation, 0]
-    if not exits >> edge & 1:
+    if not contains(exits, edge):
         exits = tile.stop_exits[rotation, 1]
-    if exits >> edge & 1 and can_pass(board, layout, corporation, hex_index):
-        return exits & ~(1 << edge)
+    if contains(exits, edge) and can_pass(board, layout, corporation, hex_index):
+        return excluding(exits, edge)
     return 0
 
 
@@ -118,7 +135,7 @@ def onward_edges(board: Board, layout: Layout, corporation: int, hex_index: int,
 def find_reach(
     board: Board, layout: Layout, reach: Reach, corporation: int, source: int, banned: int
 ) -> None:
-    """From the station on `source`, or all with NONE; never across the `banned` hex * 6 + edge."""
+    """From the station on `source`, or all with NONE; never across the `banned` point."""
     for index in range(reach.count):
         hex_index = reach.hexes[index]
         reach.listed[hex_index] = reach.arrivals[hex_index] = reach.seen[hex_index] = 0
@@ -127,15 +144,17 @@ def find_reach(
     first, last = (0, HEX_COUNT) if source == NONE else (source, source + 1)
     stations, tokens = layout.stations, layout.destination_tokens
     for hex_index in range(first, last):
-        if (stations[hex_index] | tokens[hex_index]) >> corporation & 1:
+        owners = stations[hex_index] | tokens[hex_index]
+        if owners and contains(owners, corporation):
             _list(reach, hex_index)
             _leave(board, reach, _ROOT, hex_index, stop_exits(board, layout, hex_index, 0), banned)
     done = 0
     while done < reach.queued:
         point = reach.queue[done]
         done += 1
-        edges = onward_edges(board, layout, corporation, point // 6, point % 6)
-        _leave(board, reach, point, point // 6, edges, banned)
+        hex_index = hex_of(point)
+        edges = onward_edges(board, layout, corporation, hex_index, edge_of(point))
+        _leave(board, reach, point, hex_index, edges, banned)
 
 
 @rule

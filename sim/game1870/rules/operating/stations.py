@@ -1,5 +1,6 @@
 """Placing stations."""
 
+from routes.jit.bits import including
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, NONE
@@ -39,19 +40,17 @@ def slot_refusal(board: Board, state: State, corporation: int, hex_index: int) -
         return why.NO_SLOT
     for other in range(CORPORATION_COUNT):
         railway = state.corporations[other]
-        if board.charters[other].home == hex_index and not (
-            railway.stations_placed or railway.closed
-        ):
-            free -= 1
+        if board.charters[other].home == hex_index:
+            if not (railway.stations_placed or railway.closed):
+                free -= 1
     return why.LEGAL if free > 0 else why.RESERVED_SLOT
 
 
 @rule
 def station_refusal(board: Board, state: State, scratch: Scratch, hex_index: int) -> int:
     """Needs a `survey`."""
-    reason = slot_refusal(board, state, operating(state), hex_index) or _supply_refusal(
-        board, state
-    )
+    reason = slot_refusal(board, state, operating(state), hex_index)
+    reason = reason or _supply_refusal(board, state)
     if reason or reaches_stop(board, state.layout, scratch.reach, hex_index):
         return reason
     return why.CITY_NOT_REACHED
@@ -66,7 +65,7 @@ def place_station(board: Board, state: State, hex_index: int) -> None:
     if railway.stations_placed >= board.charters[corporation].stations:
         railway.spare_station = 0
     railway.stations_placed += 1
-    state.layout.stations[hex_index] |= 1 << corporation
+    state.layout.stations[hex_index] = including(state.layout.stations[hex_index], corporation)
 
 
 @rule

@@ -1,25 +1,58 @@
 """Buying and discarding trains, and the phases that they start."""
 
-from routes.jit.bits import lowest_bit
+from routes.jit.bits import contains, including, lowest_bit
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATION_COUNT,
     DIESEL,
     NONE,
-    PHASE_3,
     PHASE_4,
     PHASE_5,
     PRIVATE_COUNT,
+    TRAIN_4,
+    TRAIN_5,
+    TRAIN_6,
     TRAIN_KINDS,
     UNLIMITED,
 )
 from sim.game1870.map.layout import train_count
-from sim.game1870.moves import BANK, POOL
+from sim.game1870.moves import BANK, POOL, is_bank_or_pool
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.reach import has_route
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import CLOSED, State, operating
+
+DIESELS_FROM = PHASE_5
+TRADED_IN = (TRAIN_4, TRAIN_5, TRAIN_6)  # what can be given for a diesel
+
+
+@rule
+def phase_of(kind: int) -> int:
+    """The phase that the first train of this kind starts; they are numbered alike."""
+    return kind
+
+
+@rule
+def first_train_of(phase: int) -> int:
+    return phase
+
+
+@rule
+def rusted_by(board: Board, kind: int) -> int:
+    """The kind of train whose first purchase rusts this one, or NONE."""
+    phase = board.trains[kind].rusts_in
+    return NONE if phase == NONE else first_train_of(phase)
+
+
+@rule
+def starts_phase(state: State, kind: int) -> bool:
+    return phase_of(kind) > state.layout.phase
+
+
+@rule
+def closes_privates(state: State, kind: int) -> bool:
+    return starts_phase(state, kind) and phase_of(kind) == PHASE_4
 
 
 @rule
@@ -36,7 +69,7 @@ def on_sale(state: State, kind: int, source: int) -> bool:
         return state.pool_trains[kind] > 0
     if source != BANK:
         return source != operating(state) and state.layout.trains[source, kind] > 0
-    if kind == DIESEL and state.layout.phase >= PHASE_5:
+    if kind == DIESEL and state.layout.phase >= DIESELS_FROM:
         return state.bank_trains[DIESEL] > 0
     return kind == next_train(state)
 
@@ -73,7 +106,7 @@ def train_refusal(
         return why.NOT_ON_SALE if source == BANK else why.NO_SUCH_TRAIN
     if not has_room(board, state, operating(state)):
         return why.TRAIN_LIMIT
-    if source >= 0:
+    if not is_bank_or_pool(source):
         if price < 1:
             return why.FROM_ONE_DOLLAR
         if state.turn.sold and train_count(state.layout, operating(state)) == 0:
@@ -98,7 +131,7 @@ def buy_train(board: Board, state: State, kind: int, source: int, price: int) ->
     state.players[railway.president].cash -= max(0, price - railway.cash)
     railway.cash = max(0, railway.cash - price)
     layout.trains[corporation, kind] += 1
-    if source >= 0:
+    if not is_bank_or_pool(source):
         layout.trains[source, kind] -= 1
         state.corporations[source].cash += price
         return
@@ -107,8 +140,11 @@ def buy_train(board: Board, state: State, kind: int, source: int, price: int) ->
         state.pool_trains[kind] -= 1
     elif state.bank_trains[kind] != UNLIMITED:
         state.bank_trains[kind] -= 1
-    if kind > layout.phase:
-        _start_phase(board, state, kind)
+    if closes_privates(state, kind):
+        for private in range(PRIVATE_COUNT):
+            state.private_owner[private] = CLOSED
+    if starts_phase(state, kind):
+        _start_phase(board, state, phase_of(kind))
 
 
 @rule
@@ -119,7 +155,7 @@ def trade_in_price(board: Board) -> int:
 @rule
 def trade_in_refusal(board: Board, state: State, kind: int, source: int) -> int:
     corporation = operating(state)
-    if not (PHASE_3 <= kind <= PHASE_5 and on_sale(state, DIESEL, source)):
+    if not (kind in TRADED_IN and on_sale(state, DIESEL, source)):
         return why.NO_TRADE_IN
     if state.layout.trains[corporation, kind] == 0:
         return why.NO_SUCH_TRAIN
@@ -142,9 +178,6 @@ def _start_phase(board: Board, state: State, phase: int) -> None:
             state.pool_trains[kind] = 0
             for corporation in range(CORPORATION_COUNT):
                 layout.trains[corporation, kind] = 0
-    if phase == PHASE_4:
-        for private in range(PRIVATE_COUNT):
-            state.private_owner[private] = CLOSED
     if phase == PHASE_5:
         layout.cattle_hex = layout.cattle_owner = layout.port_hex = layout.port_owner = NONE
         layout.port_open = 0
@@ -156,7 +189,7 @@ def find_over_train_limit(board: Board, state: State) -> None:
     state.over_train_limit = 0
     for corporation in range(CORPORATION_COUNT):
         if train_count(state.layout, corporation) > board.phases[state.layout.phase].train_limit:
-            state.over_train_limit |= 1 << corporation
+            state.over_train_limit = including(state.over_train_limit, corporation)
 
 
 @rule
@@ -167,7 +200,7 @@ def discarding(state: State) -> int:
 
 @rule
 def discard_refusal(state: State, kind: int, corporation: int) -> int:
-    if not state.over_train_limit >> corporation & 1:
+    if not contains(state.over_train_limit, corporation):
         return why.WITHIN_TRAIN_LIMIT
     return why.LEGAL if state.layout.trains[corporation, kind] else why.NO_SUCH_TRAIN
 
@@ -189,7 +222,8 @@ def trains_step_is_open(board: Board, state: State, scratch: Scratch) -> bool:
         for other in range(CORPORATION_COUNT):
             if other != corporation and train_count(state.layout, other):
                 return True
-    for kind in range(PHASE_3, PHASE_5 + 1 if board.rules.diesels else 0):
-        if trade_in_refusal(board, state, kind, BANK) == why.LEGAL:
-            return True
+    if board.rules.diesels:
+        for kind in TRADED_IN:
+            if trade_in_refusal(board, state, kind, BANK) == why.LEGAL:
+                return True
     return must_buy_train(board, state, scratch)

@@ -1,9 +1,9 @@
 """A player's turn in a stock round: what he may buy and sell, and when he must sell."""
 
-from routes.jit.bits import count_bits
+from routes.jit.bits import contains, excluding, including
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import BROWN_ZONE, COLUMNS, CORPORATION_COUNT, NONE
+from sim.game1870.components import BROWN_ZONE, COLUMNS, CORPORATION_COUNT, NONE, PRESIDENTS_SHARES
 from sim.game1870.moves import IPO, POOL
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.stock.market import (
@@ -22,7 +22,16 @@ from sim.game1870.rules.stock.shares import (
     share_cost,
     start_corporation,
 )
-from sim.game1870.state import BOUGHT_IPO, BOUGHT_POOL, PURCHASES, SOLD, STARTED, State
+from sim.game1870.state import (
+    BOUGHT_IPO,
+    BOUGHT_POOL,
+    BOUGHT_PRIVATE,
+    PURCHASES,
+    SOLD,
+    STARTED,
+    State,
+    has_done,
+)
 
 PAR_COUNT = 6
 
@@ -31,6 +40,16 @@ PAR_COUNT = 6
 def par_price(board: Board, index: int) -> int:
     """The pars, from the highest."""
     return board.price[index * COLUMNS + PAR_COLUMN]
+
+
+@rule
+def highest_par(board: Board) -> int:
+    return par_price(board, 0)
+
+
+@rule
+def lowest_par(board: Board) -> int:
+    return par_price(board, PAR_COUNT - 1)
 
 
 @rule
@@ -45,78 +64,119 @@ def certificate_room(board: Board, state: State) -> int:
 
 
 @rule
+def can_be_started(state: State, corporation: int) -> bool:
+    railway = state.corporations[corporation]
+    return railway.cell == NONE and not railway.closed
+
+
+@rule
 def par_refusal(board: Board, state: State, corporation: int, par: int) -> int:
     railway = state.corporations[corporation]
-    if railway.closed:
-        return why.CLOSED_CORPORATION
-    if railway.cell != NONE:
-        return why.HAS_PAR
-    if state.turn.actions_taken & PURCHASES:
+    if not can_be_started(state, corporation):
+        return why.CLOSED_CORPORATION if railway.closed else why.HAS_PAR
+    if has_done(state, PURCHASES):
         return why.ONE_PURCHASE
     if par_cell(board, par) == NONE:
         return why.NOT_A_PAR
-    if state.players[state.seat].cash < 2 * par:
+    if state.players[state.seat].cash < PRESIDENTS_SHARES * par:
         return why.PLAYER_CASH
     return why.LEGAL if certificate_room(board, state) > 0 else why.CERTIFICATE_LIMIT
 
 
 @rule
 def set_par(board: Board, state: State, corporation: int, par: int) -> None:
-    state.players[state.seat].cash -= 2 * par
-    state.bank += 2 * par
+    state.players[state.seat].cash -= PRESIDENTS_SHARES * par
+    state.bank += PRESIDENTS_SHARES * par
     start_corporation(board, state, state.seat, corporation, par)
     note_action(state, STARTED)
 
 
 @rule
 def _may_buy_again(board: Board, state: State, corporation: int, source: int) -> bool:
-    turn = state.turn
+    """Several shares of one brown stock may be bought from the pool."""
     if source != POOL or board.zone[state.corporations[corporation].cell] != BROWN_ZONE:
         return False
-    if turn.actions_taken & (BOUGHT_IPO | STARTED) or turn.bought & ~(1 << corporation):
+    other_stocks = excluding(state.turn.bought, corporation)
+    if other_stocks or has_done(state, BOUGHT_IPO | STARTED):
         return False
     if board.rules.brown_buys_any_time:
         return True
-    return turn.bought_last == 1 and turn.actions_taken & PURCHASES == BOUGHT_POOL
+    return state.turn.bought_last == 1 and not has_done(state, BOUGHT_PRIVATE)
 
 
 @rule
-def buy_refusal(board: Board, state: State, corporation: int, source: int) -> int:
-    railway, player = state.corporations[corporation], state.players[state.seat]
+def sold_this_round(state: State, seat: int, corporation: int) -> bool:
+    return contains(state.players[seat].sold, corporation)
+
+
+@rule
+def _supply_refusal(state: State, corporation: int, source: int) -> int:
+    railway = state.corporations[corporation]
     if railway.cell == NONE:
         return why.CLOSED_CORPORATION if railway.closed else why.NO_PAR
     if (railway.ipo if source == IPO else railway.pool) == 0:
         return why.NO_SHARE_THERE
-    if player.sold >> corporation & 1:
-        return why.SOLD_THIS_ROUND
-    if state.turn.actions_taken & PURCHASES and not _may_buy_again(
-        board, state, corporation, source
-    ):
-        return why.ONE_PURCHASE
-    if player.cash < share_cost(board, state, corporation, source):
+    return why.SOLD_THIS_ROUND if sold_this_round(state, state.seat, corporation) else why.LEGAL
+
+
+@rule
+def _means_refusal(board: Board, state: State, corporation: int, source: int, cash: int) -> int:
+    if cash < share_cost(board, state, corporation, source):
         return why.PLAYER_CASH
-    if player.shares[corporation] >= HOLDING_LIMIT and not allows_over_60(board, railway.cell):
-        return why.HOLDING_LIMIT
-    if counts_as_certificate(board, railway.cell) and certificate_room(board, state) <= 0:
-        return why.CERTIFICATE_LIMIT
+    if state.players[state.seat].shares[corporation] >= HOLDING_LIMIT:
+        if not allows_over_60(board, state.corporations[corporation].cell):
+            return why.HOLDING_LIMIT
     return why.LEGAL
+
+
+@rule
+def _room_refusal(board: Board, state: State, corporation: int, room: int) -> int:
+    counts = counts_as_certificate(board, state.corporations[corporation].cell)
+    return why.CERTIFICATE_LIMIT if counts and room <= 0 else why.LEGAL
+
+
+@rule
+def could_buy(
+    board: Board, state: State, corporation: int, source: int, cash: int, room: int
+) -> bool:
+    """Whether the player could buy the share on a new turn, with this cash and certificate room."""
+    return not (
+        _supply_refusal(state, corporation, source)
+        or _means_refusal(board, state, corporation, source, cash)
+        or _room_refusal(board, state, corporation, room)
+    )
+
+
+@rule
+def buy_refusal(board: Board, state: State, corporation: int, source: int) -> int:
+    reason = _supply_refusal(state, corporation, source)
+    if reason:
+        return reason
+    if has_done(state, PURCHASES) and not _may_buy_again(board, state, corporation, source):
+        return why.ONE_PURCHASE
+    reason = _means_refusal(board, state, corporation, source, state.players[state.seat].cash)
+    return reason or _room_refusal(board, state, corporation, certificate_room(board, state))
 
 
 @rule
 def buy(board: Board, state: State, corporation: int, source: int) -> None:
     buy_shares(board, state, state.seat, corporation, source, 1)
-    state.turn.bought |= 1 << corporation
+    state.turn.bought = including(state.turn.bought, corporation)
     note_action(state, BOUGHT_IPO if source == IPO else BOUGHT_POOL)
 
 
 @rule
 def _timing_refusal(state: State) -> int:
+    """A turn is sell then buy, or buy then sell, but never sell, buy, sell."""
     if state.stock_rounds == 1:
         return why.FIRST_ROUND_SALE
-    actions_taken = state.turn.actions_taken
-    sorts = count_bits(actions_taken | BOUGHT_IPO | BOUGHT_POOL) - 2
-    sorts += 1 if actions_taken & (BOUGHT_IPO | BOUGHT_POOL) else 0
-    return why.SALE_ORDER if state.turn.bought_last and sorts == 2 else why.LEGAL
+    if not state.turn.bought_last:
+        return why.LEGAL
+    sold_first = has_done(state, SOLD)
+    if has_done(state, BOUGHT_PRIVATE) and has_done(state, BOUGHT_POOL):
+        # Only 18xx.games allows both in a turn, and it then has this rule the other way round.
+        return why.LEGAL if sold_first else why.SALE_ORDER
+    return why.SALE_ORDER if sold_first else why.LEGAL
 
 
 @rule
@@ -127,7 +187,8 @@ def sell_refusal(board: Board, state: State, corporation: int, shares: int) -> i
 @rule
 def sell(board: Board, state: State, corporation: int, shares: int) -> None:
     sell_block(board, state, state.seat, corporation, shares)
-    state.players[state.seat].sold |= 1 << corporation
+    player = state.players[state.seat]
+    player.sold = including(player.sold, corporation)
     note_action(state, SOLD)
 
 
@@ -151,7 +212,7 @@ def can_sell_any(board: Board, state: State) -> bool:
 def can_buy_any(board: Board, state: State) -> bool:
     for corporation in range(CORPORATION_COUNT):
         if state.corporations[corporation].cell == NONE:
-            if par_refusal(board, state, corporation, par_price(board, PAR_COUNT - 1)) == why.LEGAL:
+            if par_refusal(board, state, corporation, lowest_par(board)) == why.LEGAL:
                 return True
         elif not buy_refusal(board, state, corporation, IPO):
             return True
@@ -164,7 +225,7 @@ def can_buy_any(board: Board, state: State) -> bool:
 def must_sell_down(board: Board, state: State, corporation: int) -> bool:
     """Shares gained above 60% by protection may be kept; those bought in green or brown not."""
     player = state.players[state.seat]
-    if board.rules.may_keep_over_60 or not player.bought_over_60 >> corporation & 1:
+    if board.rules.may_keep_over_60 or not contains(player.bought_over_60, corporation):
         return False
     if player.shares[corporation] <= HOLDING_LIMIT:
         return False

@@ -1,9 +1,10 @@
 """Moving a marker, and what follows from where it lands: closing, and the $400 finish."""
 
+from routes.jit.bits import excluding
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import CLOSED_ZONE, HEX_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
-from sim.game1870.rules.stock.market import TOP_PRICE
+from sim.game1870.components import HEX_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
+from sim.game1870.rules.stock.market import TOP_PRICE, closes_corporation
 from sim.game1870.state import CLOSED, CORPORATION_OWNER, PRICE_ENDING, State, end_game
 
 
@@ -14,7 +15,7 @@ def move_marker(board: Board, state: State, corporation: int, cell: int) -> None
         return
     state.arrivals += 1
     railway.cell, railway.arrived = cell, state.arrivals
-    if board.zone[cell] == CLOSED_ZONE:
+    if closes_corporation(board, cell):
         _close(board, state, corporation)
     elif board.rules.finish_on_400 and board.price[cell] >= TOP_PRICE:
         end_game(state, PRICE_ENDING)
@@ -31,17 +32,24 @@ def _close(board: Board, state: State, corporation: int) -> None:
     railway.president = railway.cell = NONE
     railway.closed = 1
     for seat in range(board.players):
-        state.players[seat].shares[corporation] = 0
-        state.players[seat].bought_over_60 &= ~(1 << corporation)
+        player = state.players[seat]
+        player.shares[corporation] = 0
+        player.bought_over_60 = excluding(player.bought_over_60, corporation)
+    stations, tokens = layout.stations, layout.destination_tokens
     for hex_index in range(HEX_COUNT):
-        layout.stations[hex_index] &= ~(1 << corporation)
-        layout.destination_tokens[hex_index] &= ~(1 << corporation)
+        stations[hex_index] = excluding(stations[hex_index], corporation)
+        tokens[hex_index] = excluding(tokens[hex_index], corporation)
     for private in range(PRIVATE_COUNT):
         if state.private_owner[private] == CORPORATION_OWNER + corporation:
             state.private_owner[private] = CLOSED
     for kind in range(TRAIN_KINDS):
         state.pool_trains[kind] += layout.trains[corporation, kind]
         layout.trains[corporation, kind] = 0
+    _drop_from_waiting(state, corporation)
+
+
+@rule
+def _drop_from_waiting(state: State, corporation: int) -> None:
     kept = state.order_index + 1
     if kept < state.order_length:
         for index in range(kept, state.order_length):

@@ -6,6 +6,7 @@ from sim.game1870.board import Board
 from sim.game1870.components import (
     BEYOND_LEDGE,
     BROWN_ZONE,
+    CLOSED_ZONE,
     COLUMNS,
     GREEN_ZONE,
     NONE,
@@ -15,7 +16,7 @@ from sim.game1870.components import (
 )
 from sim.game1870.state import State
 
-PAR_COLUMN = 6
+PAR_COLUMN, LAST_COLUMN = 6, COLUMNS - 1
 TOP_PRICE = 400
 
 
@@ -36,12 +37,27 @@ def par_cell(board: Board, par: int) -> int:
 
 @rule
 def counts_as_certificate(board: Board, cell: int) -> bool:
-    return cell == NONE or not YELLOW_ZONE <= board.zone[cell] <= BROWN_ZONE
+    return cell == NONE or not (board.zone[cell] == YELLOW_ZONE or allows_over_60(board, cell))
 
 
 @rule
 def allows_over_60(board: Board, cell: int) -> bool:
-    return cell != NONE and GREEN_ZONE <= board.zone[cell] <= BROWN_ZONE
+    return cell != NONE and (board.zone[cell] == GREEN_ZONE or board.zone[cell] == BROWN_ZONE)
+
+
+@rule
+def closes_corporation(board: Board, cell: int) -> bool:
+    return board.zone[cell] == CLOSED_ZONE
+
+
+@rule
+def _row(cell: int) -> int:
+    return cell // COLUMNS
+
+
+@rule
+def _column(cell: int) -> int:
+    return cell % COLUMNS
 
 
 @rule
@@ -51,14 +67,15 @@ def _is_ledge(board: Board, inside: int, outside: int) -> bool:
 
 @rule
 def cell_above(cell: int) -> int:
-    if cell >= COLUMNS:
+    """From the top row a marker goes right and down; in the corner it stays."""
+    if _row(cell) > 0:
         return cell - COLUMNS
-    return cell if cell == COLUMNS - 1 else cell + 1 + COLUMNS
+    return cell if _column(cell) == LAST_COLUMN else cell + 1 + COLUMNS
 
 
 @rule
 def cell_after_payout(board: Board, cell: int) -> int:
-    if cell % COLUMNS == COLUMNS - 1 or board.zone[cell + 1] == NONE:
+    if _column(cell) == LAST_COLUMN or board.zone[cell + 1] == NONE:
         return cell_above(cell)
     if board.rules.ledge_turns_payout and _is_ledge(board, cell, cell + 1):
         return cell_above(cell)
@@ -77,7 +94,7 @@ def cell_after_sale(board: Board, cell: int, shares: int) -> int:
 
 @rule
 def cell_after_withholding(board: Board, cell: int) -> int:
-    if cell % COLUMNS == 0:
+    if _column(cell) == 0:
         return cell if board.zone[cell + COLUMNS] == NONE else cell + COLUMNS
     if not board.rules.ledge_lets_withhold and _is_ledge(board, cell - 1, cell):
         return cell
@@ -86,13 +103,14 @@ def cell_after_withholding(board: Board, cell: int) -> int:
 
 @rule
 def operates_before(board: Board, state: State, one: int, other: int) -> bool:
+    """By price; then the marker further right, then higher up, then on top of the stack."""
     first, second = state.corporations[one], state.corporations[other]
     if board.price[first.cell] != board.price[second.cell]:
         return board.price[first.cell] > board.price[second.cell]
-    if first.cell % COLUMNS != second.cell % COLUMNS:
-        return first.cell % COLUMNS > second.cell % COLUMNS
+    if _column(first.cell) != _column(second.cell):
+        return _column(first.cell) > _column(second.cell)
     if first.cell != second.cell:
-        return first.cell < second.cell
+        return _row(first.cell) < _row(second.cell)
     return first.arrived < second.arrived
 
 

@@ -3,6 +3,7 @@
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.moves import POOL
+from sim.game1870.rules.stock.buying_and_selling import sold_this_round
 from sim.game1870.rules.stock.markers import move_marker
 from sim.game1870.rules.stock.market import cell_after_sale, counts_as_certificate, reorder_waiting
 from sim.game1870.rules.stock.shares import buy_shares, certificate_limit, certificates
@@ -16,7 +17,7 @@ def can_protect(board: Board, state: State) -> bool:
     if board.rules.can_protect_if_sold:
         if sale.seller == sale.president:
             return False
-    elif player.sold >> sale.corporation & 1:
+    elif sold_this_round(state, sale.president, sale.corporation):
         return False
     elif sale.seller == sale.president and not board.rules.protect_own_forced_sale:
         return False

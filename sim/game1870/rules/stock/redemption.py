@@ -2,11 +2,11 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import COLUMNS
+from sim.game1870.components import COLUMNS, CORPORATION_COUNT, PRESIDENTS_SHARES, SHARES
 from sim.game1870.moves import POOL
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.stock.buying_and_selling import note_action
-from sim.game1870.rules.stock.shares import give_up, rival_holding
+from sim.game1870.rules.stock.shares import give_up, own_shares, rival_holding
 from sim.game1870.state import FOR_CORPORATION, State
 
 IN_PUBLIC_HANDS = 6
@@ -25,7 +25,7 @@ def redeem_refusal(board: Board, state: State, corporation: int, source: int) ->
         return why.NOT_OPERATED
     if railway.redeemed:
         return why.ONE_REDEMPTION
-    if 10 - railway.ipo - railway.treasury <= IN_PUBLIC_HANDS:
+    if SHARES - own_shares(state, corporation) <= IN_PUBLIC_HANDS:
         return why.SIX_REMAIN
     if railway.cash < board.price[railway.cell]:
         return why.CORPORATION_CASH
@@ -38,7 +38,8 @@ def redeem_refusal(board: Board, state: State, corporation: int, source: int) ->
     left = state.players[source].shares[corporation] - 1
     if left < 0:
         return why.NO_SHARE_THERE
-    if source == state.seat and left < max(2, rival_holding(board, state, corporation, source)):
+    needed = max(PRESIDENTS_SHARES, rival_holding(board, state, corporation, source))
+    if source == state.seat and left < needed:
         return why.STAYS_PRESIDENT
     return why.LEGAL
 
@@ -76,10 +77,11 @@ def reissue_par(board: Board, state: State, corporation: int) -> int:
     """The top-row price nearest three quarters of market."""
     railway = state.corporations[corporation]
     market = board.price[railway.cell]
-    quarters = 3 * market + (4 if board.rules.reissue_rounds_up or market < TIES_FALL_FROM else 0)
+    added = 1 if board.rules.reissue_rounds_up or market < TIES_FALL_FROM else 0
+    aim = 0.75 * market + added
     nearest = board.price[0]
     for cell in range(1, COLUMNS):
-        if abs(4 * board.price[cell] - quarters) < abs(4 * nearest - quarters):
+        if abs(board.price[cell] - aim) < abs(nearest - aim):
             nearest = board.price[cell]
     if board.rules.max_reissue_200:
         nearest = min(nearest, REISSUE_CAP)
@@ -93,3 +95,18 @@ def reissue(board: Board, state: State, corporation: int) -> None:
     railway.ipo, railway.treasury = railway.treasury, 0
     railway.reissued = 1
     note_action(state, FOR_CORPORATION)
+
+
+@rule
+def can_redeem_or_reissue(board: Board, state: State) -> bool:
+    for corporation in range(CORPORATION_COUNT):
+        if state.corporations[corporation].president != state.seat:
+            continue
+        if reissue_refusal(board, state, corporation) == why.LEGAL:
+            return True
+        if redeem_refusal(board, state, corporation, POOL) == why.LEGAL:
+            return True
+        for holder in range(board.players):
+            if redeem_refusal(board, state, corporation, holder) == why.LEGAL:
+                return True
+    return False

@@ -1,8 +1,15 @@
 """Holdings: the limits on them, presidencies, and shares changing hands."""
 
+from routes.jit.bits import contains, excluding, including
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import CORPORATION_COUNT, NONE, PRIVATE_COUNT
+from sim.game1870.components import (
+    CORPORATION_COUNT,
+    NONE,
+    PRESIDENTS_SHARES,
+    PRIVATE_COUNT,
+    SHARES,
+)
 from sim.game1870.moves import IPO
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.stock.markers import move_marker
@@ -15,7 +22,7 @@ from sim.game1870.rules.stock.market import (
 )
 from sim.game1870.state import State, from_bank
 
-HOLDING_LIMIT, POOL_LIMIT = 6, 5
+HOLDING_LIMIT, POOL_LIMIT = 6, 5  # 60% and 50%
 
 
 @rule
@@ -34,7 +41,7 @@ def certificate_limit(board: Board, state: State) -> int:
     closed = 0
     for corporation in range(CORPORATION_COUNT):
         closed += state.corporations[corporation].closed
-    return board.certificate_limits[min(closed, 2)]
+    return board.certificate_limits[min(closed, len(board.certificate_limits) - 1)]
 
 
 @rule
@@ -52,7 +59,8 @@ def certificates(board: Board, state: State, seat: int, after_falls: bool) -> in
             if sale.corporation == corporation:
                 counts = counts_as_certificate(board, cell_after_sale(board, cell, sale.shares))
         if counts:
-            count += held - (state.corporations[corporation].president == seat)
+            is_president = state.corporations[corporation].president == seat
+            count += held - 1 if is_president else held  # his two shares are one certificate
     for private in range(PRIVATE_COUNT):
         count += state.private_owner[private] == seat
     return count
@@ -80,11 +88,28 @@ def settle_presidency(board: Board, state: State, corporation: int) -> None:
 
 
 @rule
+def own_shares(state: State, corporation: int) -> int:
+    """Those in its initial offering and those that it has redeemed, whose dividends it gets."""
+    return state.corporations[corporation].ipo + state.corporations[corporation].treasury
+
+
+@rule
+def shares_to_float(board: Board, state: State, corporation: int) -> int:
+    """How many more must leave the initial offering."""
+    return board.charters[corporation].float_shares - (SHARES - state.corporations[corporation].ipo)
+
+
+@rule
+def starting_capital(par: int) -> int:
+    return SHARES * par
+
+
+@rule
 def _float_if_due(board: Board, state: State, corporation: int) -> None:
     railway = state.corporations[corporation]
-    if not railway.floated and 10 - railway.ipo >= board.charters[corporation].float_shares:
+    if not railway.floated and shares_to_float(board, state, corporation) <= 0:
         railway.floated = 1
-        railway.cash += from_bank(state, 10 * railway.par)
+        railway.cash += from_bank(state, starting_capital(railway.par))
 
 
 @rule
@@ -93,8 +118,8 @@ def start_corporation(board: Board, state: State, seat: int, corporation: int, p
     railway = state.corporations[corporation]
     railway.par, railway.president = par, seat
     move_marker(board, state, corporation, par_cell(board, par))
-    railway.ipo -= 2
-    state.players[seat].shares[corporation] += 2
+    railway.ipo -= PRESIDENTS_SHARES
+    state.players[seat].shares[corporation] += PRESIDENTS_SHARES
     _float_if_due(board, state, corporation)
 
 
@@ -108,13 +133,12 @@ def share_cost(board: Board, state: State, corporation: int, source: int) -> int
 def buy_shares(
     board: Board, state: State, seat: int, corporation: int, source: int, shares: int
 ) -> None:
-    railway = state.corporations[corporation]
+    railway, player = state.corporations[corporation], state.players[seat]
     cost = shares * share_cost(board, state, corporation, source)
-    state.players[seat].cash -= cost
-    state.players[seat].shares[corporation] += shares
-    if state.players[seat].shares[corporation] > HOLDING_LIMIT:
-        if allows_over_60(board, railway.cell):
-            state.players[seat].bought_over_60 |= 1 << corporation
+    player.cash -= cost
+    player.shares[corporation] += shares
+    if player.shares[corporation] > HOLDING_LIMIT and allows_over_60(board, railway.cell):
+        player.bought_over_60 = including(player.bought_over_60, corporation)
     if source == IPO:
         railway.ipo -= shares
     else:
@@ -136,14 +160,14 @@ def block_refusal(board: Board, state: State, seat: int, corporation: int, share
         return why.NOT_HELD
     if railway.cell == NONE:
         return why.NO_PAR
-    if state.turn.sold >> corporation & 1:
+    if contains(state.turn.sold, corporation):
         return why.ONE_BLOCK
     if railway.pool + shares > POOL_LIMIT:
         return why.POOL_LIMIT
     if left > HOLDING_LIMIT and not allows_over_60(board, railway.cell):
         return why.SELL_DOWN
-    if railway.president == seat and left < 2:
-        if rival_holding(board, state, corporation, seat) < 2:
+    if railway.president == seat and left < PRESIDENTS_SHARES:
+        if rival_holding(board, state, corporation, seat) < PRESIDENTS_SHARES:
             return why.NO_SUCCESSOR
     return why.LEGAL
 
@@ -156,7 +180,7 @@ def sell_block(board: Board, state: State, seat: int, corporation: int, shares: 
     sale.corporation, sale.shares = corporation, shares
     sale.seller, sale.president = seat, railway.president
     state.sales_count += 1
-    state.turn.sold |= 1 << corporation
+    state.turn.sold = including(state.turn.sold, corporation)
     state.players[seat].cash += from_bank(state, shares * board.price[railway.cell])
     railway.pool += shares
     give_up(board, state, seat, corporation, shares)
@@ -167,5 +191,5 @@ def give_up(board: Board, state: State, seat: int, corporation: int, shares: int
     player = state.players[seat]
     player.shares[corporation] -= shares
     if player.shares[corporation] <= HOLDING_LIMIT:
-        player.bought_over_60 &= ~(1 << corporation)
+        player.bought_over_60 = excluding(player.bought_over_60, corporation)
     settle_presidency(board, state, corporation)
