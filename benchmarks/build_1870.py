@@ -54,8 +54,8 @@ def main() -> None:
             started = time.process_time()
             answer = best_builds(*question)
             times.append((time.process_time() - started, f"{path.name} --at {number}"))
-            if answer.outlook:
-                exact.append(answer.outlook.distance.exact)
+            if answer.connection:
+                exact.append(answer.connection.distance.exact)
             if arguments.check and len(times) % arguments.check == 0:
                 checked += 1
                 if summary(each.build for each in answer.builds) != best_by_engine(game):

@@ -8,11 +8,17 @@ from types import ModuleType
 # The old path: where the module is now, and the present names of what was renamed in it.
 OLD_PATHS: dict[str, tuple[str, dict[str, str]]] = {
     "sim.fields": ("sim.files.fields", {}),
-    "sim.game1870.runs": ("sim.game1870.map.best_run", {}),
-    "sim.game1870.played": ("sim.game1870.map.chosen_routes", {}),
+    "sim.game1870.runs": (
+        "sim.game1870.map.best_run",
+        {"Route": "PricedRoute", "Run": "PricedRun"},
+    ),
+    "sim.game1870.played": (
+        "sim.game1870.map.chosen_routes",
+        {},
+    ),
     "sim.game1870.network": ("sim.game1870.map.track_graph", {}),
     "sim.chicago_express.names": ("sim.chicago_express.components", {}),
-    "sim.chicago_express.routing": ("sim.chicago_express.map.routing", {}),
+    "sim.chicago_express.routing": ("sim.chicago_express.map.routing", {"Route": "TrackPlan"}),
 }
 
 

@@ -9,7 +9,7 @@ from analysis.games.run_question import RunQuestion
 from analysis.output.pictures import save_figure
 from sim.chicago_express.components import COMPANIES
 from sim.chicago_express.game import ChicagoExpress
-from sim.chicago_express.map.routing import Route, best_expansion, track_graph, ways_to_chicago
+from sim.chicago_express.map.routing import TrackPlan, best_expansion, track_graph, ways_to_chicago
 from sim.chicago_express.notation.actions import read_company
 from sim.errors import InputError
 from sim.files.documents import Document
@@ -29,16 +29,16 @@ class CompanyRoutes:
     cash: int
     income: int
     locomotives: int
-    expansion: Route
-    ways: list[Route]
+    expansion: TrackPlan
+    ways: list[TrackPlan]
     seconds: float
 
     @property
-    def cheapest(self) -> Route | None:
+    def cheapest(self) -> TrackPlan | None:
         """The cheapest way to Chicago for which the company has the locomotives."""
         return next((way for way in self.ways[::-1] if len(way.hexes) <= self.locomotives), None)
 
-    def _route_json(self, route: Route) -> dict[str, Any]:
+    def _route_json(self, route: TrackPlan) -> dict[str, Any]:
         return {
             "hexes": list(route.hexes),
             "cost": route.cost,
@@ -75,7 +75,7 @@ class CompanyRoutes:
             f"income ${self.income} to ${self.income + best.income}"
         )
 
-    def _way_words(self, way: Route) -> str:
+    def _way_words(self, way: TrackPlan) -> str:
         short = f" (${way.cost - self.cash} more than it has)" * (way.cost > self.cash)
         needs = f"{_count(len(way.hexes), 'locomotive')}, {_count(way.actions, 'action')}"
         return f"${way.cost}{short}, {needs}, income +${way.income}"

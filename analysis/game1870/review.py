@@ -10,7 +10,7 @@ from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.layout import Layout
-from sim.game1870.map.pricing import Run
+from sim.game1870.map.pricing import PricedRun
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -26,8 +26,8 @@ class ReviewedRun:
     president: str
     connection: bool
     layout: Layout
-    played: Run
-    best: Run
+    played: PricedRun
+    best: PricedRun
 
     @property
     def missed(self) -> int:

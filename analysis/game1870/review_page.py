@@ -9,13 +9,13 @@ from analysis.game1870.review import Review, ReviewedRun
 from analysis.game1870.run.run_answer import route_text
 from analysis.output.shapes import to_svg
 from sim.errors import printable
-from sim.game1870.map.pricing import Run
+from sim.game1870.map.pricing import PricedRun
 
 MOST_MAPS = 40  # the largest misses get maps; each pair adds up to 160 kB
 
 
 def review_page(review: Review, name: str) -> str:
-    def draw(reviewed: ReviewedRun, run: Run, title: str) -> str:
+    def draw(reviewed: ReviewedRun, run: PricedRun, title: str) -> str:
         """Both of a pair show the same part of the map, so that they can be compared."""
         window = window_around([*reviewed.played.routes, *reviewed.best.routes])
         canvas = draw_board(review.board, reviewed.layout, window)

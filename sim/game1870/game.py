@@ -14,7 +14,7 @@ from sim.game1870.components import NONE
 from sim.game1870.map.best_run import can_connect, find_run
 from sim.game1870.map.chosen_routes import PlayedRoute, check_run
 from sim.game1870.map.layout import Layout
-from sim.game1870.map.pricing import Run
+from sim.game1870.map.pricing import PricedRun
 from sim.game1870.moves import Move, Moves
 from sim.game1870.notation import display
 from sim.game1870.notation.actions import has_free_price, read_words, spell, spell_run
@@ -56,7 +56,7 @@ class PlayedRun(NamedTuple):
     president: str
     connection: bool
     layout: Layout  # as it stood for the run
-    run: Run  # without routes, where only a revenue was typed
+    run: PricedRun  # without routes, where only a revenue was typed
 
 
 class Logged(NamedTuple):
@@ -179,11 +179,11 @@ class Game1870(Game):
         self.log.append(entry)
         return words
 
-    def _run(self, revenue: int, routes: Sequence[PlayedRoute] | None) -> Run:
+    def _run(self, revenue: int, routes: Sequence[PlayedRoute] | None) -> PricedRun:
         board, state = self.board, self.state
         corporation, connection = engine.deciding_corporation(state), state.connecting_count > 0
         if connection and not can_connect(board, state.layout, MEMORY.scratch.routes, corporation):
-            run = Run(0, True, 0, 0.0, [])  # announced in an older download
+            run = PricedRun(0, True, 0, 0.0, [])  # announced in an older download
         elif routes is not None:
             run = check_run(board, state.layout, corporation, routes, connection)
         else:
@@ -199,7 +199,7 @@ class Game1870(Game):
         )
         return run
 
-    def _typed_revenue(self, revenue: int, best: Run, connection: bool) -> Run:
+    def _typed_revenue(self, revenue: int, best: PricedRun, connection: bool) -> PricedRun:
         """A revenue without its routes can only be checked against the best."""
         board = self.board
         bonuses = (board.cattle_bonus, board.port_bonus, board.open_port_bonus)
@@ -209,7 +209,7 @@ class Game1870(Game):
             raise IllegalAction("a run earns a multiple of $10")
         if connection and not revenue:
             raise IllegalAction("in a connection run one train runs from home to destination")
-        return Run(revenue, False, revenue, 0.0, [])
+        return PricedRun(revenue, False, revenue, 0.0, [])
 
     def about_to_run(self) -> tuple[int, bool]:
         """The corporation whose run comes next, and whether that is its connection run."""

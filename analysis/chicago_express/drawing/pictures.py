@@ -17,7 +17,7 @@ from analysis.chicago_express.drawing.board_map import (
 )
 from sim.chicago_express import components
 from sim.chicago_express.game import ChicagoExpress
-from sim.chicago_express.map.routing import Route
+from sim.chicago_express.map.routing import TrackPlan
 from sim.game import Game, Table
 
 _TOP, _MAP_BOTTOM, _LINE = 3.4, -11 * HEIGHT, 0.62
@@ -36,7 +36,9 @@ def draw_game(game: Game) -> Figure:
     return draw_routes(game, {})
 
 
-def draw_routes(game: ChicagoExpress, routes: Mapping[int, tuple[Route, Route | None]]) -> Figure:
+def draw_routes(
+    game: ChicagoExpress, routes: Mapping[int, tuple[TrackPlan, TrackPlan | None]]
+) -> Figure:
     """The game with, for some companies, the best expansion and the way to Chicago."""
     players, companies, _ = game.tables()
     bottom = _MAP_BOTTOM - _LINE * (max(len(players.rows), len(companies.rows)) + 1.5)

@@ -21,7 +21,7 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.editing import corporations_in, slot_count
 from sim.game1870.map.layout import Layout
-from sim.game1870.map.pricing import Route
+from sim.game1870.map.pricing import PricedRoute
 from sim.game1870.notation.names import CITY_NAMES
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
@@ -68,7 +68,7 @@ def draw_board(board: Board, layout: Layout, window: tuple[Point, Point] | None 
     return canvas
 
 
-def window_around(routes: Sequence[Route]) -> tuple[Point, Point]:
+def window_around(routes: Sequence[PricedRoute]) -> tuple[Point, Point]:
     centers = [CENTERS[HEXES.index(name)] for route in routes for name in route.hexes]
     xs, ys = [center.real for center in centers], [center.imag for center in centers]
     middle = complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
@@ -77,7 +77,7 @@ def window_around(routes: Sequence[Route]) -> tuple[Point, Point]:
     return middle - half, middle + half
 
 
-def draw_routes(canvas: Canvas, layout: Layout, routes: Sequence[Route]) -> None:
+def draw_routes(canvas: Canvas, layout: Layout, routes: Sequence[PricedRoute]) -> None:
     for index, route in enumerate(routes):
         color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
         pieces = []

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from analysis.game1870.run.connection_answer import lay_text, outlook_json, outlook_sentences
+from analysis.game1870.run.connection_answer import connection_json, connection_sentences, lay_text
 from analysis.game1870.run.run_answer import RunAnswer
 from analysis.game1870.run.train_answer import TrainsAnswer, signed
 from sim.game import Table
-from sim.game1870.best_build.connection import Outlook
+from sim.game1870.best_build.connection import ConnectionPlan
 from sim.game1870.best_build.search import Build
 from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.components import CORPORATIONS, HEXES
@@ -29,7 +29,7 @@ class RivalRun(NamedTuple):
     after: int
 
 
-class WeighedBuild(NamedTuple):
+class ListedBuild(NamedTuple):
     build: Build
     state: State  # after it
     rivals: list[RivalRun] | None  # those whose best run changes; None if the time ran out
@@ -58,8 +58,8 @@ class BuildAnswer:
     run: RunAnswer  # after the best build; proven only if every build was tried
     turn: BuildingTurn
     unbuilt: int  # the revenue with no build
-    builds: Sequence[WeighedBuild]
-    outlook: Outlook | None
+    builds: Sequence[ListedBuild]
+    connection: ConnectionPlan | None
     trains: TrainsAnswer
     interrupted: bool = False
 
@@ -67,12 +67,12 @@ class BuildAnswer:
         return self.trains.to_json() | {
             "gain": self.run.run.revenue - self.unbuilt,
             "builds": [self._build_json(each) for each in self.builds],
-            "connection": outlook_json(self.outlook),
+            "connection": connection_json(self.connection),
             "assumed": self.turn.assumed,
         }
 
-    def _build_json(self, weighed: WeighedBuild) -> dict[str, Any]:
-        build = weighed.build
+    def _build_json(self, listed: ListedBuild) -> dict[str, Any]:
+        build = listed.build
         hex_indexes = {name: build.hex_of(kind) for name, kind in _ON_A_HEX.items()}
         return {
             "lays": [lay_text(lay) for lay in build.lays],
@@ -83,17 +83,17 @@ class BuildAnswer:
             "cost": build.cost,
             "revenue": build.revenue,
             "gain": build.revenue - self.unbuilt,
-            "actions": weighed.actions,
-            "connects": weighed.connects,
-            "rivals": weighed.rivals
+            "actions": listed.actions,
+            "connects": listed.connects,
+            "rivals": listed.rivals
             and [
                 {"corporation": CORPORATIONS[rival], "before": before, "after": after}
-                for rival, before, after in weighed.rivals
+                for rival, before, after in listed.rivals
             ],
         }
 
-    def figures(self, weighed: WeighedBuild) -> str:
-        build = weighed.build
+    def figures(self, listed: ListedBuild) -> str:
+        build = listed.build
         return f"costs ${build.cost}, gain {signed(build.revenue - self.unbuilt)}"
 
     def brief(self) -> str:
@@ -120,20 +120,20 @@ class BuildAnswer:
             yield from (self._why_nothing(), "")
             yield from self.run.render()
         yield ""
-        yield from outlook_sentences(self.turn, self.outlook)
+        yield from connection_sentences(self.turn, self.connection)
         yield ""
         yield self.trains.table("Trains on sale" + ", after build 1" * bool(self.builds[0].actions))
 
     def _rows(self) -> Iterator[list[str]]:
-        for number, weighed in enumerate(self.builds, 1):
-            build = weighed.build
+        for number, listed in enumerate(self.builds, 1):
+            build = listed.build
             yield [
                 str(number),
-                weighed.text + " (connects)" * weighed.connects,
+                listed.text + " (connects)" * listed.connects,
                 f"${build.cost}",
                 f"${build.revenue}",
                 signed(build.revenue - self.unbuilt),
-                weighed.rivals_text,
+                listed.rivals_text,
             ]
 
     def _why_nothing(self) -> str:

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from analysis.game1870.run.build_answer import BuildAnswer, RivalRun, WeighedBuild
+from analysis.game1870.run.build_answer import BuildAnswer, ListedBuild, RivalRun
 from analysis.game1870.run.run_answer import RunAnswer
 from analysis.game1870.run.train_answer import TrainsAnswer
 from analysis.games.run_question import RunQuestion
 from analysis.output.pictures import save_figure
 from sim.errors import InputError
 from sim.files.documents import Document
-from sim.game1870.best_build.appraisal import Appraiser, OutOfTime
 from sim.game1870.best_build.choices import load_kernels
-from sim.game1870.best_build.connection import connection_outlook, is_due
+from sim.game1870.best_build.connection import is_due, plan_connection
 from sim.game1870.best_build.purchases import rank_purchases
+from sim.game1870.best_build.revenues import RevenueFinder, SearchStopped
 from sim.game1870.best_build.search import Build, find_builds, play_build, revenue_ceiling
 from sim.game1870.best_build.turn import BuildingTurn, turn_in_game, turn_on_position
 from sim.game1870.components import CORPORATION_COUNT
@@ -23,7 +23,7 @@ from sim.game1870.files.position_file import Position
 from sim.game1870.game import MEMORY
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.layout import Layout, train_count
-from sim.game1870.map.pricing import Run
+from sim.game1870.map.pricing import PricedRun
 
 if TYPE_CHECKING:
     from sim.game1870.game import Game1870
@@ -66,17 +66,15 @@ def best_builds(
     turn = _turn(question, position, game, corporation)
     board, scratch = turn.board, MEMORY.scratch
     load_kernels(board, turn.state, scratch)
-    appraiser = Appraiser(board, question.time_limit)
+    revenues = RevenueFinder(board, question.time_limit)
     started = time.perf_counter()
-    unbuilt = _run(appraiser, turn.state.layout, corporation)
+    unbuilt = _run(revenues, turn.state.layout, corporation)
     builds, complete = list[Build](), False
     if unbuilt.optimal:
-        builds, complete = find_builds(turn, scratch, appraiser, BUILDS_SHOWN)
+        builds, complete = find_builds(turn, scratch, revenues, BUILDS_SHOWN)
     seconds = time.perf_counter() - started
-    weighed = [
-        _weigh(turn, build, appraiser) for build in builds or [Build(unbuilt.revenue, 0, ())]
-    ]
-    best = weighed[0]
+    listed = [_weigh(turn, build, revenues) for build in builds or [Build(unbuilt.revenue, 0, ())]]
+    best = listed[0]
     # A listed build's revenue is proven, so finding its routes again takes no longer than that did.
     run = find_run(board, best.state.layout, corporation) if best.build.moves else unbuilt
     if not run.optimal and best.build.moves:
@@ -84,15 +82,15 @@ def best_builds(
     bound = run.revenue if complete else revenue_ceiling(board, turn.state.layout, corporation)
     run = replace(run, optimal=complete, bound=bound, seconds=seconds)
     answer = _run_answer(question, position, game, turn, best.state.layout, run)
-    purchases = rank_purchases(board, best.state, appraiser)
+    purchases = rank_purchases(board, best.state, revenues)
     return BuildAnswer(
         run=answer,
         turn=turn,
         unbuilt=unbuilt.revenue,
-        builds=weighed,
-        outlook=connection_outlook(turn, scratch, appraiser.deadline),
+        builds=listed,
+        connection=plan_connection(turn, scratch, revenues.deadline),
         trains=TrainsAnswer(answer, purchases, is_proven=unbuilt.optimal),
-        interrupted=appraiser.interrupted,
+        interrupted=revenues.interrupted,
     )
 
 
@@ -101,12 +99,12 @@ def trains_on_sale(
 ) -> TrainsAnswer:
     """The run on the map as it is, and what each train on sale would add to it."""
     turn = _turn(question, position, game, corporation)
-    appraiser = Appraiser(turn.board, question.time_limit)
-    run = _run(appraiser, turn.state.layout, corporation)
+    revenues = RevenueFinder(turn.board, question.time_limit)
+    run = _run(revenues, turn.state.layout, corporation)
     return TrainsAnswer(
         run=_run_answer(question, position, game, turn, turn.state.layout, run),
-        purchases=rank_purchases(turn.board, turn.state, appraiser),
-        interrupted=appraiser.interrupted,
+        purchases=rank_purchases(turn.board, turn.state, revenues),
+        interrupted=revenues.interrupted,
         is_proven=run.optimal,
     )
 
@@ -127,10 +125,10 @@ def _turn(
     return turn
 
 
-def _run(appraiser: Appraiser, layout: Layout, corporation: int) -> Run:
-    run = find_run(appraiser.board, layout, corporation, time_limit=appraiser.seconds_left)
+def _run(revenues: RevenueFinder, layout: Layout, corporation: int) -> PricedRun:
+    run = find_run(revenues.board, layout, corporation, time_limit=revenues.seconds_left)
     if not run.optimal:
-        appraiser.stop()
+        revenues.stop()
     return run
 
 
@@ -140,28 +138,26 @@ def _run_answer(
     game: "Game1870 | None",
     turn: BuildingTurn,
     layout: Layout,
-    run: Run,
+    run: PricedRun,
 ) -> RunAnswer:
     position = replace(position, layout=layout, connection_run=False)
     moment = game.round if game else ""
     return RunAnswer(position, turn.corporation, run, moment, one_of_many=question.every)
 
 
-def _weigh(turn: BuildingTurn, build: Build, appraiser: Appraiser) -> WeighedBuild:
+def _weigh(turn: BuildingTurn, build: Build, revenues: RevenueFinder) -> ListedBuild:
     board = turn.board
     before, after = turn.state.layout, turn.state.copy()
     play_build(board, after, build.moves)
     rivals: list[RivalRun] | None
     try:
         runs = [
-            RivalRun(
-                rival, appraiser.revenue(before, rival), appraiser.revenue(after.layout, rival)
-            )
+            RivalRun(rival, revenues.revenue(before, rival), revenues.revenue(after.layout, rival))
             for rival in range(CORPORATION_COUNT if build.moves else 0)
             if rival != turn.corporation and train_count(before, rival)
         ]
         rivals = [run for run in runs if run.after != run.before]
-    except OutOfTime:
+    except SearchStopped:
         rivals = None
     connects = is_due(turn._replace(state=after), MEMORY.scratch)
-    return WeighedBuild(build, after, rivals, connects)
+    return ListedBuild(build, after, rivals, connects)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.game1870.best_build.connection import Outlook
+from sim.game1870.best_build.connection import ConnectionPlan
 from sim.game1870.best_build.distance import Distance
 from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.components import COLORS, HEXES, NONE, TRAINS
@@ -16,15 +16,15 @@ def lay_text(lay: Move) -> str:
     return spell(lay, ()).partition(" ")[2]
 
 
-def outlook_json(outlook: Outlook | None) -> dict[str, Any]:
-    if not outlook:
+def connection_json(connection: ConnectionPlan | None) -> dict[str, Any]:
+    if not connection:
         return {"made": True}
-    own = outlook.with_own_train
+    own = connection.with_own_train
     return {
         "made": False,
-        **_distance_json(outlook.distance),
-        "train": None if outlook.train == NONE else TRAINS[outlook.train],
-        "waits_for": _waits_for(outlook),
+        **_distance_json(connection.distance),
+        "train": None if connection.train == NONE else TRAINS[connection.train],
+        "waits_for": _waits_for(connection),
         "with_own_train": own and _distance_json(own),
     }
 
@@ -42,25 +42,25 @@ def _distance_json(distance: Distance) -> dict[str, Any]:
     }
 
 
-def _waits_for(outlook: Outlook) -> list[str]:
-    river = ["an open river"] * outlook.river_opened
-    return river + ([] if outlook.color == NONE else [f"{COLORS[outlook.color]} tiles"])
+def _waits_for(connection: ConnectionPlan) -> list[str]:
+    river = ["an open river"] * connection.river_opened
+    return river + ([] if connection.color == NONE else [f"{COLORS[connection.color]} tiles"])
 
 
-def outlook_sentences(turn: BuildingTurn, outlook: Outlook | None) -> list[str]:
+def connection_sentences(turn: BuildingTurn, connection: ConnectionPlan | None) -> list[str]:
     charter = turn.board.charters[turn.corporation]
     start = f"Connection run, {hex_label(charter.home)} to {hex_label(charter.destination)}"
-    if not outlook:
+    if not connection:
         return [f"{start}: made already."]
-    waits = " and ".join(_waits_for(outlook))
-    train = "" if outlook.train == NONE else f" ({TRAINS[outlook.train]}-train or longer)"
+    waits = " and ".join(_waits_for(connection))
+    train = "" if connection.train == NONE else f" ({TRAINS[connection.train]}-train or longer)"
     sentences = [
         f"{start}, before this build: "
         + f"no way today. With {waits}: " * bool(waits)
-        + _distance_text(outlook.distance, train)
+        + _distance_text(connection.distance, train)
     ]
-    if outlook.with_own_train:
-        sentences.append(f"For its own longest train: {_distance_text(outlook.with_own_train)}")
+    if connection.with_own_train:
+        sentences.append(f"For its own longest train: {_distance_text(connection.with_own_train)}")
     return sentences
 
 

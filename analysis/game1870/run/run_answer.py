@@ -9,20 +9,20 @@ from sim.game import Table
 from sim.game1870.components import CORPORATIONS, HEX_COUNT, TRAINS
 from sim.game1870.files.position_file import Position
 from sim.game1870.map.layout import has_station
-from sim.game1870.map.pricing import Route, Run
+from sim.game1870.map.pricing import PricedRoute, PricedRun
 from sim.game1870.notation.names import CITY_NAMES, hex_label, hex_number
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-def route_text(route: Route, values: bool = False) -> str:
+def route_text(route: PricedRoute, values: bool = False) -> str:
     """As in "Topeka (B9) $30 - B7 $10"."""
     stops = [hex_label(hex_number(stop.hex)) + f" ${stop.value}" * values for stop in route.stops]
     return " - ".join(stops)
 
 
-def routes_json(run: Run) -> list[dict[str, Any]]:
+def routes_json(run: PricedRun) -> list[dict[str, Any]]:
     return [
         {
             "train": route.train,
@@ -39,11 +39,11 @@ def routes_json(run: Run) -> list[dict[str, Any]]:
 class RunAnswer:
     position: Position
     corporation: int
-    run: Run
+    run: PricedRun
     moment: str = ""  # the round, in a game
     fixed: int = 0  # how many of the first routes the user chose
     changed: Sequence[int] = ()  # the hexes of the what-if tiles and station
-    unchanged: Run | None = None  # the best run without them
+    unchanged: PricedRun | None = None  # the best run without them
     interrupted: bool = False
     one_of_many: bool = False
 
@@ -101,7 +101,7 @@ class RunAnswer:
         yield line(f"Total ${self.run.revenue}, {self.verdict()}.", "bold")
         yield from (f"{gain.capitalize()}." for gain in self._gain())
 
-    def _rows(self, index: int, route: Route) -> list[list[str]]:
+    def _rows(self, index: int, route: PricedRoute) -> list[list[str]]:
         """A gap, then a row for each stop."""
         rows = [
             ["", stop.hex, CITY_NAMES.get(hex_number(stop.hex), "town"), f"${stop.value}", ""]

@@ -11,7 +11,7 @@ from sim.chicago_express.state import divide_up, hex_income
 from sim.chicago_express.variants import neighbors
 
 
-class Route(NamedTuple):
+class TrackPlan(NamedTuple):
     """Hexes to build, in an order that connects, with their cost and the income that they add."""
 
     hexes: tuple[str, ...]
@@ -49,28 +49,28 @@ def _network(graph: "nx.Graph[str]") -> list[str]:
     return [name for name, data in graph.nodes.items() if data["built"]]
 
 
-def best_expansion(graph: "nx.Graph[str]") -> Route:
+def best_expansion(graph: "nx.Graph[str]") -> TrackPlan:
     """The most income that one action can add; then the least cost, and the fewest locomotives."""
     costs, incomes = nx.get_node_attributes(graph, "cost"), nx.get_node_attributes(graph, "income")
     cash, stock = graph.graph["cash"], graph.graph["locomotives"]
     routes = [
-        Route(hexes, sum(costs[name] for name in hexes), sum(incomes[name] for name in hexes))
+        TrackPlan(hexes, sum(costs[name] for name in hexes), sum(incomes[name] for name in hexes))
         for hexes in [(), *expansions(_network(graph), graph.neighbors, costs, cash, stock)]
     ]
     return min(routes, key=lambda route: (-route.income, route.cost, len(route.hexes)))
 
 
-def ways_to_chicago(graph: "nx.Graph[str]") -> list[Route]:
+def ways_to_chicago(graph: "nx.Graph[str]") -> list[TrackPlan]:
     """From the shortest way to the cheapest, each longer one saving money. Empty if cut off.
 
     Locomotives are limited, so the plain cheapest path is not enough: this finds the cheapest way
     of every length. Among equals, it takes the one that adds most income.
     """
     goal = HEXES[CHICAGO]
-    best = dict.fromkeys(_network(graph), Route((), 0, 0))
+    best = dict.fromkeys(_network(graph), TrackPlan((), 0, 0))
     ways, latest = [best[goal]] if goal in best else [], dict(best)
     while latest:
-        longer: dict[str, Route] = {}
+        longer: dict[str, TrackPlan] = {}
         for name, route in latest.items():
             for other in graph[name]:
                 data = graph.nodes[other]
@@ -78,7 +78,7 @@ def ways_to_chicago(graph: "nx.Graph[str]") -> list[Route]:
                     data["built"] or best[other].cost <= route.cost + data["cost"]
                 ):
                     continue
-                way = Route(
+                way = TrackPlan(
                     (*route.hexes, other), route.cost + data["cost"], route.income + data["income"]
                 )
                 longer[other] = min(longer.get(other, way), way, key=lambda r: (r.cost, -r.income))

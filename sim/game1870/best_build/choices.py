@@ -108,7 +108,7 @@ def list_stations(board: Board, state: State, scratch: Scratch, choices: Choices
 
 
 @kernel("the search for a connection")
-def list_futures(board: Board, state: State, choices: Choices, hex_index: int) -> None:
+def list_possible_tiles(board: Board, state: State, choices: Choices, hex_index: int) -> None:
     """What the hex is and all that it can become, whether or not the corporation reaches it.
 
     Rows of lays needed, tile, exits, and six bits for each edge: where a train may go on from it.
@@ -146,4 +146,4 @@ def load_kernels(board: Board, state: State, scratch: Scratch) -> None:
     choices = Choices()
     list_lays(board, state, scratch, choices, NONE)
     list_stations(board, state, scratch, choices)
-    list_futures(board, state, choices, 0)
+    list_possible_tiles(board, state, choices, 0)

@@ -11,7 +11,7 @@ from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import CLOSED, is_player
 
 
-class Outlook(NamedTuple):
+class ConnectionPlan(NamedTuple):
     distance: Distance
     train: int  # the shortest that runs the way, or NONE
     # Where no way exists today, the first of these that gives one.
@@ -20,7 +20,7 @@ class Outlook(NamedTuple):
     with_own_train: Distance | None  # where its longest train is too short for `distance`
 
 
-def connection_outlook(turn: BuildingTurn, scratch: Scratch, deadline: float) -> Outlook | None:
+def plan_connection(turn: BuildingTurn, scratch: Scratch, deadline: float) -> ConnectionPlan | None:
     """None once the connection run has been made."""
     board, corporation = turn.board, turn.corporation
     if turn.state.corporations[corporation].connected:
@@ -36,12 +36,14 @@ def connection_outlook(turn: BuildingTurn, scratch: Scratch, deadline: float) ->
         elif (color := colors[layout.phase] + 1) in colors:
             layout.phase = colors.index(color)
         else:
-            return Outlook(distance, NONE, False, NONE, None)
+            return ConnectionPlan(distance, NONE, False, NONE, None)
     if not distance.way:
-        return Outlook(distance, NONE, river_opened, color, None)
+        return ConnectionPlan(distance, NONE, river_opened, color, None)
     own = _longest_train(turn) or longest
     shorter = find_distance(turn, scratch, own, deadline) if own < distance.way.stops else None
-    return Outlook(distance, _train_for(board, distance.way.stops), river_opened, color, shorter)
+    return ConnectionPlan(
+        distance, _train_for(board, distance.way.stops), river_opened, color, shorter
+    )
 
 
 def is_due(turn: BuildingTurn, scratch: Scratch) -> bool:

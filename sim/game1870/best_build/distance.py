@@ -1,8 +1,8 @@
 """The fewest tile lays that join a corporation's home to its destination.
 
-A shortest walk over each hex's futures gives a lower bound. It may cross a hexside twice, want two
-tiles on one hex, or more of a tile than are left. So it is then built by the rules, and where that
-fails or costs more, the case is split at the cause and each part searched again, cheapest first.
+A shortest walk over each hex's possible tiles gives a lower bound. It may cross a hexside twice,
+want two tiles on one hex, or more of a tile than are left. So it is then built by the rules. Where
+that fails or costs more, the case is split at the cause and each part searched, cheapest first.
 """
 
 import heapq
@@ -14,7 +14,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sim.game1870.best_build.choices import Choices, list_lays
-from sim.game1870.best_build.futures import DOLLAR, LAY, Future, Prospect, fares, find_prospect
+from sim.game1870.best_build.possible_tiles import (
+    DOLLAR,
+    LAY,
+    PossibleTile,
+    PossibleTiles,
+    find_possible_tiles,
+    pass_prices,
+)
 from sim.game1870.best_build.search import play_build
 from sim.game1870.best_build.turn import ENDLESS_CASH, BuildingTurn
 from sim.game1870.components import NONE, PLAIN
@@ -53,7 +60,7 @@ class _Pass(NamedTuple):
 
 
 class _Case(NamedTuple):
-    narrowed: Mapping[int, Prospect]  # by hex
+    narrowed: Mapping[int, PossibleTiles]  # by hex
     barred: frozenset[tuple[int, int]]  # a hex, and an edge by which it may not be left
     gone: frozenset[int] = frozenset()  # tiles whose last copy the narrowed hexes take
 
@@ -65,10 +72,10 @@ def find_distance(
     return _Search(turn, scratch, most_stops).run(deadline)
 
 
-def _serves(future: Future, step: _Pass) -> bool:
+def _serves(tile: PossibleTile, step: _Pass) -> bool:
     if NONE in (step.entry, step.leaving):
-        return future.exits >> max(step.entry, step.leaving) & 1 == 1
-    return future.joins(step.entry, step.leaving)
+        return tile.exits >> max(step.entry, step.leaving) & 1 == 1
+    return tile.joins(step.entry, step.leaving)
 
 
 class _Search:
@@ -81,7 +88,7 @@ class _Search:
         self.home, self.destination = charter.home, charter.destination
         self.neighbors = [land.neighbor.tolist() for land in self.board.hexes]
         self.is_stop = [land.kind != PLAIN for land in self.board.hexes]
-        self.prospects: dict[tuple[int, frozenset[int]], Prospect] = {}
+        self.known: dict[tuple[int, frozenset[int]], PossibleTiles] = {}
         self.trials = self.furthest = 0
 
     def run(self, deadline: float) -> Distance:
@@ -116,38 +123,38 @@ class _Search:
             return Distance(best, True, len(best.lays) if best else 0)
         return Distance(best, False, -(-(int(unsettled) // (LAY // 2)) // 2))
 
-    def _prospect(self, case: _Case, hex_index: int) -> Prospect:
+    def _possible(self, case: _Case, hex_index: int) -> PossibleTiles:
         if hex_index in case.narrowed:
             return case.narrowed[hex_index]
-        if (hex_index, case.gone) not in self.prospects:
+        if (hex_index, case.gone) not in self.known:
             state = self.state.copy() if case.gone else self.state
             for tile in case.gone:
                 state.supply[tile] = 0
-            self.prospects[hex_index, case.gone] = find_prospect(
+            self.known[hex_index, case.gone] = find_possible_tiles(
                 self.board, state, self.choices, hex_index
             )
-        return self.prospects[hex_index, case.gone]
+        return self.known[hex_index, case.gone]
 
     def _shortest_walk(self, case: _Case) -> tuple[int, list[_Pass]] | None:
         """Its price, which no way in the case beats, and its passes."""
         tables = {}
 
-        def end_fares(hex_index: int) -> dict[int, int]:
-            prospect = self._prospect(case, hex_index)
+        def end_prices(hex_index: int) -> dict[int, int]:
+            possible = self._possible(case, hex_index)
             return {
-                edge: prospect.fare(future)
-                for future in reversed(prospect.futures)
+                edge: possible.price_due(tile)
+                for tile in reversed(possible.tiles)
                 for edge in range(6)
-                if future.exits >> edge & 1
+                if tile.exits >> edge & 1
             }
 
-        paid = sum(each.price(each.futures[0]) for each in case.narrowed.values())
-        arrivals = end_fares(self.destination)
+        paid = sum(each.price(each.tiles[0]) for each in case.narrowed.values())
+        arrivals = end_prices(self.destination)
         # A label: price, stops, the pass just made, and the label before it.
         labels: list[tuple[int, int, tuple[int, int, int], int]] = []
         queue = [
-            (paid + fare + 1, 1, (self.home, NONE, edge), NONE)
-            for edge, fare in end_fares(self.home).items()
+            (paid + due + 1, 1, (self.home, NONE, edge), NONE)
+            for edge, due in end_prices(self.home).items()
         ]
         heapq.heapify(queue)
         fewest: dict[tuple[int, int], int] = {}  # stops, of the labels that left a hex by an edge
@@ -173,13 +180,13 @@ class _Search:
                 continue
             else:
                 if hex_index not in tables:
-                    tables[hex_index] = fares(self._prospect(case, hex_index))
+                    tables[hex_index] = pass_prices(self._possible(case, hex_index))
                 onward = tables[hex_index][entry]
             price, stops = price + self.is_stop[hex_index], stops + self.is_stop[hex_index]
-            for edge, fare in onward:
+            for edge, due in onward:
                 if edge == NONE or stops < fewest.get((hex_index, edge), self.most_stops):
                     step = (hex_index, entry, edge)
-                    heapq.heappush(queue, (price + fare, stops, step, len(labels) - 1))
+                    heapq.heappush(queue, (price + due, stops, step, len(labels) - 1))
         return None
 
     def _split_at_hexside(self, case: _Case, walk: list[_Pass]) -> list[_Case]:
@@ -196,36 +203,38 @@ class _Search:
         visits, stuck = Counter(step.hex_index for step in walk), walk[self.furthest]
 
         def tiles_for(step: _Pass) -> set[int]:
-            futures = self._prospect(case, step.hex_index).futures
-            serving = [future for future in futures if _serves(future, step)]
+            tiles = self._possible(case, step.hex_index).tiles
+            serving = [tile for tile in tiles if _serves(tile, step)]
             return {each.tile for each in serving if 0 < each.lays == serving[0].lays}
 
         wanted = Counter(tile for step in walk for tile in tiles_for(step))
         scarce = {tile for tile in tiles_for(stuck) if wanted[tile] > self.state.supply[tile]}
 
         def suspicion(step: _Pass) -> tuple[bool, ...]:
-            prospect = self._prospect(case, step.hex_index)
-            price = min(prospect.fare(each) for each in prospect.futures if _serves(each, step))
+            possible = self._possible(case, step.hex_index)
+            price = min(possible.price_due(each) for each in possible.tiles if _serves(each, step))
             is_end = NONE in (step.entry, step.leaving)
             return (
                 visits[step.hex_index] > 1,
                 not built and step == stuck,
                 not built and not scarce.isdisjoint(tiles_for(step)),
-                built and not is_end and (step.leaving, price) not in fares(prospect)[step.entry],
+                built
+                and not is_end
+                and (step.leaving, price) not in pass_prices(possible)[step.entry],
             )
 
         for step in sorted(walk, key=suspicion, reverse=True):
-            if any(suspicion(step)) and (parts := self._prospect(case, step.hex_index).split()):
+            if any(suspicion(step)) and (parts := self._possible(case, step.hex_index).split()):
                 cases = [self._narrow(case, step.hex_index, part) for part in parts]
                 return [each for each in cases if each]
         return None
 
-    def _narrow(self, case: _Case, hex_index: int, prospect: Prospect) -> _Case | None:
-        narrowed, supply = {**case.narrowed, hex_index: prospect}, self.state.supply
+    def _narrow(self, case: _Case, hex_index: int, possible: PossibleTiles) -> _Case | None:
+        narrowed, supply = {**case.narrowed, hex_index: possible}, self.state.supply
         taken = Counter(
-            each.futures[0].tile
+            each.tiles[0].tile
             for each in narrowed.values()
-            if each.futures[0].lays and len({future.tile for future in each.futures}) == 1
+            if each.tiles[0].lays and len({one.tile for one in each.tiles}) == 1
         )
         if any(count > supply[tile] for tile, count in taken.items()):
             return None
@@ -235,10 +244,10 @@ class _Search:
         """Lay the walk by the rules, with the fewest lays that the case allows each hex."""
         allowance: dict[int, int] = {}
         for index, step in enumerate(walk):
-            self.furthest, prospect = index, self._prospect(case, step.hex_index)
+            self.furthest, possible = index, self._possible(case, step.hex_index)
             steps = [other for other in walk if other.hex_index == step.hex_index]
-            lays = [f.lays for f in prospect.futures if all(_serves(f, each) for each in steps)]
-            if not lays or (len(steps) > 1 and not prospect.twice):
+            lays = [f.lays for f in possible.tiles if all(_serves(f, each) for each in steps)]
+            if not lays or (len(steps) > 1 and not possible.twice):
                 return None
             allowance[step.hex_index] = min(lays)
         self.trials = self.furthest = 0
@@ -246,7 +255,7 @@ class _Search:
         if moves is None:
             return None
         cost = sum(
-            self._prospect(case, hex_index).cost for hex_index in {lay.what for lay in moves}
+            self._possible(case, hex_index).cost for hex_index in {lay.what for lay in moves}
         )
         stops = sum(self.is_stop[step.hex_index] for step in walk)
         return Way(moves, cost, stops, [step.hex_index for step in walk])
@@ -273,9 +282,9 @@ class _Search:
             begin_turn(after, TRACK_STEP)
             if (old := state.layout.tile[step.hex_index]) != NONE:
                 after.supply[old] = state.supply[old]  # as the bound has it, no tile comes back
-            futures = find_prospect(self.board, after, self.choices, step.hex_index).futures
-            in_reach = (future for future in futures if future.lays <= left[step.hex_index])
-            if not any(all(_serves(future, each) for each in steps) for future in in_reach):
+            tiles = find_possible_tiles(self.board, after, self.choices, step.hex_index).tiles
+            in_reach = (tile for tile in tiles if tile.lays <= left[step.hex_index])
+            if not any(all(_serves(tile, each) for each in steps) for tile in in_reach):
                 continue
             self.trials += 1
             if self.trials > _MAX_TRIALS:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sim.game1870.best_build.appraisal import Appraiser, OutOfTime
+from sim.game1870.best_build.revenues import RevenueFinder, SearchStopped
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, DIESEL, NONE, TRAIN_KINDS
 from sim.game1870.moves import BANK, POOL
@@ -23,7 +23,7 @@ class Purchase(NamedTuple):
     phase: int  # after the purchase
 
 
-def rank_purchases(board: Board, state: State, appraiser: Appraiser) -> list[Purchase]:
+def rank_purchases(board: Board, state: State, revenues: RevenueFinder) -> list[Purchase]:
     """Richest run first, then cheapest. Cash is not asked about: the dividend comes between."""
     corporation, purchases = operating(state), []
     for kind, sources, traded in _offers(board, state):
@@ -39,8 +39,8 @@ def rank_purchases(board: Board, state: State, appraiser: Appraiser) -> list[Pur
             shortest = next(each for each in range(TRAIN_KINDS) if owned[corporation, each])
             trains.discard(board, after, shortest, corporation)
         try:
-            revenue = appraiser.revenue(after.layout, corporation)
-        except OutOfTime:
+            revenue = revenues.revenue(after.layout, corporation)
+        except SearchStopped:
             revenue = None
         before = state.layout.trains
         loses = [

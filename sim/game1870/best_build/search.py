@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from routes.jit.bits import copy_into
-from sim.game1870.best_build.appraisal import Appraiser, OutOfTime
 from sim.game1870.best_build.choices import JOINED, Choices, list_lays, list_stations
+from sim.game1870.best_build.revenues import RevenueFinder, SearchStopped
 from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.board import Board
 from sim.game1870.components import DOUBLE_TOWN, HEX_COUNT, NONE
@@ -78,15 +78,15 @@ def revenue_ceiling(board: Board, layout: Layout, corporation: int) -> int:
 
 
 def find_builds(
-    turn: BuildingTurn, scratch: Scratch, appraiser: Appraiser, count: int
+    turn: BuildingTurn, scratch: Scratch, revenues: RevenueFinder, count: int
 ) -> tuple[list[Build], bool]:
     """The best few, and whether all were tried. None repeats a better one's footprint, or adds
     to it: so the list ends at the build that does nothing."""
-    search, complete = _Search(turn, scratch, appraiser), True
+    search, complete = _Search(turn, scratch, revenues), True
     try:
         search.extend(())
-    except (OutOfTime, KeyboardInterrupt):
-        appraiser.stop()
+    except (SearchStopped, KeyboardInterrupt):
+        revenues.stop()
         complete = False
     kept: list[Build] = []
     for build in sorted(search.best.values(), key=lambda build: build.rank):
@@ -96,8 +96,8 @@ def find_builds(
 
 
 class _Search:
-    def __init__(self, turn: BuildingTurn, scratch: Scratch, appraiser: Appraiser) -> None:
-        self.board, self.scratch, self.appraiser = turn.board, scratch, appraiser
+    def __init__(self, turn: BuildingTurn, scratch: Scratch, revenues: RevenueFinder) -> None:
+        self.board, self.scratch, self.revenues = turn.board, scratch, revenues
         self.corporation, self.step = operating(turn.state), turn.state.turn.step
         self.cash = turn.state.corporations[self.corporation].cash
         self.choices = Choices()
@@ -129,8 +129,8 @@ class _Search:
             longer = (*lays, Move(kind, hex_index, which))
             if (unordered := frozenset(longer)) in self.tried:
                 continue
-            if self.appraiser.seconds_left < 0:
-                raise OutOfTime
+            if self.revenues.seconds_left < 0:
+                raise SearchStopped
             self.tried.add(unordered)
             copy_into(self.states[len(longer)], state)
             play_build(board, self.states[len(longer)], longer[-1:])
@@ -148,7 +148,7 @@ class _Search:
             self._weigh(self.with_station, (*lays, Move(STATION, hex_index)), (hexes, hex_index))
 
     def _weigh(self, state: State, moves: Moves, footprint: tuple[frozenset[int], int]) -> None:
-        network = self.appraiser.survey(state.layout, self.corporation)
+        network = self.revenues.survey(state.layout, self.corporation)
         if network not in self.runs:
             self.runs[network] = self._best_tokens(state) if network else (0, ())
         revenue, tokens = self.runs[network]
@@ -161,13 +161,13 @@ class _Search:
 
     def _best_tokens(self, state: State) -> tuple[int, Moves]:
         """Cattle and port need no track, and pay only on a stop in the last survey."""
-        reached = self.appraiser.surveyed_hexes() if any(self.token_moves) else set()
+        reached = self.revenues.surveyed_hexes() if any(self.token_moves) else set()
         ways = [[(), *((m,) for m in moves if m.what in reached)] for moves in self.token_moves]
         builds = []
         for cattle, port in itertools.product(*ways):
             copy_into(self.with_tokens, state)
             play_build(self.board, self.with_tokens, cattle + port)
-            revenue = self.appraiser.revenue(self.with_tokens.layout, self.corporation)
+            revenue = self.revenues.revenue(self.with_tokens.layout, self.corporation)
             builds.append(Build(revenue, 0, cattle + port))
         best = min(builds, key=lambda build: build.rank)
         return best.revenue, best.moves

@@ -13,7 +13,7 @@ from sim.game1870.files.state_file.writing import setup_content, state_content
 from sim.game1870.game import Game1870, Logged
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.chosen_routes import PlayedRoute
-from sim.game1870.map.pricing import course_through, price_route, traced_stretch
+from sim.game1870.map.pricing import in_running_order, price_route, traced_stretch
 from sim.game1870.map.tracer import FROM_STATIONS, Tracer, list_trains, trace
 from sim.game1870.moves import Move
 from sim.game1870.rules.engine import deciding_corporation
@@ -98,7 +98,7 @@ def _routes_earning(game: Game1870, revenue: int) -> list[PlayedRoute] | None:
     routes = []
     for path in best_paths(search):
         stretches = [traced_stretch(tracer, network, stretch) for stretch in path.stretches]
-        course = course_through([tracer.map_stop[stop] for stop in path.stops], stretches)
+        course = in_running_order([tracer.map_stop[stop] for stop in path.stops], stretches)
         route = price_route(board, layout, corporation, names[network.length[path.train]], course)
         routes.append(PlayedRoute(route.train, route.connections))
     return routes

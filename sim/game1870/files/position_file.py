@@ -23,7 +23,7 @@ from sim.game1870.components import (
     TILES,
     TRAINS,
 )
-from sim.game1870.map.best_run import Run, find_run
+from sim.game1870.map.best_run import PricedRun, find_run
 from sim.game1870.map.editing import check_tile, put_station, put_trains
 from sim.game1870.map.layout import Layout, clear_layout, train_count
 from sim.game1870.map.plausibility import oddities
@@ -79,7 +79,7 @@ class Position:
         corporation: int | str | None = None,
         fixed: Sequence[tuple[str, Sequence[str]]] = (),
         time_limit: float | None = None,
-    ) -> Run:
+    ) -> PricedRun:
         """`fixed` holds routes to keep, each a train and the hexes of its stops."""
         number = self.runner(corporation)
         connection = self.connection_run and number == self.operating

@@ -12,14 +12,20 @@ from routes.search.solving import ready_search, solve
 from sim.errors import IllegalAction, InputError
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, NONE, TRAIN_KINDS, TRAINS
-from sim.game1870.map.chosen_routes import Legs, PlayedRoute, choose_courses, connects, plan_routes
+from sim.game1870.map.chosen_routes import (
+    Legs,
+    PlayedRoute,
+    choose_stretches,
+    connects,
+    plan_routes,
+)
 from sim.game1870.map.layout import Layout
 from sim.game1870.map.pricing import (
-    Route,
-    Run,
+    PricedRoute,
+    PricedRun,
     Stop,
     Stretch,
-    course_through,
+    in_running_order,
     price_route,
     traced_stretch,
 )
@@ -27,7 +33,15 @@ from sim.game1870.map.revenue import Workspace, best_revenue, can_connect
 from sim.game1870.map.tracer import FROM_STATIONS, Tracer, trace
 from sim.game1870.map.track_graph import require_whole
 
-__all__ = ["Route", "Run", "Stop", "Workspace", "best_revenue", "can_connect", "find_run"]
+__all__ = [
+    "PricedRoute",
+    "PricedRun",
+    "Stop",
+    "Workspace",
+    "best_revenue",
+    "can_connect",
+    "find_run",
+]
 
 
 def find_run(
@@ -38,7 +52,7 @@ def find_run(
     connection: bool = False,
     fixed: Sequence[tuple[str, Sequence[str]]] = (),
     time_limit: float | None = None,
-) -> Run:
+) -> PricedRun:
     """The best run, or the best found by the time limit or Ctrl-C.
 
     `fixed` holds routes to keep, each a train and the hexes of its stops. They come first in the
@@ -92,7 +106,7 @@ class _Finder:
         if connection and NONE in (network.home, network.destination):
             network.trains = 0
 
-    def best(self) -> Run:
+    def best(self) -> PricedRun:
         found = solve(self.search, self.deadline - time.perf_counter())
         self.seconds += found.seconds
         if not found.optimal:
@@ -104,15 +118,15 @@ class _Finder:
             stretches = [traced_stretch(self.tracer, self.network, each) for each in path.stretches]
             self.crossed.update(*(stretch.hexsides for stretch in stretches))
             routes.append(
-                self._price(self.trains[path.train], course_through(map_stops, stretches))
+                self._price(self.trains[path.train], in_running_order(map_stops, stretches))
             )
-        return Run(found.revenue, found.optimal, found.bound, self.seconds, routes)
+        return PricedRun(found.revenue, found.optimal, found.bound, self.seconds, routes)
 
-    def best_beside_fixed(self, trains: Sequence[str], plans: list[Legs]) -> Run:
+    def best_beside_fixed(self, trains: Sequence[str], plans: list[Legs]) -> PricedRun:
         """Search beside the track that the fixed routes cannot avoid. Where the result leaves them
         no way through, settle one of their legs each way in turn and search again."""
-        courses = choose_courses(self.board, plans)
-        best = self._best_beside([[[stretch] for stretch in course] for course in courses])
+        chosen = choose_stretches(self.board, plans)
+        best = self._best_beside([[[stretch] for stretch in stretches] for stretches in chosen])
         settled = all(len(leg) == 1 for legs in plans for leg in legs)
         waiting = [(best.bound if settled else math.inf, plans)]
         with contextlib.suppress(KeyboardInterrupt):
@@ -125,7 +139,7 @@ class _Finder:
                     break
                 run = self._best_beside(plans)
                 if run.revenue > best.revenue and (found := self._way(plans, self.crossed)):
-                    best, courses = run, found
+                    best, chosen = run, found
                 if not run.optimal:
                     waiting[-1] = (min(ceiling, run.bound), plans)
                     break
@@ -136,12 +150,14 @@ class _Finder:
         bound = max([best.revenue, *(int(ceiling) for ceiling, _ in waiting)])
         if best.revenue < 0:
             return replace(best, optimal=not waiting)
-        kept = [self._price(train, course) for train, course in zip(trains, courses, strict=True)]
+        kept = [self._price(train, way) for train, way in zip(trains, chosen, strict=True)]
         paid = sum(route.revenue for route in kept)
         optimal = bound == best.revenue
-        return Run(best.revenue + paid, optimal, bound + paid, self.seconds, kept + best.routes)
+        return PricedRun(
+            best.revenue + paid, optimal, bound + paid, self.seconds, kept + best.routes
+        )
 
-    def _best_beside(self, plans: list[Legs]) -> Run:
+    def _best_beside(self, plans: list[Legs]) -> PricedRun:
         """The best run off the hexsides that these routes use whichever way they go."""
         used: set[int] = set()
         for leg in itertools.chain(*plans):
@@ -153,7 +169,7 @@ class _Finder:
 
     def _way(self, plans: list[Legs], avoid: Iterable[int] = ()) -> list[list[Stretch]] | None:
         try:
-            return choose_courses(self.board, plans, frozenset(avoid))
+            return choose_stretches(self.board, plans, frozenset(avoid))
         except IllegalAction:
             return None
 
@@ -171,5 +187,5 @@ class _Finder:
             narrower[-1][route][step] = [stretch]
         return [each for each in narrower if self._way(each)]
 
-    def _price(self, train: str, course: Sequence[Stretch]) -> Route:
-        return price_route(self.board, self.layout, self.corporation, train, course)
+    def _price(self, train: str, stretches: Sequence[Stretch]) -> PricedRoute:
+        return price_route(self.board, self.layout, self.corporation, train, stretches)

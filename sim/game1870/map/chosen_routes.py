@@ -10,7 +10,7 @@ from sim.errors import IllegalAction, unknown
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, NONE, OFFBOARD, PLAIN, TRAINS
 from sim.game1870.map.layout import Layout, can_pass, has_station, stop_exits
-from sim.game1870.map.pricing import Run, Stretch, course_through, hexside_name, price_route
+from sim.game1870.map.pricing import PricedRun, Stretch, hexside_name, in_running_order, price_route
 from sim.game1870.map.tracer import hexside_at
 from sim.game1870.map.track_graph import all_stretches
 
@@ -38,7 +38,7 @@ def check_run(
     corporation: int,
     routes: Sequence[PlayedRoute],
     connection: bool = False,
-) -> Run:
+) -> PricedRun:
     """Price the routes, or raise IllegalAction with the rule that one of them breaks.
 
     Nothing is searched, so the run's `optimal` is False and its `bound` is only its own revenue.
@@ -51,11 +51,11 @@ def check_run(
             f"{HEXES[charter.destination]} as its two ends"
         )
     priced = [
-        price_route(board, layout, corporation, route.train, course)
-        for route, course in zip(routes, choose_courses(board, plans), strict=True)
+        price_route(board, layout, corporation, route.train, stretches)
+        for route, stretches in zip(routes, choose_stretches(board, plans), strict=True)
     ]
     revenue = sum(route.revenue for route in priced)
-    return Run(revenue, False, revenue, 0.0, priced)
+    return PricedRun(revenue, False, revenue, 0.0, priced)
 
 
 def plan_routes(
@@ -91,7 +91,7 @@ def connects(board: Board, corporation: int, legs: Legs) -> bool:
     return {hex_indexes[0], hex_indexes[-1]} == {charter.home, charter.destination}
 
 
-def choose_courses(
+def choose_stretches(
     board: Board, plans: Sequence[Legs], avoid: frozenset[int] = frozenset()
 ) -> list[list[Stretch]]:
     """A stretch for each leg, such that no route meets a stop twice and no hexside is shared.
@@ -99,7 +99,7 @@ def choose_courses(
     The hexsides in `avoid` count as used already. Raises IllegalAction where no choice will do.
     """
     steps = [(route, leg) for route, legs in enumerate(plans) for leg in legs]
-    courses: list[list[Stretch]] = [[] for _ in plans]
+    chosen: list[list[Stretch]] = [[] for _ in plans]
     # What each step can still collide with: a dead end is known again by that alone.
     ahead = [frozenset[int]()]
     for _, leg in reversed(steps):
@@ -111,8 +111,8 @@ def choose_courses(
         if step == len(steps):
             return True
         route, leg = steps[step]
-        course = courses[route]
-        map_stops = [*(stretch.start for stretch in course), *(last.end for last in course[-1:])]
+        so_far = chosen[route]
+        map_stops = [*(stretch.start for stretch in so_far), *(last.end for last in so_far[-1:])]
         state = (step, used & ahead[step], tuple(map_stops))
         if state in dead_ends:
             return False
@@ -126,16 +126,16 @@ def choose_courses(
                 name = hexside_name(board, min(shared))
                 faults[step] = f"the track across the hexside {name} cannot be used twice in a run"
             else:
-                course.append(stretch)
+                so_far.append(stretch)
                 if extend(step + 1, used.union(stretch.hexsides)):
                     return True
-                course.pop()
+                so_far.pop()
         dead_ends.add(state)
         return False
 
     if not extend(0, avoid):
         raise IllegalAction(faults[max(faults)])
-    return courses
+    return chosen
 
 
 def _hex_indexes(legs: Legs) -> list[int]:
@@ -182,7 +182,7 @@ def _recorded_legs(board: Board, layout: Layout, connections: Sequence[Sequence[
             raise IllegalAction(f"it cannot visit {HEXES[map_stop >> 1]} twice")
     if len(order) < len(stretches):
         raise IllegalAction("its track must form one continuous line, with no branch")
-    return [[each] for each in course_through(map_stops, [stretches[index] for index in order])]
+    return [[each] for each in in_running_order(map_stops, [stretches[index] for index in order])]
 
 
 def _walk(board: Board, layout: Layout, hex_indexes: Sequence[int]) -> Stretch:

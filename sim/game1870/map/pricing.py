@@ -11,7 +11,7 @@ from sim.game1870.components import HEXES
 from sim.game1870.map.layout import Layout, end_bonus, stop_value
 from sim.game1870.map.tracer import Tracer
 
-STOP_END = 6  # in `Route.track`, an end is an edge, or this plus a stop's index
+STOP_END = 6  # in `PricedRoute.track`, an end is an edge, or this plus a stop's index
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Stop:
 
 
 @dataclass(frozen=True)
-class Route:
+class PricedRoute:
     train: str
     revenue: int
     stops: list[Stop]
@@ -33,12 +33,12 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Run:
+class PricedRun:
     revenue: int
     optimal: bool  # whether it is proven best
     bound: int  # no run pays more
     seconds: float  # of search
-    routes: list[Route]
+    routes: list[PricedRoute]
 
 
 class Stretch(NamedTuple):
@@ -85,19 +85,19 @@ def track_of(board: Board, stretch: Stretch) -> list[tuple[str, int, int]]:
 
 
 def price_route(
-    board: Board, layout: Layout, corporation: int, train: str, course: Sequence[Stretch]
-) -> Route:
+    board: Board, layout: Layout, corporation: int, train: str, stretches: Sequence[Stretch]
+) -> PricedRoute:
     """The route along these stretches, each of which starts where the last one ends."""
-    map_stops = [course[0].start, *(stretch.end for stretch in course)]
+    map_stops = [stretches[0].start, *(stretch.end for stretch in stretches)]
     stops = []
     for map_stop in map_stops:
         value = stop_value(board, layout, corporation, map_stop >> 1)
         if map_stop in (map_stops[0], map_stops[-1]):
             value += end_bonus(board, layout, corporation, map_stop >> 1)
         stops.append(Stop(HEXES[map_stop >> 1], map_stop & 1, value))
-    tracks = [track_of(board, stretch) for stretch in course]
+    tracks = [track_of(board, stretch) for stretch in stretches]
     connections = [[piece[0] for piece in track] for track in tracks]
-    return Route(
+    return PricedRoute(
         train=train,
         revenue=sum(stop.value for stop in stops),
         stops=stops,
@@ -108,7 +108,7 @@ def price_route(
     )
 
 
-def course_through(map_stops: Sequence[int], stretches: Sequence[Stretch]) -> list[Stretch]:
+def in_running_order(map_stops: Sequence[int], stretches: Sequence[Stretch]) -> list[Stretch]:
     """The stretches between these stops, all turned to run from the first stop to the last."""
     return [
         each.leaving(map_stop)

@@ -9,7 +9,7 @@ from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, PRIVATES, TILES, TRAINS
 from sim.game1870.map.chosen_routes import PlayedRoute
-from sim.game1870.map.pricing import Run
+from sim.game1870.map.pricing import PricedRun
 from sim.game1870.moves import (
     BANK,
     IPO,
@@ -111,7 +111,7 @@ def spell(chosen: Move, players: Sequence[str]) -> str:
     return "check connections"
 
 
-def spell_run(run: Run) -> str:
+def spell_run(run: PricedRun) -> str:
     routes = [f"{r.train}:{'-'.join(stop.hex for stop in r.stops)}" for r in run.routes]
     return f"run {' '.join(routes) or 0}"
 

@@ -9,7 +9,7 @@ import cli
 from analysis.game1870.run.builds import best_builds
 from analysis.games.run_question import RunQuestion
 from sim.errors import InputError
-from sim.game1870.best_build.appraisal import Appraiser
+from sim.game1870.best_build.revenues import RevenueFinder
 from sim.game1870.components import CORPORATIONS, HEXES, TILES, TRAINS
 from sim.game1870.files.loading import position_of
 from tests.sim.game1870.best_build.grown_maps import floated_game, laid
@@ -164,7 +164,7 @@ def test_a_time_limit_says_that_the_build_is_not_proven():
 
 
 def test_ctrl_c_gives_the_builds_so_far(monkeypatch):
-    survey, calls = Appraiser.survey, []
+    survey, calls = RevenueFinder.survey, []
 
     def interrupted(*arguments):
         calls.append(1)
@@ -172,7 +172,7 @@ def test_ctrl_c_gives_the_builds_so_far(monkeypatch):
             raise KeyboardInterrupt
         return survey(*arguments)
 
-    monkeypatch.setattr(Appraiser, "survey", interrupted)
+    monkeypatch.setattr(RevenueFinder, "survey", interrupted)
     [result] = results(POSITION, "--build")
     assert not result["optimal"]
     assert result["revenue"] >= 360

@@ -25,7 +25,7 @@ from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, OnlineIds
 from sim.game1870.files.online.translating import CHOICES, DIVIDENDS
 from sim.game1870.game import Game1870
 from sim.game1870.map.chosen_routes import PlayedRoute
-from sim.game1870.map.pricing import Run
+from sim.game1870.map.pricing import PricedRun
 from sim.game1870.moves import Move, rotation_of, tile_of
 from sim.game1870.notation.actions import offered_move
 from sim.game1870.rules import engine
@@ -197,7 +197,7 @@ class OnlineWriter:
         bare = {move.RUN: "run_routes", move.CHECK: "destination_connection", move.PASS: "pass"}
         return bare.get(kind, "bankrupt"), {}
 
-    def _routes(self, run: Run, corporation: int) -> list[OnlineAction]:
+    def _routes(self, run: PricedRun, corporation: int) -> list[OnlineAction]:
         """With no `revenue`, which 18xx.games would trust without checking the route."""
         idle = [list(holders[corporation]) for holders in self.ids.trains]
         return [

@@ -2,7 +2,7 @@ import pytest
 
 from sim.game1870.best_build import distance as searching
 from sim.game1870.best_build.choices import Choices, list_lays
-from sim.game1870.best_build.connection import connection_outlook, is_due
+from sim.game1870.best_build.connection import is_due, plan_connection
 from sim.game1870.best_build.distance import find_distance
 from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.components import (
@@ -175,16 +175,16 @@ def test_a_search_that_is_cut_short_gives_only_a_bound(monkeypatch):
 
 def test_says_what_a_way_waits_for():
     game = floated_game(["SSW"])
-    outlook = connection_outlook(turn_of(game), SCRATCH, FOREVER)
-    assert outlook.river_opened
-    assert outlook.color == NONE
+    connection = plan_connection(turn_of(game), SCRATCH, FOREVER)
+    assert connection.river_opened
+    assert connection.color == NONE
     game.state.private_owner[BRIDGE] = CLOSED
-    assert outlook.distance == find_distance(turn_of(game), SCRATCH, 12)
+    assert connection.distance == find_distance(turn_of(game), SCRATCH, 12)
 
     boxed_in = laid(floated_game(["FW"]), J3="5/3", I4="7/5", J5="5/1")
     boxed_in.state.layout.stations[HEXES.index("J5")] = 1 << corporation_number("TP")
-    outlook = connection_outlook(turn_of(boxed_in), SCRATCH, FOREVER)
-    assert outlook.color == GREEN
+    connection = plan_connection(turn_of(boxed_in), SCRATCH, FOREVER)
+    assert connection.color == GREEN
 
 
 def test_names_the_train_and_a_way_for_a_shorter_one():
@@ -192,8 +192,8 @@ def test_names_the_train_and_a_way_for_a_shorter_one():
     corporation = operating(game.state)
     game.board.charters[corporation].destination = HEXES.index("A2")
     game.state.layout.trains[corporation, TRAINS.index("2")] = 1
-    outlook = connection_outlook(turn_of(game), SCRATCH, FOREVER)
-    assert (outlook.distance.way.lays, TRAINS[outlook.train]) == ([], "3")
-    check_way(game, outlook.with_own_train.way, 2)
+    connection = plan_connection(turn_of(game), SCRATCH, FOREVER)
+    assert (connection.distance.way.lays, TRAINS[connection.train]) == ([], "3")
+    check_way(game, connection.with_own_train.way, 2)
     game.state.corporations[corporation].connected = 1
-    assert connection_outlook(turn_of(game), SCRATCH, FOREVER) is None
+    assert plan_connection(turn_of(game), SCRATCH, FOREVER) is None

@@ -1,7 +1,7 @@
 import pytest
 
-from sim.game1870.best_build.appraisal import Appraiser
 from sim.game1870.best_build.purchases import rank_purchases
+from sim.game1870.best_build.revenues import RevenueFinder
 from sim.game1870.best_build.search import find_builds, revenue_ceiling
 from sim.game1870.best_build.turn import turn_in_game
 from sim.game1870.components import BRIDGE, CATTLE, HEXES, NONE, PORT, RULE_SETS, TILES, TRAINS
@@ -17,7 +17,7 @@ from tests.sim.game1870.best_build.grown_maps import SCRATCH, floated_game, grow
 
 def search(game, count=5):
     turn = turn_in_game(position_of(game), game.state, operating(game.state))
-    builds, complete = find_builds(turn, SCRATCH, Appraiser(game.board), count)
+    builds, complete = find_builds(turn, SCRATCH, RevenueFinder(game.board), count)
     assert complete
     return builds
 
@@ -132,10 +132,10 @@ def test_after_the_track_step_only_stations_are_left():
 def test_a_time_limit_leaves_the_build_that_does_nothing():
     game = equip(floated_game(["ATSF"]), "2")
     turn = turn_in_game(position_of(game), game.state, operating(game.state))
-    appraiser = Appraiser(game.board, 0)
-    builds, complete = find_builds(turn, SCRATCH, appraiser, 5)
+    revenues = RevenueFinder(game.board, 0)
+    builds, complete = find_builds(turn, SCRATCH, revenues, 5)
     assert ([build.moves for build in builds], complete) == ([()], False)
-    assert not appraiser.interrupted
+    assert not revenues.interrupted
 
 
 def test_a_train_that_starts_a_phase_rusts_others():
@@ -143,7 +143,7 @@ def test_a_train_that_starts_a_phase_rusts_others():
     state = game.state
     state.bank_trains[TRAINS.index("2")] = state.bank_trains[TRAINS.index("3")] = 0
     state.pool_trains[TRAINS.index("3")] = 1
-    ranked = rank_purchases(game.board, state, Appraiser(game.board))
+    ranked = rank_purchases(game.board, state, RevenueFinder(game.board))
     assert [
         (TRAINS[p.train], p.price, p.revenue, [TRAINS[k] for k in p.loses]) for p in ranked
     ] == [

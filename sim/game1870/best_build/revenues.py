@@ -11,11 +11,11 @@ from sim.game1870.map.tracer import FROM_STATIONS, Tracer, list_trains, trace
 from sim.game1870.map.track_graph import require_whole
 
 
-class OutOfTime(Exception):
+class SearchStopped(Exception):
     """The time limit or Ctrl-C came before a revenue was proven."""
 
 
-class Appraiser:
+class RevenueFinder:
     def __init__(self, board: Board, time_limit: float | None = None) -> None:
         self.board, self.tracer, self.search = board, Tracer(), ready_search()
         self.interrupted = False
@@ -68,6 +68,6 @@ class Appraiser:
             found = solve(self.search, self.seconds_left)
             if not found.optimal:
                 self.stop()
-                raise OutOfTime
+                raise SearchStopped
             self._known[network] = found.revenue
         return self._known.get(network, 0)
