@@ -1,14 +1,10 @@
 """A review as one page that needs no other file, with a map of each run that fell short."""
 
-from importlib import resources
-
-import jinja2
-
 from analysis.game1870.drawing.board_map import ROUTE_COLORS, draw_board, draw_routes, window_around
 from analysis.game1870.review import Review, ReviewedRun
 from analysis.game1870.run.run_answer import route_text
+from analysis.output.pages import render_page
 from analysis.output.shapes import to_svg
-from sim.errors import printable
 from sim.game1870.map.pricing import PricedRun
 
 MOST_MAPS = 40  # the largest misses get maps; each pair adds up to 160 kB
@@ -22,9 +18,8 @@ def review_page(review: Review, name: str) -> str:
         draw_routes(canvas, reviewed.layout, run.routes)
         return to_svg(canvas, f"{title} run of {reviewed.corporation} in {reviewed.round}")
 
-    source = resources.files("analysis.game1870").joinpath("review.html").read_text("utf-8")
-    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    page = pages.from_string(source).render(
+    return render_page(
+        "game1870/review.html",
         name=name,
         review=review,
         misses=sorted(review.missed_runs, key=lambda run: -run.missed),
@@ -33,4 +28,3 @@ def review_page(review: Review, name: str) -> str:
         route_text=route_text,
         colors=ROUTE_COLORS,
     )
-    return printable(page)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.output.answers import Answer
 from analysis.output.pictures import PALETTE, check_picture_path, save_figure
+from analysis.output.plotting import own_settings
 from analysis.output.spreadsheets import write_csv
 from sim.errors import InputError
 from sim.files.documents import read_document
@@ -83,6 +84,7 @@ class History:
             values = [entry.figures.get(measure, {}).get(name, "") for measure, name in columns]
             yield [entry.action, entry.round, entry.words, *values]
 
+    @own_settings()
     def plot(self) -> "Figure":
         from matplotlib.figure import Figure
 

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.output.pictures import PALETTE
+from analysis.output.plotting import own_settings
 from analysis.studies.statistics import Estimate
+from sim.errors import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +37,7 @@ def _canvas(height: float, width: float = _WIDTH) -> tuple["Figure", Any]:
 
 
 def _short(name: object, width: int = 24) -> str:
-    return textwrap.fill(str(name), width, max_lines=2, placeholder="...")
+    return textwrap.fill(printable(name), width, max_lines=2, placeholder="...")
 
 
 def _legend(figure: "Figure", marks: Sequence[Any], names: Sequence[str]) -> None:
@@ -44,6 +46,7 @@ def _legend(figure: "Figure", marks: Sequence[Any], names: Sequence[str]) -> Non
         figure.legend(marks, labels, loc="outside upper center", ncols=2, frameon=False)
 
 
+@own_settings()
 def intervals(
     series: Mapping[str, Mapping[str, Estimate]], axis: str, scale: float, mark: float | None
 ) -> "Figure":
@@ -72,6 +75,7 @@ def _draw_band(axes: Any, band: Band, colour: str) -> Any:
     return axes.plot(band.x, band.middle, color=colour)[0]
 
 
+@own_settings()
 def price_curve(name: str, band: Band, face: int, seen: Sequence[int] | None) -> "Figure":
     figure, axes = _canvas(2.3, 3.4)
     if seen:
@@ -84,6 +88,7 @@ def price_curve(name: str, band: Band, face: int, seen: Sequence[int] | None) ->
     return figure
 
 
+@own_settings()
 def bands(
     series: Mapping[str, Band], across: str, up: str, ticks: Mapping[int, str] | None = None
 ) -> "Figure":
@@ -105,6 +110,7 @@ def bands(
     return figure
 
 
+@own_settings()
 def histogram(counts: Mapping[float, int], axis: str) -> "Figure":
     from matplotlib.ticker import MaxNLocator
 
@@ -115,6 +121,7 @@ def histogram(counts: Mapping[float, int], axis: str) -> "Figure":
     return figure
 
 
+@own_settings()
 def heat_map(
     cells: Mapping[tuple[str, str], Estimate], strong: set[tuple[str, str]], even: float
 ) -> "Figure":

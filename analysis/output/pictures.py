@@ -2,14 +2,18 @@
 
 import io
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.errors import InputError, printable
+from analysis.output.fonts import families_for
+from analysis.output.plotting import own_settings
+from sim.errors import InputError, InputWarning, printable
 from sim.files.writing import write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
@@ -42,16 +46,29 @@ def figure_svg(figure: "Figure") -> str:
     return document[document.index("<svg") :]
 
 
+@own_settings()
 def _rendered(figure: "Figure", kind: str) -> bytes:
-    import matplotlib
     from matplotlib.text import Text
 
-    for text in figure.findobj(Text):
-        text.set_parse_math(False)  # a $ is money, or part of a name
+    texts = figure.findobj(Text)
+    for text in texts:
         text.set_text(printable(text.get_text()))
-    settings: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "trunkline"}
+        text.set_parse_math(False)  # a $ is money, or part of a name
+    if kind != "svg":  # which keeps its text as text, for the viewer's fonts
+        _choose_fonts(texts)
     picture = io.BytesIO()
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure.savefig(picture, format=kind, dpi=max(figure.dpi, 120), metadata=_METADATA[kind])
     return picture.getvalue()
+
+
+def _choose_fonts(texts: Sequence["Text"]) -> None:
+    families, missing = families_for(letter for text in texts for letter in text.get_text())
+    for text in texts:
+        if not text.get_text().isascii():
+            text.set_fontfamily(families)
+    if missing:
+        letters = " ".join(sorted(missing)[:12])
+        cause = f"no installed font has {letters}, so the picture shows boxes; a .svg keeps them"
+        warnings.warn(cause, InputWarning, stacklevel=1)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from analysis.output.plotting import own_settings
 from sim.errors import printable
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Label(NamedTuple):
     color: str = INK
     bold: bool = False
     align: Literal["left", "center", "right"] = "center"
-    backed: bool = False  # on white, to be read over track
+    backing: str | None = None  # a colour behind it, to be read over track
 
 
 Shape = Line | Area | Disc | Label
@@ -60,6 +61,14 @@ def rectangle(corner: Point, size: Point) -> list[Point]:
     return [corner, corner + size.real, corner + size, corner + size.imag * 1j]
 
 
+def dashes(start: Point, end: Point, color: str, width: float) -> list[Line]:
+    """A dotted line."""
+    count = max(1, round(abs(end - start) / (2.7 * width)))
+    step = (end - start) / count
+    starts = (start + (index + 0.3) * step for index in range(count))
+    return [Line([point, point + 0.4 * step], color, width) for point in starts]
+
+
 @dataclass
 class Canvas:
     """Shapes are painted by layer, then in the order added."""
@@ -67,6 +76,7 @@ class Canvas:
     top_left: Point
     bottom_right: Point
     shapes: list[tuple[int, Shape]] = field(default_factory=list)
+    paper: str = "white"
 
     @property
     def size(self) -> Point:
@@ -79,14 +89,15 @@ class Canvas:
         return [shape for _, shape in sorted(self.shapes, key=lambda item: item[0])]
 
 
+@own_settings()
 def to_figure(canvases: Sequence[Canvas], columns: int = 1, inches: float = 0.55) -> "Figure":
-    """The sketches side by side, in rows, at so many inches a unit."""
+    """The canvases side by side, in rows, at so many inches a unit."""
     from matplotlib.figure import Figure
 
     rows = math.ceil(len(canvases) / columns)
     width = max(canvas.size.real for canvas in canvases)
     height = max(canvas.size.imag for canvas in canvases)
-    figure = Figure((columns * width * inches, rows * height * inches), facecolor="white")
+    figure = Figure((columns * width * inches, rows * height * inches), facecolor=canvases[0].paper)
     for index, canvas in enumerate(canvases):
         row, column = divmod(index, columns)
         axes = figure.add_axes((column / columns, 1 - (row + 1) / rows, 1 / columns, 1 / rows))
@@ -118,7 +129,7 @@ def _paint(axes: "Axes", canvas: Canvas, scale: float) -> None:
             snap=False,
         )
         axes.add_collection(collection, autolim=False)
-    backing = {"boxstyle": "round,pad=0.14", "facecolor": "white", "alpha": 0.88, "linewidth": 0}
+    backing = {"boxstyle": "round,pad=0.14", "alpha": 0.88, "linewidth": 0}
     for label in shapes:
         if isinstance(label, Label):
             axes.text(
@@ -130,7 +141,7 @@ def _paint(axes: "Axes", canvas: Canvas, scale: float) -> None:
                 weight="bold" if label.bold else "normal",
                 ha=label.align,
                 va="baseline",
-                bbox=backing if label.backed else None,
+                bbox=backing | {"facecolor": label.backing} if label.backing else None,
                 parse_math=False,
                 zorder=len(solid),
             )
@@ -176,7 +187,8 @@ def _element(shape: Shape) -> tuple[str, str]:
         anchor = {"left": "start", "center": "middle", "right": "end"}[shape.align]
         style = f'font-size="{shape.size * _SVG_SCALE:.1f}" fill="{shape.color}"'
         style += f' text-anchor="{anchor}"' + ' font-weight="bold"' * shape.bold
-        style += ' stroke="#fff" stroke-width="4" paint-order="stroke"' * shape.backed
+        if shape.backing:
+            style += f' stroke="{shape.backing}" stroke-width="4" paint-order="stroke"'
         x, y = _pair(shape.center + 0.36j * shape.size).split(",")
         return style, f'<text x="{x}" y="{y}">{html.escape(printable(shape.text))}</text>'
     width = f'stroke-width="{shape.width * _SVG_SCALE:.1f}"'

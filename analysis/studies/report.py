@@ -4,15 +4,14 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 from markupsafe import Markup
 
 from analysis.output import charts
+from analysis.output.pages import render_page
 from analysis.output.pictures import figure_svg
 from analysis.output.spreadsheets import write_csv
 from analysis.studies.balance.findings import balance_findings
@@ -20,7 +19,7 @@ from analysis.studies.findings import Chart, Findings, bots_in_words, counted, v
 from analysis.studies.odds import odds_findings
 from analysis.studies.openings.findings import openings_findings
 from analysis.studies.summary import summarise
-from sim.errors import InputError, printable
+from sim.errors import InputError
 from sim.experiments.result_folder import Results
 from sim.files.writing import write_file
 
@@ -68,16 +67,6 @@ def write_report(folder: str | Path) -> Report:
 
 
 def _page(findings: Findings, facts: dict[str, object]) -> str:
-    pages = jinja2.Environment(
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
-    )
-    template = (
-        resources.files("analysis.studies").joinpath("report.html").read_text(encoding="utf-8")
-    )
     # Neighbours with one caption make one figure. matplotlib escapes the text in its pictures.
     pictures = [
         (caption, small, [Markup(figure_svg(chart.draw())) for chart in charts])
@@ -85,7 +74,7 @@ def _page(findings: Findings, facts: dict[str, object]) -> str:
             findings.charts, lambda chart: (chart.caption, chart.small)
         )
     ]
-    return pages.from_string(template).render(findings=findings, pictures=pictures, facts=facts)
+    return render_page("studies/report.html", findings=findings, pictures=pictures, facts=facts)
 
 
 def _facts(results: Results) -> dict[str, object]:

@@ -1,19 +1,16 @@
 """The map of Chicago Express: terrain, houses, track and proposed routes."""
 
+import cmath
 import math
 from collections.abc import Iterator, Sequence
 
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
-
+from analysis.output.shapes import Area, Canvas, Disc, Label, Line, Point, dashes
 from sim.chicago_express import components
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import COMPANIES, HEX_COUNT, HEXES, PLACE_NAMES
 from sim.chicago_express.rules.legal_moves import occupied
 from sim.chicago_express.state import State, hex_income
 from sim.chicago_express.variants import neighbors
-
-Point = tuple[float, float]
 
 COMPANY_COLORS = ("#C8281E", "#1F62B8", "#F0B400", "#14783C", "#1E1E1E")
 INK, FAINT_INK, PAPER = "#2B2620", "#5C5447", "#FBF8F0"
@@ -27,76 +24,72 @@ TERRAIN_COLORS = {
     components.TERMINUS: "#F6B98A",
 }
 HEIGHT = math.sqrt(3)
-_HOUSE = [(-1, -1), (1, -1), (1, 0.3), (0, 1.3), (-1, 0.3), (-1, -1)]
-_LANE = 0.24  # how far each company's track keeps from the centre, so that shared hexes stay clear
+CORNERS = [cmath.rect(1, corner * math.pi / 3) for corner in range(6)]
+CENTERS = [
+    complex(1.5 * column, HEIGHT * (row + column % 2 / 2))
+    for column, row in map(components.column_and_row, range(HEX_COUNT))
+]
+_GROUND, _HOMES, _WAYS, _EXPANSIONS, _TRACK, _MARKS, _LOCOMOTIVES, _HOUSES = range(8)
+_HOUSE = [-1 + 1j, 1 + 1j, 1 - 0.3j, -1.3j, -1 - 0.3j]
+_LANE = 0.28  # how far each company's track keeps from the centre, so that shared hexes stay clear
 
 
-def center(hex_index: int) -> Point:
-    column, row = components.column_and_row(hex_index)
-    return 1.5 * column, -HEIGHT * (row + column % 2 / 2)
+def draw_board(board: Board, state: State) -> Canvas:
+    canvas = Canvas(complex(-1.5, -1.2), complex(28.5, 11 * HEIGHT), paper=PAPER)
+    for hex_index in range(HEX_COUNT):
+        _draw_hex(canvas, board, state, hex_index)
+    for company, railway in enumerate(state.companies):
+        if railway.open:
+            _draw_track(canvas, board, state, company)
+    return canvas
 
 
-def _corners(hex_index: int, size: float = 1.0) -> list[Point]:
-    x, y = center(hex_index)
-    angles = (corner * math.pi / 3 for corner in range(6))
-    return [(x + size * math.cos(angle), y + size * math.sin(angle)) for angle in angles]
+def _draw_hex(canvas: Canvas, board: Board, state: State, hex_index: int) -> None:
+    land, center, name = board.hexes[hex_index], CENTERS[hex_index], HEXES[hex_index]
+    fill = TERRAIN_COLORS[land.kind]
+    canvas.add(_GROUND, Area([center + corner for corner in CORNERS], fill, PAPER, 0.045))
+    if hex_index in PLACE_NAMES:
+        place = f"{name} {PLACE_NAMES[hex_index]}"
+        canvas.add(_HOUSES, Label(center - 0.66j, place, 0.24, INK, True, backing="white"))
+    else:
+        canvas.add(_HOUSES, Label(center - 0.63j, name, 0.21, FAINT_INK, backing=fill))
+    for company, charter in enumerate(board.charters):
+        if charter.home == hex_index:
+            ring = [center + 0.93 * corner for corner in CORNERS]
+            canvas.add(_HOMES, Area(ring, "none", COMPANY_COLORS[company], 0.064))
+            if land.kind == components.START:
+                canvas.add(_HOUSES, Label(center + 0.6j, COMPANIES[company], 0.26, INK, True))
+    if land.kind != components.START:
+        income = hex_income(board, state, hex_index)
+        price, ink = (f"${land.cost} +{income}", INK) if income else (f"${land.cost}", FAINT_INK)
+        canvas.add(_HOUSES, Label(center + 0.64j, price, 0.225, ink, income > 0, backing=fill))
+    if state.developed[hex_index] and land.kind != components.INDUSTRIAL:
+        draw_house(canvas, center + 0.66)
+
+
+def draw_house(canvas: Canvas, center: Point) -> None:
+    canvas.add(_HOUSES, Area([center + 0.135 * point for point in _HOUSE], "white", INK, 0.035))
+
+
+def draw_locomotive(canvas: Canvas, center: Point, company: int) -> None:
+    """With the company's initial, so that colour is not all that tells companies apart."""
+    ink = INK if COMPANIES[company] == "C&O" else "white"
+    canvas.add(_LOCOMOTIVES, Disc(center, 0.17, COMPANY_COLORS[company], PAPER, 0.03))
+    canvas.add(_LOCOMOTIVES, Label(center, COMPANIES[company][0], 0.2, ink, bold=True))
+
+
+def draw_diamond(canvas: Canvas, center: Point, color: str) -> None:
+    corners = [center + 0.18 * corner for corner in (1, 1j, -1, -1j)]
+    canvas.add(_MARKS, Area(corners, "white", color, 0.064))
 
 
 def _stop(hex_index: int, company: int) -> Point:
-    x, y = center(hex_index)
-    angle = math.tau * company / len(COMPANIES) + 0.9
-    return x + _LANE * math.cos(angle), y + _LANE * math.sin(angle)
+    return CENTERS[hex_index] + cmath.rect(_LANE, -math.tau * company / len(COMPANIES) - 0.9)
 
 
-def draw_terrain(axes: Axes, board: Board, state: State) -> None:
-    fills = [TERRAIN_COLORS[land.kind] for land in board.hexes]
-    shapes = [_corners(hex_index) for hex_index in range(HEX_COUNT)]
-    axes.add_collection(PolyCollection(shapes, facecolors=fills, edgecolors=PAPER, linewidths=1.4))
-    homes = {charter.home: company for company, charter in enumerate(board.charters)}
-    for hex_index, land in enumerate(board.hexes):
-        x, y = center(hex_index)
-        fill = TERRAIN_COLORS[land.kind]
-        if hex_index in PLACE_NAMES:
-            _label(
-                axes,
-                x,
-                y + 0.66,
-                f"{HEXES[hex_index]} {PLACE_NAMES[hex_index]}",
-                "white",
-                7.5,
-                bold=True,
-            )
-        else:
-            _label(axes, x, y + 0.63, HEXES[hex_index], fill, 6.5, bold=False)
-        if land.kind == components.START:
-            _label(axes, x, y - 0.58, COMPANIES[homes[hex_index]], fill, 8, bold=True)
-        else:
-            income = hex_income(board, state, hex_index)
-            price = f"${land.cost}" + f" +{income}" * (income > 0)
-            _label(axes, x, y - 0.64, price, fill, 7, bold=income > 0)
-        if hex_index in homes:
-            color = COMPANY_COLORS[homes[hex_index]]
-            ring = PolyCollection([_corners(hex_index, 0.93)], facecolors="none", edgecolors=color)
-            ring.set_linewidth(2)
-            axes.add_collection(ring)
-        if state.developed[hex_index] and land.kind != components.INDUSTRIAL:
-            draw_house(axes, x + 0.64, y)
-
-
-def _label(axes: Axes, x: float, y: float, words: str, fill: str, size: float, bold: bool) -> None:
-    """On a patch of the hex's colour, so that track passes behind it."""
-    patch = {"boxstyle": "round,pad=0.15", "facecolor": fill, "edgecolor": "none", "alpha": 0.85}
-    text = axes.text(x, y, words, ha="center", va="center", size=size, bbox=patch, zorder=4.5)
-    text.set(color=INK if bold else FAINT_INK, weight="bold" if bold else "normal")
-
-
-def draw_house(axes: Axes, x: float, y: float) -> None:
-    axes.plot(x, y, marker=_HOUSE, ms=11, mfc="white", mec=INK, mew=1.1, zorder=7)
-
-
-def _links(joined: Sequence[int], hexes: Sequence[int]) -> Iterator[tuple[int, int]]:
+def _links(home: int, hexes: Sequence[int]) -> Iterator[tuple[int, int]]:
     """One link to each of these hexes. The rules have none: they only show what is connected."""
-    reached, waiting = list(joined), list(hexes)
+    reached, waiting = [home], [hex_index for hex_index in hexes if hex_index != home]
     for hex_index in reached:
         for other in [other for other in waiting if other in neighbors(hex_index)]:
             waiting.remove(other)
@@ -104,37 +97,30 @@ def _links(joined: Sequence[int], hexes: Sequence[int]) -> Iterator[tuple[int, i
             yield hex_index, other
 
 
-def _draw_line(
-    axes: Axes, company: int, links: Sequence[tuple[int, int]], width: float, style: str, z: float
+def _draw_track(canvas: Canvas, board: Board, state: State, company: int) -> None:
+    hexes = occupied(state, company)
+    links = _links(board.charters[company].home, hexes)
+    lines = [[_stop(start, company), _stop(end, company)] for start, end in links]
+    for color, width in ((PAPER, 0.15), (COMPANY_COLORS[company], 0.096)):
+        canvas.add(_TRACK, *(Line(points, color, width) for points in lines))
+    for hex_index in hexes:
+        draw_locomotive(canvas, _stop(hex_index, company), company)
+
+
+def draw_proposal(
+    canvas: Canvas, state: State, company: int, hexes: Sequence[str], now: bool
 ) -> None:
-    segments = [(_stop(start, company), _stop(end, company)) for start, end in links]
-    color = COMPANY_COLORS[company]
-    axes.add_collection(LineCollection(segments, colors=PAPER, linewidths=width + 1.6, zorder=z))
-    line = LineCollection(segments, colors=color, linewidths=width, linestyles=style, zorder=z)
-    axes.add_collection(line)
-
-
-def _draw_stops(axes: Axes, company: int, hexes: Sequence[int], **style: object) -> None:
-    points = [_stop(hex_index, company) for hex_index in hexes]
-    (line,) = axes.plot([x for x, _ in points], [y for _, y in points], linestyle="none")
-    line.set(**style)
-
-
-def draw_track(axes: Axes, board: Board, state: State, company: int) -> None:
-    home, hexes = board.charters[company].home, occupied(state, company)
-    _draw_line(axes, company, [*_links([home], [h for h in hexes if h != home])], 3, "solid", 4)
-    color = COMPANY_COLORS[company]
-    _draw_stops(axes, company, hexes, marker="o", ms=8.5, mfc=color, mec=PAPER, zorder=6)
-
-
-def draw_proposal(axes: Axes, state: State, company: int, hexes: Sequence[str], now: bool) -> None:
     """An expansion to make `now`, with diamonds, or a way to Chicago, dotted."""
-    hex_indexes, links = [HEXES.index(name) for name in hexes], []
-    for index, hex_index in enumerate(hex_indexes):
-        earlier = [*hex_indexes[:index][::-1], *occupied(state, company)]
-        links.append((next(other for other in earlier if other in neighbors(hex_index)), hex_index))
-    color = COMPANY_COLORS[company]
-    _draw_line(axes, company, links, 2.4, "solid" if now else "dotted", 3.5 if now else 3)
-    marker, size = ("D", 8) if now else ("o", 5)
-    style = {"marker": marker, "ms": size, "mfc": "white", "mec": color, "mew": 2 if now else 1.3}
-    _draw_stops(axes, company, hex_indexes, zorder=5.5 if now else 5, **style)
+    color, layer = COMPANY_COLORS[company], _EXPANSIONS if now else _WAYS
+    earlier = list(occupied(state, company))
+    for hex_index in map(HEXES.index, hexes):
+        joined = next(other for other in earlier if other in neighbors(hex_index))
+        earlier.insert(0, hex_index)
+        start, end = _stop(joined, company), _stop(hex_index, company)
+        canvas.add(layer, Line([start, end], PAPER, 0.13))
+        if now:
+            canvas.add(layer, Line([start, end], color, 0.077))
+            draw_diamond(canvas, end, color)
+        else:
+            canvas.add(layer, *dashes(start, end, color, 0.077))
+            canvas.add(_EXPANSIONS, Disc(end, 0.08, "white", color, 0.042))

@@ -225,7 +225,7 @@ class _HexDrawing:
         if hex_index in CITY_NAMES:
             spot = self.center + (0.5j if slots else 0.3j) + 0.12j * (slots == 3)
             self.canvas.add(
-                _TOKENS, Label(spot, CITY_NAMES[hex_index], 0.19, bold=True, backed=True)
+                _TOKENS, Label(spot, CITY_NAMES[hex_index], 0.19, bold=True, backing="white")
             )
         if not slots:
             return

@@ -38,9 +38,14 @@ _ZONE_COLORS = {
 _CELL = 0.86 + 1.12j
 
 
-def draw_runs(answers: Sequence[RunAnswer]) -> "Figure":
+def draw_runs(answers: Sequence[RunAnswer], captions: Sequence[str] = ()) -> "Figure":
     """One map for each corporation's run."""
     canvases = [_run_canvas(answer) for answer in answers]
+    for canvas, caption in zip(canvases, captions, strict=False):
+        lines = textwrap.wrap(caption, 100, max_lines=2)
+        for row, line in enumerate(reversed(lines)):
+            canvas.add(0, Label(canvas.top_left + 0.6 - 0.43j * row, line, 0.36, align="left"))
+        canvas.top_left -= 1j
     if len(canvases) == 1:
         return to_figure(canvases)
     return to_figure(canvases, columns=2 if len(canvases) < 5 else 3, inches=0.42)

@@ -1,0 +1,18 @@
+"""Pages from templates. Each extends page.html, and whatever it is given stays text."""
+
+import jinja2
+
+from sim.errors import printable
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("analysis", ""),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render_page(template: str, /, **values: object) -> str:
+    """`template` is a path in this package, such as "studies/report.html"."""
+    return printable(_TEMPLATES.get_template(template).render(values))
