@@ -19,8 +19,8 @@ from analysis.studies.findings import (
 from analysis.studies.statistics import Estimate, exactly, mean, paired_share, share
 from analysis.studies.study import Study
 from sim.errors import InputError, quoted
-from sim.experiments.playouts import Entrant, Race, race
-from sim.experiments.runner import Spread, open_workers
+from sim.experiments.playouts import Candidate, Race, race
+from sim.experiments.runner import SharedOut, open_workers
 from sim.experiments.user_bots import is_user_bot
 from sim.game import Game
 
@@ -50,18 +50,18 @@ def advise(
         raise InputError(f"{study.game}: the game is over; choose an earlier point with --at")
     ideas = [_spelled(game, action) for action in tries]
     bots = study.seated_bots(title, game.setup.players)
-    source = study.source(title, game.setup, bots, game)
+    scenario = study.scenario(title, game.setup, bots, game)
     with contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers:
-        workers.prepare([source])
+        workers.prepare([scenario])
         own = title.styles[0] if is_user_bot(bots[game.acting]) else bots[game.acting]
-        proposed = [_spelled(game, action) for action in source.simulator().candidates(own)]
+        proposed = [_spelled(game, action) for action in scenario.simulator().candidates(own)]
         actions = list(dict.fromkeys([*proposed, *ideas]))
         if playouts is not None and playouts < 2 * len(actions):
             raise InputError(f"--playouts: {len(actions)} actions need at least {2 * len(actions)}")
         seconds = USUAL_SECONDS if seconds is None and playouts is None else seconds
         deadline = None if seconds is None else time.monotonic() + seconds
         result = race(
-            Spread(workers, source),
+            SharedOut(workers, scenario),
             game.acting,
             bots,
             actions,
@@ -84,7 +84,7 @@ def _findings(
     result: Race, game: Game, player: str, bots: Sequence[str], seed: int, ideas: Sequence[str]
 ) -> Findings:
     ranking = result.ranking()
-    actions = [_measured(result, ranking[0], entrant, ideas) for entrant in ranking]
+    actions = [_measured(result, ranking[0], candidate, ideas) for candidate in ranking]
     clear = all(action["standing"] != _TOO_CLOSE for action in actions[1:])
     actions[0]["standing"] = "best" if clear else "leads"
     rows = [
@@ -117,28 +117,28 @@ def _findings(
 
 
 def _measured(
-    result: Race, first: Entrant, entrant: Entrant, ideas: Sequence[str]
+    result: Race, first: Candidate, candidate: Candidate, ideas: Sequence[str]
 ) -> dict[str, Any]:
     """One action's figures, and no stronger a word for it than they bear out."""
     wins, score = exactly(0.0), exactly(0.0)
-    if entrant is not first:
-        wins = paired_share(entrant.wins - first.wins[: len(entrant.wins)])
-        score = mean(result.score_gaps(entrant, first))
-    if not (entrant.dropped or result.clearly_better(first, entrant)):
+    if candidate is not first:
+        wins = paired_share(candidate.wins - first.wins[: len(candidate.wins)])
+        score = mean(result.score_gaps(candidate, first))
+    if not (candidate.dropped or result.clearly_better(first, candidate)):
         standing = _TOO_CLOSE
     elif not _is_below_zero(score):
         standing = "dropped early"  # it fell behind an earlier leader
     else:
         standing = _WORSE if _is_below_zero(wins) else "worse by score"
     return {
-        "action": entrant.action,
-        "win": share(entrant.wins.sum(), len(entrant.wins)),
-        "worth": mean(entrant.worths),
+        "action": candidate.action,
+        "win": share(candidate.wins.sum(), len(candidate.wins)),
+        "worth": mean(candidate.worths),
         "win_difference": wins,
         "score_difference": score,
-        "playouts": len(entrant.wins),
+        "playouts": len(candidate.wins),
         "standing": standing,
-        "tried": entrant.action in ideas,
+        "tried": candidate.action in ideas,
     }
 
 

@@ -26,8 +26,8 @@ from analysis.studies.statistics import Estimate, exactly, mean, share
 from analysis.studies.study import Study, digest
 from sim.errors import InputError
 from sim.experiments.batches import state_text
-from sim.experiments.designs import States
-from sim.experiments.result_folder import Results
+from sim.experiments.designs import FromStates
+from sim.experiments.result_folder import ResultFolder
 from sim.experiments.runner import MAX_GAMES
 from sim.files.documents import read_document
 from sim.game import Game
@@ -53,13 +53,13 @@ def estimate_odds(study: Study, timeline: str | Path | None = None) -> Findings:
     counts = [0 if g.is_over else games if action is None else each for action, g in moments]
     if sum(counts) > MAX_GAMES:
         raise InputError(f"--games: with the timeline that makes over {MAX_GAMES:,} games")
-    sources = [study.source(title, game.setup, bots, state) for _, state in moments]
-    design = States(sources, list(itertools.accumulate(counts)), bots)
+    scenarios = [study.scenario(title, game.setup, bots, state) for _, state in moments]
+    design = FromStates(scenarios, list(itertools.accumulate(counts)), bots)
     if study.only:
         if study.only > sum(counts):
             raise InputError(f"--only: this run has {sum(counts):,} games, so no game {study.only}")
         return replay(
-            study, design, start={"round": game.round, "digest": digest(sources[0].start)}
+            study, design, start={"round": game.round, "digest": digest(scenarios[0].start)}
         )
     states = [
         {
@@ -71,7 +71,9 @@ def estimate_odds(study: Study, timeline: str | Path | None = None) -> Findings:
         }
         for (action, state), count in zip(moments, counts, strict=True)
     ]
-    with study.runner("odds", sources[0], bots, names=list(game.players), states=states) as runner:
+    with study.runner(
+        "odds", scenarios[0], bots, names=list(game.players), states=states
+    ) as runner:
         runner.refuse_more_than(sum(counts))
         runner.play(design, sum(counts))
         findings = with_speed(odds_findings(runner.results), runner)
@@ -113,7 +115,7 @@ def _chances(
     return players
 
 
-def odds_findings(results: Results) -> Findings:
+def odds_findings(results: ResultFolder) -> Findings:
     manifest, names = results.manifest, results.manifest["names"]
     state_of = results.read("games", ["game", "state"])["state"].to_numpy()
     rows = results.read("players", ["game", "worth", "win"])

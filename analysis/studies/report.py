@@ -20,10 +20,10 @@ from analysis.studies.odds import odds_findings
 from analysis.studies.openings.findings import openings_findings
 from analysis.studies.summary import summarise
 from sim.errors import InputError
-from sim.experiments.result_folder import Results
+from sim.experiments.result_folder import ResultFolder
 from sim.files.writing import write_file
 
-_READERS: dict[str, Callable[[Results], Findings]] = {
+_READERS: dict[str, Callable[[ResultFolder], Findings]] = {
     "simulate": summarise,
     "balance": balance_findings,
     "openings": openings_findings,
@@ -46,7 +46,7 @@ class Report:
 
 def write_report(folder: str | Path) -> Report:
     """Nothing is simulated, and the title's own code is not loaded."""
-    results = Results(Path(folder))
+    results = ResultFolder(Path(folder))
     asked = results.manifest["games_asked"]
     if asked and not results.games:
         raise InputError(f"{folder}: holds no games yet; run its command again to play them")
@@ -77,7 +77,7 @@ def _page(findings: Findings, facts: dict[str, object]) -> str:
     return render_page("studies/report.html", findings=findings, pictures=pictures, facts=facts)
 
 
-def _facts(results: Results) -> dict[str, object]:
+def _facts(results: ResultFolder) -> dict[str, object]:
     manifest = results.manifest
     tables = manifest.get("arms") or [manifest]
     return {
@@ -93,7 +93,7 @@ def _facts(results: Results) -> dict[str, object]:
     }
 
 
-def _worth_chart(results: Results) -> list[Chart]:
+def _worth_chart(results: ResultFolder) -> list[Chart]:
     """From the first games only: they draw the same picture, and this is the largest table."""
     last = (results.manifest["only"] or 0) + _GAMES_FOR_WORTH
     games, progress = results.read("games", None, last), results.read("progress", None, last)

@@ -22,13 +22,13 @@ def simulate(study: Study) -> Findings:
     else:
         (title, setup), start = study.setup(), None
     bots = study.seated_bots(title, setup.players)
-    source = study.source(title, setup, bots, start)
-    origin = {"round": start.round, "digest": digest(source.start)} if start else None
-    design = Rotation(source, bots)
+    scenario = study.scenario(title, setup, bots, start)
+    origin = {"round": start.round, "digest": digest(scenario.start)} if start else None
+    design = Rotation(scenario, bots)
     if study.only:
         return replay(study, design, start=origin)
     games = study.games_or(title, seconds=20, most=10_000)
-    with study.runner("simulate", source, bots, start=origin) as runner:
+    with study.runner("simulate", scenario, bots, start=origin) as runner:
         runner.refuse_more_than(games)
         runner.play(design, games)
         return with_speed(summarise(runner.results), runner)
@@ -37,10 +37,10 @@ def simulate(study: Study) -> Findings:
 def replay(study: Study, design: Design, **origin: Any) -> Findings:
     """Play game `study.only` of any design alone. A whole run in `--out` is left as it is."""
     assert study.only
-    source, trial, _ = design.assign(study.only)
+    scenario, trial, _ = design.assign(study.only)
     alone = replace(study, jobs=1, out=None if study.has_whole_run else study.out)
     with alone.runner(
-        "simulate", source, trial.bots, trial=digest(repr(trial)), **origin
+        "simulate", scenario, trial.bots, trial=digest(repr(trial)), **origin
     ) as runner:
         runner.play(design, trial.number)
         return with_speed(summarise(runner.results), runner)

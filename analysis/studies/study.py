@@ -9,7 +9,7 @@ from typing import Any
 
 from analysis.studies.variant_files import Variant, read_variant
 from sim.errors import InputError, quoted, unknown
-from sim.experiments.batches import Source, program_version, state_text
+from sim.experiments.batches import Scenario, program_version, state_text
 from sim.experiments.result_folder import holds_whole_run
 from sim.experiments.runner import MAX_GAMES, Runner
 from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
@@ -154,26 +154,28 @@ class Study:
             raise InputError(f"--bots: {cause}")
         return tuple(names * (players // len(names)))
 
-    def source(
+    def scenario(
         self, title: Title, setup: Setup, bots: Sequence[str], start: Game | None = None
-    ) -> Source:
+    ) -> Scenario:
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
-        return Source(title, setup, self.seed, state_text(start) if start else None, code)
+        return Scenario(title, setup, self.seed, state_text(start) if start else None, code)
 
-    def runner(self, command: str, source: Source, bots: Sequence[str], **design: Any) -> Runner:
+    def runner(
+        self, command: str, scenario: Scenario, bots: Sequence[str], **design: Any
+    ) -> Runner:
         """`design` holds whatever else decides the rows, or a report will need."""
         experiment = {
             "program_version": program_version(),
             "command": command,
-            "game": source.setup.title,
-            "rules": source.setup.rules,
-            "rules_version": source.title.rules_version,
-            "options": source.setup.options,
-            "variant": dict(source.setup.settings),
-            "players": source.setup.players,
+            "game": scenario.setup.title,
+            "rules": scenario.setup.rules,
+            "rules_version": scenario.title.rules_version,
+            "options": scenario.setup.options,
+            "variant": dict(scenario.setup.settings),
+            "players": scenario.setup.players,
             "bots": bots,
             "seed": self.seed,
-            "bot_files": {path: digest(code) for path, code in source.bot_code.items()},
+            "bot_files": {path: digest(code) for path, code in scenario.bot_code.items()},
             "only": self.only,
             **design,
         }

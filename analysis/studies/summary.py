@@ -22,7 +22,7 @@ from analysis.studies.findings import (
     percent,
 )
 from analysis.studies.statistics import Estimate, exactly, mean_of_sums, share
-from sim.experiments.result_folder import Results
+from sim.experiments.result_folder import ResultFolder
 
 _COMMON_TABLES = ("games", "players", "items", "progress")
 # Columns of the games table that say which game it was, or what it cost, not how it went.
@@ -66,7 +66,7 @@ class _Tally:
         return bool(self.sums["sum", column].any() and not self.sums["other", column].any())
 
 
-def summarise(results: Results) -> Findings:
+def summarise(results: ResultFolder) -> Findings:
     manifest = results.manifest
     name, start = manifest["game"], manifest.get("start")
     what = f"game {manifest['only']}" if manifest["only"] else counted(results.games, "game")
@@ -92,7 +92,7 @@ def summarise(results: Results) -> Findings:
     return findings
 
 
-def _add_players(findings: Findings, results: Results) -> None:
+def _add_players(findings: Findings, results: ResultFolder) -> None:
     seats, bots, winners = _Tally(), _Tally(), _Tally()
     for chunk in results.chunks("players", ["game", "seat", "bot", "worth", "win"]):
         seats.add(chunk[["win", "worth"]], chunk["seat"])
@@ -139,7 +139,7 @@ def _add_players(findings: Findings, results: Results) -> None:
         findings.charts.append(Chart(f"Win rate by {kind}; the line is an even share.", draw))
 
 
-def _add_games(findings: Findings, results: Results) -> None:
+def _add_games(findings: Findings, results: ResultFolder) -> None:
     counts: dict[str, Counter[Any]] = defaultdict(Counter)
     work = Counter[str]()
     for chunk in results.chunks("games"):

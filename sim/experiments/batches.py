@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.experiments.trials import GameFailed, Simulator, Tables, Trial
-from sim.experiments.user_bots import lent_bots
+from sim.experiments.user_bots import bots_from
 from sim.files.documents import Document
 from sim.game import Game, Setup
 from sim.title import Title
@@ -26,7 +26,7 @@ def program_version() -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class Scenario:
     """All that another process needs in order to make the same simulator."""
 
     title: Title
@@ -53,7 +53,7 @@ def _opened(title: Title, state: str) -> Game:
 
 
 class Assignment(NamedTuple):
-    source: Source
+    scenario: Scenario
     trial: Trial
     labels: Mapping[str, int]  # further columns of the games table
 
@@ -62,7 +62,7 @@ class Design(Protocol):
     """An experiment's games, each as a pure function of its number, from 1."""
 
     @property
-    def sources(self) -> Sequence[Source]: ...
+    def scenarios(self) -> Sequence[Scenario]: ...
 
     def assign(self, number: int) -> Assignment: ...
 
@@ -83,15 +83,15 @@ class Batch(NamedTuple):
     records: Sequence[bytes] = ()
 
 
-def warm_up(sources: Iterable[Source]) -> None:
+def warm_up(scenarios: Iterable[Scenario]) -> None:
     """Compile, or load what is compiled, and refuse a start that cannot be played from."""
-    for source in sources:
-        source.simulator().play([])
+    for scenario in scenarios:
+        scenario.simulator().play([])
 
 
-def play_trials(source: Source, trials: Sequence[Trial], details: bool) -> Tables:
-    with lent_bots(source.bot_code):
-        simulator = source.simulator()
+def play_trials(scenario: Scenario, trials: Sequence[Trial], details: bool) -> Tables:
+    with bots_from(scenario.bot_code):
+        simulator = scenario.simulator()
         try:
             return simulator.play(trials, details)
         except (GameFailed, InputError):
@@ -100,7 +100,7 @@ def play_trials(source: Source, trials: Sequence[Trial], details: bool) -> Table
             if len(trials) == 1:
                 raise _failure(trials[0].number, error) from error
             for trial in trials:  # only to learn which game it was
-                play_trials(source, [trial], details)
+                play_trials(scenario, [trial], details)
             raise
 
 
@@ -110,10 +110,10 @@ def _failure(number: int, error: Exception) -> GameFailed:
 
 def play_batch(design: Design, leave_out: Sequence[str], numbers: Sequence[int]) -> Batch:
     began = time.perf_counter()
-    by_source: dict[int, list[Assignment]] = {}
+    by_scenario: dict[int, list[Assignment]] = {}
     for assignment in map(design.assign, numbers):
-        by_source.setdefault(id(assignment.source), []).append(assignment)
-    parts = [_labelled_tables(assignments) for assignments in by_source.values()]
+        by_scenario.setdefault(id(assignment.scenario), []).append(assignment)
+    parts = [_labelled_tables(assignments) for assignments in by_scenario.values()]
     names = dict.fromkeys(name for part in parts for name in part if name not in leave_out)
     tables = {name: _rows([part[name] for part in parts if name in part]) for name in names}
     return Batch(numbers, time.perf_counter() - began, tables)
@@ -121,10 +121,10 @@ def play_batch(design: Design, leave_out: Sequence[str], numbers: Sequence[int])
 
 def record_batch(design: Design, numbers: Sequence[int]) -> Batch:
     began, records = time.perf_counter(), []
-    for source, trial, _ in map(design.assign, numbers):
-        with lent_bots(source.bot_code):
+    for scenario, trial, _ in map(design.assign, numbers):
+        with bots_from(scenario.bot_code):
             try:
-                content = source.simulator().record(trial)
+                content = scenario.simulator().record(trial)
             except (GameFailed, InputError):
                 raise
             except Exception as error:
@@ -134,14 +134,14 @@ def record_batch(design: Design, numbers: Sequence[int]) -> Batch:
 
 
 def _labelled_tables(assignments: Sequence[Assignment]) -> Tables:
-    source, trials = assignments[0].source, [assignment.trial for assignment in assignments]
-    tables = play_trials(source, trials, True)
+    scenario, trials = assignments[0].scenario, [assignment.trial for assignment in assignments]
+    tables = play_trials(scenario, trials, True)
     games = tables["games"]
     numbers = [trial.number for trial in trials]
     if list(games["game"]) != numbers:
         raise GameFailed(f"games {numbers[0]} to {numbers[-1]}: some were not played")
     labels = {key: [each.labels[key] for each in assignments] for key in assignments[0].labels}
-    tables["games"] = {"game": numbers, "seed": [source.seed] * len(trials), **games, **labels}
+    tables["games"] = {"game": numbers, "seed": [scenario.seed] * len(trials), **games, **labels}
     return {name: table for name, table in tables.items() if len(table.get("game", ()))}
 
 

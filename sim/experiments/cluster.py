@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim.errors import InputError, quoted
-from sim.experiments.batches import Source, program_version, warm_up
+from sim.experiments.batches import Scenario, program_version, warm_up
 from sim.experiments.workers import Task, Workers, lost, outcome
 
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
@@ -18,14 +18,16 @@ CONNECT_SECONDS = 10
 IDLE_SECONDS = 120  # how long to wait while the cluster has no worker
 
 
-def _versions(sources: Sequence[Source]) -> str:
-    return f"trunkline {program_version()} with rules version {sources[0].title.rules_version}"
+def _versions(scenarios: Sequence[Scenario]) -> str:
+    return f"trunkline {program_version()} with rules version {scenarios[0].title.rules_version}"
 
 
-def _checked(versions: str, sources: Sequence[Source], call: Any) -> Any:
+def _checked(versions: str, scenarios: Sequence[Scenario], call: Any) -> Any:
     """Checked with every task, since a worker may join at any time."""
-    if _versions(sources) != versions:
-        return InputError(f"--scheduler: a worker has {_versions(sources)}, but this is {versions}")
+    if _versions(scenarios) != versions:
+        return InputError(
+            f"--scheduler: a worker has {_versions(scenarios)}, but this is {versions}"
+        )
     return outcome(call)
 
 
@@ -52,9 +54,9 @@ class Cluster(Workers):
             self.threads, self.counted = sum(self._threads().values()), time.monotonic()
         return 2 * max(self.threads, 1)  # one task to work on and one on its way
 
-    def prepare(self, sources: Sequence[Source]) -> None:
-        self.check = functools.partial(_checked, _versions(sources), sources[:1])
-        call = functools.partial(warm_up, sources)
+    def prepare(self, scenarios: Sequence[Scenario]) -> None:
+        self.check = functools.partial(_checked, _versions(scenarios), scenarios[:1])
+        call = functools.partial(warm_up, scenarios)
         for address in list(self._threads()) or [""]:
             place = {"workers": [address], "allow_other_workers": True} if address else {}
             self.submit(0, Task([1], call), **place)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sim.errors import InputError
-from sim.experiments.batches import Assignment, Source
+from sim.experiments.batches import Assignment, Scenario
 from sim.experiments.trials import Deal, Item, Plan, Trial
 
 AUCTION_EVERY = 6  # one block in so many plays the real auction
@@ -26,30 +26,30 @@ def rotated(bots: tuple[str, ...], turn: int) -> tuple[str, ...]:
 class Rotation:
     """Independent games, with the bots moving one seat on from each to the next."""
 
-    source: Source
+    scenario: Scenario
     bots: tuple[str, ...]
 
     @property
-    def sources(self) -> Sequence[Source]:
-        return [self.source]
+    def scenarios(self) -> Sequence[Scenario]:
+        return [self.scenario]
 
     def assign(self, number: int) -> Assignment:
-        return Assignment(self.source, Trial(number, number, rotated(self.bots, number - 1)), {})
+        return Assignment(self.scenario, Trial(number, number, rotated(self.bots, number - 1)), {})
 
 
 @dataclass(frozen=True)
-class States:
+class FromStates:
     """Games from each of several states in turn, with every bot keeping its seat."""
 
-    states: Sequence[Source]
+    states: Sequence[Scenario]
     ends: Sequence[int]  # the number of each state's last game
     bots: tuple[str, ...]
 
     @property
-    def sources(self) -> Sequence[Source]:
+    def scenarios(self) -> Sequence[Scenario]:
         """Those that have games: a finished game has none."""
         counts = zip(self.states, [0, *self.ends], self.ends, strict=False)
-        return [source for source, before, end in counts if end > before]
+        return [scenario for scenario, before, end in counts if end > before]
 
     def assign(self, number: int) -> Assignment:
         state = bisect.bisect_left(self.ends, number)
@@ -61,7 +61,7 @@ class States:
 class Arm:
     """One setup and one table of bots in a deal experiment."""
 
-    source: Source
+    scenario: Scenario
     bots: tuple[str, ...]
     items: tuple[Item, ...]
     cash: int
@@ -79,8 +79,8 @@ class Deals:
     arms: Sequence[Arm]
 
     @property
-    def sources(self) -> Sequence[Source]:
-        return [arm.source for arm in self.arms]
+    def scenarios(self) -> Sequence[Scenario]:
+        return [arm.scenario for arm in self.arms]
 
     @functools.cached_property
     def games_per_block(self) -> int:
@@ -96,11 +96,11 @@ class Deals:
         # A block keeps a range of streams, so that its auctioned games can each have their own.
         stream = block << 8
         if dealt:
-            deal = draw_deals(arm.items, len(arm.bots), arm.cash, arm.source.seed, block)[turn]
+            deal = draw_deals(arm.items, len(arm.bots), arm.cash, arm.scenario.seed, block)[turn]
             trial = Trial(number, stream, rotated(arm.bots, block - block // AUCTION_EVERY), deal)
         else:
             trial = Trial(number, stream + turn, rotated(arm.bots, turn))
-        return Assignment(arm.source, trial, {"arm": index, "block": block, "dealt": int(dealt)})
+        return Assignment(arm.scenario, trial, {"arm": index, "block": block, "dealt": int(dealt)})
 
 
 @functools.lru_cache(maxsize=64)
@@ -140,10 +140,10 @@ def _price(item: Item, cash: int, whether: float, where: float) -> int:
 
 
 @dataclass(frozen=True)
-class Heat:
+class PlanStage:
     """One stage of a race of plans, in which the plans take turns on the same new streams."""
 
-    source: Source
+    scenario: Scenario
     bots: tuple[str, ...]
     seat: int  # from 0
     plans: Sequence[tuple[int, Plan]]  # each with its place in the whole list
@@ -152,8 +152,8 @@ class Heat:
     first: int  # the number of its first game
 
     @property
-    def sources(self) -> Sequence[Source]:
-        return [self.source]
+    def scenarios(self) -> Sequence[Scenario]:
+        return [self.scenario]
 
     def assign(self, number: int) -> Assignment:
         step, turn = divmod(number - self.first, len(self.plans))
@@ -161,4 +161,4 @@ class Heat:
         stream = self.first + step
         trial = Trial(number, stream, rotated(self.bots, step), plan=plan, plan_seat=self.seat)
         labels = {"line": line, "stage": self.stage, "final": int(self.final), "stream": stream}
-        return Assignment(self.source, trial, labels)
+        return Assignment(self.scenario, trial, labels)

@@ -23,15 +23,15 @@ _SOFTNESS = 0.4  # of the usual lead: a lead this large counts as 73% of a win
 _FEWEST_FOR_A_BOT = 6
 
 
-class Plays(Protocol):
+class PlaysTrials(Protocol):
     """A simulator, or something that spreads its work."""
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables: ...
 
 
 @dataclass
-class Entrant:
-    """A candidate and its playouts. Playout n of every entrant uses the same random numbers."""
+class Candidate:
+    """An action and its playouts. Playout n of every candidate uses the same random numbers."""
 
     action: str
     wins: Values = field(default_factory=lambda: np.zeros(0))
@@ -53,50 +53,50 @@ def soft_wins(lead: Values, usual_lead: float) -> Values:
 
 @dataclass
 class Race:
-    entrants: list[Entrant]
+    candidates: list[Candidate]
     risk: float  # of calling any candidate worse than one that it equals
 
     @property
     def playouts(self) -> int:
-        return sum(len(entrant.wins) for entrant in self.entrants)
+        return sum(len(candidate.wins) for candidate in self.candidates)
 
     @property
-    def running(self) -> list[Entrant]:
-        return [entrant for entrant in self.entrants if not entrant.dropped]
+    def running(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if not candidate.dropped]
 
-    def score_gaps(self, one: Entrant, other: Entrant) -> Values:
+    def score_gaps(self, one: Candidate, other: Candidate) -> Values:
         """How far `one` scores above `other` in each playout that both had."""
         count = min(len(one.leads), len(other.leads))
-        usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.entrants]) ** 2))
+        usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.candidates]) ** 2))
         return soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
 
-    def gap(self, one: Entrant, other: Entrant) -> tuple[float, float]:
+    def gap(self, one: Candidate, other: Candidate) -> tuple[float, float]:
         """The mean of those gaps, and its error."""
         gaps = self.score_gaps(one, other)
         return float(gaps.mean()), float(gaps.std(ddof=1) / np.sqrt(len(gaps)))
 
-    def leader(self) -> Entrant:
+    def leader(self) -> Candidate:
         running = self.running
-        return max(running, key=lambda entrant: self.gap(entrant, running[0])[0])
+        return max(running, key=lambda candidate: self.gap(candidate, running[0])[0])
 
-    def ranking(self) -> list[Entrant]:
+    def ranking(self) -> list[Candidate]:
         leader = self.leader()
-        return sorted(self.entrants, key=lambda e: (e is not leader, self.gap(leader, e)[0]))
+        return sorted(self.candidates, key=lambda e: (e is not leader, self.gap(leader, e)[0]))
 
-    def clearly_better(self, one: Entrant, other: Entrant) -> bool:
+    def clearly_better(self, one: Candidate, other: Candidate) -> bool:
         count = min(len(one.leads), len(other.leads))
         if count < _FEWEST_TO_DROP or one is other:
             return False
         gap, error = self.gap(one, other)
-        tests = _LOOKS * len(self.entrants)
+        tests = _LOOKS * len(self.candidates)
         return bool(gap > stdtrit(count - 1, 1 - self.risk / tests) * error)
 
 
 def race(
-    simulator: Plays,
+    simulator: PlaysTrials,
     seat: int,
     bots: tuple[str, ...],
-    candidates: Sequence[str],
+    actions: Sequence[str],
     playouts: int | None = None,
     deadline: float | None = None,
     risk: float = 0.05,
@@ -109,7 +109,7 @@ def race(
     """
     if playouts is None and deadline is None:
         raise ValueError("a race needs playouts or a deadline")
-    result = Race([Entrant(action) for action in candidates], risk)
+    result = Race([Candidate(action) for action in actions], risk)
     began = time.monotonic()
     while True:
         running = result.running
@@ -125,28 +125,28 @@ def race(
             return result
         _play_round(simulator, seat, bots, result, each if done else max(each, 2))
         leader = result.leader()
-        for entrant in running:
-            entrant.dropped = result.clearly_better(leader, entrant)
+        for candidate in running:
+            candidate.dropped = result.clearly_better(leader, candidate)
 
 
 def _play_round(
-    simulator: Plays, seat: int, bots: tuple[str, ...], result: Race, each: int
+    simulator: PlaysTrials, seat: int, bots: tuple[str, ...], result: Race, each: int
 ) -> None:
     running = result.running
     done, first = len(running[0].wins), result.playouts + 1
     trials = [
-        Trial(first + row * each + step, done + step, bots, first_action=entrant.action)
-        for row, entrant in enumerate(running)
+        Trial(first + row * each + step, done + step, bots, first_action=candidate.action)
+        for row, candidate in enumerate(running)
         for step in range(each)
     ]
     players = simulator.play(trials, details=False)["players"]
     shape = (len(running), each, len(bots))
     wins = np.asarray(players["win"], dtype=float).reshape(shape)
     worths = np.asarray(players["worth"], dtype=float).reshape(shape)
-    for entrant, win, worth in zip(running, wins, worths, strict=True):
-        entrant.wins = np.append(entrant.wins, win[:, seat])
-        entrant.worths = np.append(entrant.worths, worth[:, seat])
-        entrant.leads = np.append(entrant.leads, leads(worth, seat))
+    for candidate, win, worth in zip(running, wins, worths, strict=True):
+        candidate.wins = np.append(candidate.wins, win[:, seat])
+        candidate.worths = np.append(candidate.worths, worth[:, seat])
+        candidate.leads = np.append(candidate.leads, leads(worth, seat))
 
 
 def best_action(
@@ -167,6 +167,6 @@ def best_action(
     bots = (bot,) * game.setup.players
     # A bot owes nobody a verdict, so it may drop candidates on much weaker evidence.
     result = race(simulator, game.acting, bots, candidates, playouts, risk=1.0)
-    leader, usual = result.leader(), result.entrants[0]
+    leader, usual = result.leader(), result.candidates[0]
     gap, error = result.gap(leader, usual)
     return leader.action if gap > doubt * error else usual.action

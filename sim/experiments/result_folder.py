@@ -30,7 +30,7 @@ _SAVE_SECONDS = 1.0
 _CHUNK_ROWS = 20_000
 
 
-class Results:
+class ResultFolder:
     """A result folder, checked and open for reading."""
 
     def __init__(self, path: Path, manifest: dict[str, Any] | None = None) -> None:
@@ -131,7 +131,7 @@ def holds_whole_run(folder: Path) -> bool:
     return (folder / MANIFEST).exists() and _read_manifest(folder)["only"] is None
 
 
-class Ledger:
+class FolderWriter:
     """The one writer of a result folder. `experiment` is all that decides its rows."""
 
     def __init__(self, path: Path, experiment: Mapping[str, Any]) -> None:
@@ -149,7 +149,7 @@ class Ledger:
         try:
             _refuse_others(path, experiment)
             fresh = {**experiment, "games": 0, "games_asked": 0, "tables": {}}
-            self.results = Results(path, None if (path / MANIFEST).exists() else fresh)
+            self.results = ResultFolder(path, None if (path / MANIFEST).exists() else fresh)
         except BaseException:
             self._lock.release()
             raise

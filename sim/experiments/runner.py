@@ -16,8 +16,8 @@ from rich import progress
 from rich.console import Console
 
 from sim.errors import InputError
-from sim.experiments.batches import Batch, Design, Source, play_batch, play_trials, record_batch
-from sim.experiments.result_folder import Ledger, Results
+from sim.experiments.batches import Batch, Design, Scenario, play_batch, play_trials, record_batch
+from sim.experiments.result_folder import FolderWriter, ResultFolder
 from sim.experiments.trials import GameFailed, Tables, Trial
 from sim.experiments.workers import Processes, Task, ThisProcess, Workers, all_cores
 from sim.files.writing import write_file
@@ -63,8 +63,8 @@ class Runner:
             self._workers = open_workers(jobs, scheduler)
             stack.callback(self._workers.close)
             folder = out or stack.enter_context(tempfile.TemporaryDirectory(prefix="trunkline-"))
-            self._ledger = Ledger(Path(folder), experiment)
-            stack.callback(self._ledger.close)
+            self._writer = FolderWriter(Path(folder), experiment)
+            stack.callback(self._writer.close)
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -76,8 +76,8 @@ class Runner:
         self._stack.close()
 
     @property
-    def results(self) -> Results:
-        return self._ledger.results
+    def results(self) -> ResultFolder:
+        return self._writer.results
 
     @property
     def games_per_second(self) -> float | None:
@@ -99,8 +99,8 @@ class Runner:
         missing = range(self.first + self.results.games, last + 1)
         try:
             if missing or (self.export and last):
-                self._workers.prepare(design.sources)
-            self._ledger.expect(total or last - self.first + 1)
+                self._workers.prepare(design.scenarios)
+            self._writer.expect(total or last - self.first + 1)
             if missing:
                 self._play(design, missing, label)
             if self.export:
@@ -117,19 +117,19 @@ class Runner:
     def _kept(self) -> str:
         if self.out is None:
             return "Nothing was kept; with --out DIR a run can be resumed."
-        return f"{self._ledger.saved:,} games are safe in {self.out}; the same command resumes."
+        return f"{self._writer.saved:,} games are safe in {self.out}; the same command resumes."
 
     def _play(self, design: Design, numbers: range, label: str) -> None:
         began = time.perf_counter()
         leave_out = () if self.out else ("progress",)  # only a report reads it
         try:
             work = functools.partial(play_batch, design, leave_out)
-            self._run(work, numbers, label, self._ledger.append)
+            self._run(work, numbers, label, self._writer.append)
         except BaseException:
             with contextlib.suppress(OSError):
-                self._ledger.save()
+                self._writer.save()
             raise
-        self._ledger.save()
+        self._writer.save()
         self.played += len(numbers)
         self.seconds += time.perf_counter() - began
 
@@ -181,18 +181,19 @@ class Runner:
 
 
 @dataclass(frozen=True)
-class Spread:
+class SharedOut:
     """Plays trials as a simulator does, shared out among prepared workers."""
 
     workers: Workers
-    source: Source
+    scenario: Scenario
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         size = math.ceil(len(trials) / (2 * self.workers.capacity))
         parts = [trials[start : start + size] for start in range(0, len(trials), size)]
         tasks = [
             Task(
-                [t.number for t in part], functools.partial(play_trials, self.source, part, details)
+                [t.number for t in part],
+                functools.partial(play_trials, self.scenario, part, details),
             )
             for part in parts
         ]

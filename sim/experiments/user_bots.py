@@ -8,20 +8,20 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sim.errors import IllegalAction, InputError
-from sim.experiments.trials import GameFailed
+from sim.experiments.trials import GameFailed, Trial
 from sim.game import Game
 
 MAX_BOT_BYTES = 1_000_000
 DECISION_SECONDS = 60.0
 
-_lent: dict[str, bytes] = {}
+_sent: dict[str, bytes] = {}
 _one_at_a_time = threading.RLock()
 
 
@@ -45,7 +45,7 @@ def read_bot(path: str) -> bytes:
 
 
 @contextlib.contextmanager
-def lent_bots(code: Mapping[str, bytes]) -> Iterator[None]:
+def bots_from(code: Mapping[str, bytes]) -> Iterator[None]:
     """Use this code for these paths, which a cluster's worker does not have.
 
     Threads take turns, because bots share the global random generators.
@@ -54,15 +54,15 @@ def lent_bots(code: Mapping[str, bytes]) -> Iterator[None]:
         yield
         return
     with _one_at_a_time:
-        _lent.update(code)
+        _sent.update(code)
         try:
             yield
         finally:
-            _lent.clear()
+            _sent.clear()
 
 
 def load_bot_class(path: str) -> Any:
-    return _bot_class(path, _lent[path] if path in _lent else read_bot(path))
+    return _bot_class(path, _sent[path] if path in _sent else read_bot(path))
 
 
 @functools.cache
@@ -132,3 +132,25 @@ class UserBot:
             return game.apply(choice)
         except IllegalAction as error:
             raise GameFailed(f"{who} chose badly: {error}") from error
+
+
+class UserBots:
+    """The users' bots of one game. Each starts when its seat must first act, from its own key."""
+
+    def __init__(self, trial: Trial, seat_key: Callable[[int], int]) -> None:
+        self.trial, self.seat_key = trial, seat_key
+        self.started: dict[int, UserBot] = {}
+
+    def of(self, seat: int) -> UserBot:
+        if seat not in self.started:
+            path = self.trial.bots[seat]
+            self.started[seat] = UserBot(path, self.seat_key(seat), self.trial.number)
+        return self.started[seat]
+
+    def start_all(self) -> None:
+        for seat, bot in enumerate(self.trial.bots):
+            if is_user_bot(bot):
+                self.of(seat)
+
+    def act(self, game: Game) -> str:
+        return self.of(game.acting or 0).act(game)

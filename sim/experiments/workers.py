@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from sim.experiments.batches import Source, warm_up
+from sim.experiments.batches import Scenario, warm_up
 from sim.experiments.trials import GameFailed
 
 # Forked workers inherit the compiled code; where forking is unsafe they load the cache.
@@ -54,8 +54,8 @@ class Workers(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def prepare(self, sources: Sequence[Source]) -> None:
-        warm_up(sources)
+    def prepare(self, scenarios: Sequence[Scenario]) -> None:
+        warm_up(scenarios)
 
     def in_order(self, tasks: Iterable[Task]) -> Iterator[Any]:
         """The results in the tasks' order. A task is drawn only when a worker is free for it."""
@@ -107,8 +107,8 @@ class Processes(Workers):
     def capacity(self) -> int:
         return len(self.idle) + len(self.busy)
 
-    def prepare(self, sources: Sequence[Source]) -> None:
-        warm_up(sources)
+    def prepare(self, scenarios: Sequence[Scenario]) -> None:
+        warm_up(scenarios)
         context: Any = multiprocessing.get_context(_START_METHOD)
         while len(self.processes) < self.count:
             ours, theirs = context.Pipe()

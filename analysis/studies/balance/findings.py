@@ -24,7 +24,7 @@ from analysis.studies.findings import (
 )
 from analysis.studies.statistics import Estimate, games_to_tell
 from sim.experiments.designs import AUCTION_EVERY
-from sim.experiments.result_folder import Results
+from sim.experiments.result_folder import ResultFolder
 
 MARGIN = 0.02  # a win edge known to be smaller than this counts as fair
 _FINE_PRICES = 60  # where no price is higher, tenths of a dollar matter
@@ -54,7 +54,7 @@ class _Gap(NamedTuple):
     clear: bool  # allowing for the number of comparisons
 
 
-def balance_findings(results: Results) -> Findings:
+def balance_findings(results: ResultFolder) -> Findings:
     manifest, groups = results.manifest, measure_groups(results)
     names = _names(groups)
     comparisons = sum(len(group.items) for group in groups)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.studies.balance.edges import Curve, DealtGames, FairPrice, fit_curve
 from analysis.studies.statistics import UNKNOWN, Estimate, mean, share
-from sim.experiments.result_folder import Results
+from sim.experiments.result_folder import ResultFolder
 from sim.experiments.trials import Item
 
 
@@ -56,7 +56,7 @@ class Group:
     seats: list[Seat]
 
 
-def measure_groups(results: Results, last: int | None = None) -> list[Group]:
+def measure_groups(results: ResultFolder, last: int | None = None) -> list[Group]:
     games = results.read("games", ["game", "arm", "block", "dealt"], last).set_index("game")
     players = results.read("players", ["game", "worth", "win"], last)
     items = results.read("items", None, last)

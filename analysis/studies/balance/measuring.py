@@ -46,15 +46,15 @@ def measure_balance(
         {
             "players": len(arm.bots),
             "bots": arm.bots,
-            "variant": dict(arm.source.setup.settings),
-            "options": arm.source.setup.options,
+            "variant": dict(arm.scenario.setup.settings),
+            "options": arm.scenario.setup.options,
             "role": ("variant", "standard")[index % 2] if compare else None,
             "cash": arm.cash,
             "items": [item._asdict() for item in arm.items],
         }
         for index, arm in enumerate(arms)
     ]
-    with study.runner("balance", arms[0].source, arms[0].bots, arms=described) as runner:
+    with study.runner("balance", arms[0].scenario, arms[0].bots, arms=described) as runner:
         if precision is None:
             games = study.games_or(title, seconds=480, most=240_000)
             runner.refuse_more_than(games)
@@ -86,7 +86,7 @@ def _arm(study: Study, title: Title, setup: Setup) -> Arm:
     for item in items:
         if item.face + item.reserve > cash:
             raise InputError(f"a player with ${cash} cannot pay for {item.id} at its face value")
-    return Arm(study.source(title, setup, bots), bots, items, cash)
+    return Arm(study.scenario(title, setup, bots), bots, items, cash)
 
 
 def _play_to(precision: float, runner: Runner, design: Deals, limit: int) -> None:

@@ -26,13 +26,13 @@ from analysis.studies.findings import (
 )
 from analysis.studies.statistics import Estimate, mean, paired_share, share
 from sim.experiments.playouts import leads
-from sim.experiments.result_folder import Results
+from sim.experiments.result_folder import ResultFolder
 
 FINALISTS = 4
 FEWEST_FOR_TWINS = 50  # equal results in this many games make two lines the same line
 
 
-def seat_results(results: Results, last: int | None = None) -> pd.DataFrame:
+def seat_results(results: ResultFolder, last: int | None = None) -> pd.DataFrame:
     """One row a game, with the result of the seat that followed the plan."""
     seat, seats = results.manifest["seat"] - 1, results.manifest["players"]
     games = results.read("games", ["game", "line", "final", "stream", "carried_out"], last)
@@ -78,7 +78,7 @@ class _Line:
         return paired_share(gaps["win"], comparisons), mean(gaps["worth"])
 
 
-def openings_findings(results: Results) -> Findings:
+def openings_findings(results: ResultFolder) -> Findings:
     manifest, lines = results.manifest, []
     for index, games in seat_results(results).set_index("stream").groupby("line"):
         plan, final = manifest["lines"][index], games["final"] == 1

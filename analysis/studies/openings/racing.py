@@ -18,7 +18,7 @@ from analysis.studies.simulate import replay, with_speed
 from analysis.studies.statistics import mean
 from analysis.studies.study import Study
 from sim.errors import InputError
-from sim.experiments.designs import Heat
+from sim.experiments.designs import PlanStage
 from sim.experiments.playouts import soft_wins
 from sim.files.documents import read_document
 
@@ -41,15 +41,15 @@ def compare_openings(study: Study, plans: str | Path | None = None, seat: int = 
     if study.only and study.only > games:
         raise InputError(f"--only: this run has {games:,} games, so no game {study.only}")
     bots = study.seated_bots(title, setup.players)
-    source = study.source(title, setup, bots)
+    scenario = study.scenario(title, setup, bots)
     design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games}
     # Which line a game plays depends on the stages before it, so --only needs those too.
-    with study.whole().runner("openings", source, bots, **design) as runner:
+    with study.whole().runner("openings", scenario, bots, **design) as runner:
         played = 0
         stages = _stages(len(lines), games, lambda: seat_results(runner.results, played))
         for stage, (running, count, final) in enumerate(stages, 1):
             entered = [(line, lines[line]) for line in running]
-            heat = Heat(source, bots, seat - 1, entered, stage, final, played + 1)
+            heat = PlanStage(scenario, bots, seat - 1, entered, stage, final, played + 1)
             played += count
             if study.only and study.only <= played:
                 break

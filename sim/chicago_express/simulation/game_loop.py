@@ -1,4 +1,4 @@
-"""The compiled loop that plays a batch of games."""
+"""The compiled game loop."""
 
 from routes.jit.bits import copy_into
 from routes.jit.compiling import kernel, rule
@@ -44,12 +44,12 @@ from sim.chicago_express.rules.turns import acting_seat, apply_move, check_move
 from sim.chicago_express.state import Company, State, round_number
 from sim.randomness import stream_key
 
-BATCH_SIZE = 256
-USER = -1  # in place of a bot: the loop stops for this seat, and Python supplies its move
+MAX_TRIALS = 256
+IN_PYTHON = -1  # in place of a bot: the loop stops for this seat, and Python supplies its move
 _MAX_LOG = MAX_ROUNDS * DIAL_COUNT * MAX_DIAL + COMPANY_COUNT
 
 
-class Order(Record):
+class FlatTrial(Record):
     """One game to play. NONE stands for whatever was not asked."""
 
     stream: int
@@ -75,52 +75,54 @@ class Result(Record):
     companies: list[Company] = records(Company, COMPANY_COUNT)
 
 
-class Batch(Record):
+class Loop(Record):
+    """All that the loop reads and writes while it plays some games, one after another."""
+
     seed: int
     count: int
-    waiting: int  # 1 while a game is stopped for a user's bot; such a batch holds only that game
-    user_move: int  # that bot's answer; with `one_move`, the move that a built-in bot chose
-    one_move: int  # stop at the first move, without playing it
+    waiting: int  # 1 while a game is stopped for a user's bot; it is then the only trial
+    choice: int  # that bot's answer; with `only_choose`, the move that a built-in bot chose
+    only_choose: int  # stop with the next move chosen but not played
     start: State
     state: State
     memory: BotMemory
     tree: Tree
     log: Ints = ints(_MAX_LOG)  # the last game's record
-    orders: list[Order] = records(Order, BATCH_SIZE)
-    results: list[Result] = records(Result, BATCH_SIZE)
+    trials: list[FlatTrial] = records(FlatTrial, MAX_TRIALS)
+    results: list[Result] = records(Result, MAX_TRIALS)
 
 
 @kernel("Chicago Express")
-def play_batch(board: Board, roster: Roster, batch: Batch) -> None:
-    state = batch.state
-    for index in range(batch.count):
-        order, result = batch.orders[index], batch.results[index]
-        if not batch.waiting:
-            _begin(batch, order, result)
+def play_on(board: Board, roster: Roster, loop: Loop) -> None:
+    state = loop.state
+    for index in range(loop.count):
+        trial, result = loop.trials[index], loop.results[index]
+        if not loop.waiting:
+            _begin(loop, trial, result)
         while state.stage != OVER:
-            move = _next_move(board, roster, batch, order, result)
-            batch.waiting = int(move == NONE)
-            if batch.waiting:
+            move = _next_move(board, roster, loop, trial, result)
+            loop.waiting = int(move == NONE)
+            if loop.waiting:
                 return
-            if batch.one_move:
-                batch.user_move = move
+            if loop.only_choose:
+                loop.choice = move
                 return
             if check_move(board, state, move) != LEGAL:
                 result.refused = move
                 return
-            _play(board, batch, order, result, move)
+            _play(board, loop, trial, result, move)
         _note_round(board, state, result, round_number(state))
         result.end = ending(board, state)
         for company in range(COMPANY_COUNT):
             copy_into(result.companies[company], state.companies[company])
-        if order.plan_moves[result.plan_step] != NONE:
+        if trial.plan_moves[result.plan_step] != NONE:
             result.carried_out = 0
 
 
 @rule
-def _begin(batch: Batch, order: Order, result: Result) -> None:
-    copy_into(batch.state, batch.start)
-    clear_memory(batch.memory, stream_key(batch.seed, order.stream))
+def _begin(loop: Loop, trial: FlatTrial, result: Result) -> None:
+    copy_into(loop.state, loop.start)
+    clear_memory(loop.memory, stream_key(loop.seed, trial.stream))
     result.refused = NONE
     result.moves = result.plan_step = 0
     result.carried_out = 1
@@ -129,30 +131,30 @@ def _begin(batch: Batch, order: Order, result: Result) -> None:
 
 
 @rule
-def _next_move(board: Board, roster: Roster, batch: Batch, order: Order, result: Result) -> int:
+def _next_move(board: Board, roster: Roster, loop: Loop, trial: FlatTrial, result: Result) -> int:
     """NONE if a user's bot must be asked."""
-    state, seat, on_sale = batch.state, acting_seat(batch.state), batch.state.auction.company
-    if batch.waiting:
-        return batch.user_move
-    if order.first_move != NONE:
-        move, order.first_move = order.first_move, NONE
+    state, seat, on_sale = loop.state, acting_seat(loop.state), loop.state.auction.company
+    if loop.waiting:
+        return loop.choice
+    if trial.first_move != NONE:
+        move, trial.first_move = trial.first_move, NONE
         return move
     if state.stage == OPENING:
-        if order.owners[on_sale] != NONE:
-            return make_move(SALE, on_sale, order.prices[on_sale], order.owners[on_sale], NONE)
-        if seat == order.plan_seat and order.plan_limits[on_sale] != NONE:
-            return bid_up_to(board, state, order.plan_limits[on_sale])
-    elif seat == order.plan_seat and on_sale == NONE and order.plan_moves[result.plan_step] != NONE:
+        if trial.owners[on_sale] != NONE:
+            return make_move(SALE, on_sale, trial.prices[on_sale], trial.owners[on_sale], NONE)
+        if seat == trial.plan_seat and trial.plan_limits[on_sale] != NONE:
+            return bid_up_to(board, state, trial.plan_limits[on_sale])
+    elif seat == trial.plan_seat and on_sale == NONE and trial.plan_moves[result.plan_step] != NONE:
         # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
-        bot = roster.bots[max(order.bots[seat], STANDARD_BOT)]
-        move = _planned_move(board, state, bot, batch.memory, order.plan_moves[result.plan_step])
+        bot = roster.bots[max(trial.bots[seat], STANDARD_BOT)]
+        move = _planned_move(board, state, bot, loop.memory, trial.plan_moves[result.plan_step])
         result.plan_step += 1
         if move != NONE:
             return move
         result.carried_out = 0
-    if order.bots[seat] == USER:
+    if trial.bots[seat] == IN_PYTHON:
         return NONE
-    return _bot_move(board, state, roster.bots[order.bots[seat]], batch.memory, batch.tree)
+    return _bot_move(board, state, roster.bots[trial.bots[seat]], loop.memory, loop.tree)
 
 
 @rule
@@ -187,18 +189,18 @@ def _planned_move(board: Board, state: State, bot: Bot, memory: BotMemory, wish:
 
 
 @rule
-def _play(board: Board, batch: Batch, order: Order, result: Result, move: int) -> None:
-    state = batch.state
+def _play(board: Board, loop: Loop, trial: FlatTrial, result: Result, move: int) -> None:
+    state = loop.state
     stage, number = state.stage, round_number(state)
     kept = apply_move(board, state, move)
     if kept == NONE:
         return
-    batch.log[result.moves] = kept
+    loop.log[result.moves] = kept
     result.moves += 1
     if stage == OPENING:
         company, buyer = company_of(kept), value_of(kept, 1)
         result.owners[company], result.prices[company] = buyer, value_of(kept, 0)
-        if order.plan_limits[company] > 0 and buyer != order.plan_seat:
+        if trial.plan_limits[company] > 0 and buyer != trial.plan_seat:
             result.carried_out = 0
     elif round_number(state) != number:
         _note_round(board, state, result, number)

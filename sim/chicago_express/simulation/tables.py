@@ -22,7 +22,7 @@ _PHASES = np.array(["before Chicago", "Wabash open"], object)
 def result_tables(
     trials: Sequence[Trial], results: Any, players: int, first_round: int, details: bool
 ) -> Tables:
-    """`results` is a numpy array of `playing.Result`, one for each trial."""
+    """`results` is a numpy array of `game_loop.Result`, one for each trial."""
     numbers = np.array([trial.number for trial in trials], np.int64)
     companies, rounds = results["companies"], results["rounds"].copy()
     cash = results["cash"][:, :, :players]

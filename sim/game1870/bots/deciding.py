@@ -24,9 +24,9 @@ RANDOM, GREEDY, STANDARD = range(3)  # the methods by which a bot decides
 
 
 @rule
-def decide(board: Board, state: State, memory: BotMemory, weights: Weights, method: int) -> None:
+def decide(board: Board, state: State, memory: BotMemory, weights: Weights, policy: int) -> None:
     """Leave the move of `memory.seat` in `memory.choice`."""
-    step, greedy = current_step(state), method == GREEDY
+    step, greedy = current_step(state), policy == GREEDY
     if step == steps.OPENING_CHECK or step == steps.CLOSING_CHECK:
         choose(memory, move.CHECK, move.EVERYONE, 0, 0)
         return
@@ -35,7 +35,7 @@ def decide(board: Board, state: State, memory: BotMemory, weights: Weights, meth
         found = choose(memory, move.REFUSE, 0, 0, 0)
         if is_good_offer(board, state, memory, weights):
             choose(memory, move.ACCEPT, 0, 0, 0)
-    elif method == RANDOM:
+    elif policy == RANDOM:
         found = simple.choose_at_random(board, state, memory)
     elif step == steps.SHARES_STEP and not greedy:
         found = choose_shares(board, state, memory, weights)

@@ -12,10 +12,7 @@ from sim.game1870.map.best_run import best_revenue
 from sim.game1870.rules import engine
 from sim.game1870.rules.stock.shares import worth
 from sim.game1870.simulation.tally import Tally, count_move, count_state
-from sim.game1870.state import (
-    GAME_OVER,
-    State,
-)
+from sim.game1870.state import GAME_OVER, State
 
 IN_PYTHON = STANDARD + 1  # a user's bot or `search`, for which `standard` only suggests a move
 FINISHED, WAITING, ILLEGAL, ENDLESS = range(4)
@@ -31,42 +28,43 @@ class Result(Record):
     state: State
 
 
-class Table(Record):
-    """One game in play."""
+class Loop(Record):
+    """All that the loop reads and writes while it plays one game."""
 
-    sorts: Ints = ints(MAX_PLAYERS)
+    policies: Ints = ints(MAX_PLAYERS)  # by seat: RANDOM, GREEDY, STANDARD or IN_PYTHON
     weights: list[Weights] = records(Weights, MAX_PLAYERS)
-    line: Line
+    plan: Line
     given: int  # the next move is already in `memory.choice`
     only_choose: int  # stop with the next move chosen but not played
     reason: int  # why a move was illegal
     result: Result
     logged: int
     log: Ints = ints(MAX_MOVES, 4)
+    memory: BotMemory
 
 
 @kernel("the 1870 simulator (a minute or two)")
-def play_on(board: Board, table: Table, memory: BotMemory) -> int:
+def play_on(board: Board, loop: Loop) -> int:
     """Play until the game ends, fails, or waits for Python's move in `memory.choice`."""
-    state, tally, choice = table.result.state, table.result.tally, memory.choice
-    work = memory.scratch.routes
+    state, tally, memory = loop.result.state, loop.result.tally, loop.memory
+    choice, work = memory.choice, memory.scratch.routes
     work.budget = SEARCH_BUDGET
     count_state(board, state, tally)
     while state.round != GAME_OVER:
-        if table.logged == MAX_MOVES:
+        if loop.logged == MAX_MOVES:
             return ENDLESS
         seat = memory.seat = engine.acting_seat(board, state)
-        sort, memory.budget = table.sorts[seat], 0
-        if not table.given:
-            if seat != table.line.seat or not follow(board, state, memory, table.line):
-                decide(board, state, memory, table.weights[seat], min(sort, STANDARD))
+        policy, memory.budget = loop.policies[seat], 0
+        if not loop.given:
+            if seat != loop.plan.seat or not follow(board, state, memory, loop.plan):
+                decide(board, state, memory, loop.weights[seat], min(policy, STANDARD))
                 if choice.kind != move.CHECK:
-                    if table.only_choose or sort == IN_PYTHON:
+                    if loop.only_choose or policy == IN_PYTHON:
                         return WAITING
-        table.given = 0
+        loop.given = 0
         kind, what, which, price = choice.kind, choice.what, choice.which, choice.price
-        table.reason = engine.refusal(board, state, memory.scratch, kind, what, which, price)
-        if table.reason:
+        loop.reason = engine.refusal(board, state, memory.scratch, kind, what, which, price)
+        if loop.reason:
             return ILLEGAL
         if kind == move.RUN and price == move.BEST:
             corporation, cut_short = engine.deciding_corporation(state), work.cut_short
@@ -74,8 +72,8 @@ def play_on(board: Board, table: Table, memory: BotMemory) -> int:
                 board, state.layout, work, corporation, min(1, state.connecting_count)
             )
             tally.runs_cut_short += work.cut_short - cut_short
-        row, table.logged = table.logged, table.logged + 1
-        table.log[row, 0], table.log[row, 1], table.log[row, 2], table.log[row, 3] = (
+        row, loop.logged = loop.logged, loop.logged + 1
+        loop.log[row, 0], loop.log[row, 1], loop.log[row, 2], loop.log[row, 3] = (
             kind,
             what,
             which,
@@ -85,9 +83,9 @@ def play_on(board: Board, table: Table, memory: BotMemory) -> int:
         engine.play(board, state, memory.scratch, kind, what, which, price)
         count_state(board, state, tally)
     for seat in range(board.players):
-        table.result.worths[seat] = worth(board, state, seat)
-    if table.line.seat != NONE:
+        loop.result.worths[seat] = worth(board, state, seat)
+    if loop.plan.seat != NONE:
         for private in range(PRIVATE_COUNT):
-            table.line.won |= (tally.winner[private] == table.line.seat + 1) << private
-        table.result.carried_out = 1 if was_carried_out(table.line) else 0
+            loop.plan.won |= (tally.winner[private] == loop.plan.seat + 1) << private
+        loop.result.carried_out = 1 if was_carried_out(loop.plan) else 0
     return FINISHED

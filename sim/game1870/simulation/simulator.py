@@ -1,6 +1,7 @@
 """Trials in, tables out: the checked boundary of the compiled game loop."""
 
 import contextlib
+import functools
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from routes.jit.bits import copy_into
-from sim.errors import InputError, unknown
-from sim.experiments.trials import Deal, GameFailed, Simulator, Tables, Trial
-from sim.experiments.user_bots import UserBot, is_user_bot, load_bot_class
+from sim.errors import InputError
+from sim.experiments.checked_simulator import CheckedSimulator
+from sim.experiments.trials import Deal, GameFailed, Tables, Trial
+from sim.experiments.user_bots import UserBots, is_user_bot
 from sim.game import Setup
 from sim.game1870 import moves as move
+from sim.game1870.board import Board
 from sim.game1870.bots.deciding import GREEDY, RANDOM, STANDARD
 from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.roster import BOTS, weights_of
@@ -27,113 +30,103 @@ from sim.game1870.rules.auction import award
 from sim.game1870.rules.reasons import SENTENCES
 from sim.game1870.simulation import game_loop
 from sim.game1870.simulation.candidates import candidate_moves
-from sim.game1870.simulation.game_loop import MAX_MOVES, Result, Table, play_on
+from sim.game1870.simulation.game_loop import IN_PYTHON, MAX_MOVES, Loop, Result, play_on
 from sim.game1870.simulation.plans import set_line
 from sim.game1870.simulation.search_bot import SearchBot
 from sim.game1870.simulation.tables import result_tables
 from sim.game1870.state import STALLED_ENDING, UNSOLD
-from sim.randomness import MAX_SEED, stream_key
+from sim.randomness import stream_key
 
-_SORTS = {"random": RANDOM, "greedy": GREEDY, "search": game_loop.IN_PYTHON}
+_POLICIES = {"random": RANDOM, "greedy": GREEDY, "search": IN_PYTHON}
 # What `greedy` leaves out of the reasoning that it shares with `standard`.
 _SHORT_SIGHT = {"destination": 0, "expansion": 0.3, "blocking": 0, "foresight": 0.01, "horizon": 3}
 
 
-class _Workplace:
-    """The large records of one game in play. A search's playouts need a second one."""
-
-    idle = threading.local()
-
-    def __init__(self, game: Game1870) -> None:
-        self.table, self.memory = Table(), BotMemory()
-        fill_atlas(game.board, self.memory.atlas)
-        fill_odds(self.memory)
-
-    @classmethod
-    @contextlib.contextmanager
-    def borrowed(cls, game: Game1870) -> Iterator["_Workplace"]:
-        spare = cls.idle.__dict__.setdefault("spare", [])
-        hex_index = spare.pop() if spare else cls(game)
-        try:
-            yield hex_index
-        finally:
-            spare.append(hex_index)
+_idle = threading.local()
 
 
-class Simulator1870(Simulator):
+@contextlib.contextmanager
+def _borrowed_loop(board: Board) -> Iterator[Loop]:
+    """A loop's record is large, so each thread keeps its own. A search's playouts need a second."""
+    spare = _idle.__dict__.setdefault("loops", [])
+    if not spare:
+        spare.append(Loop())
+        fill_atlas(board, spare[0].memory.atlas)
+        fill_odds(spare[0].memory)
+    loop = spare.pop()
+    try:
+        yield loop
+    finally:
+        spare.append(loop)
+
+
+class Simulator1870(CheckedSimulator):
+    start: Game1870
+
     def __init__(self, setup: Setup, seed: int, start: Game1870 | None = None) -> None:
-        if not 0 <= seed <= MAX_SEED:
-            raise InputError(f"the seed must lie between 0 and {MAX_SEED}")
-        if start and len(start.players) != setup.players:
-            raise InputError(f"the game has {len(start.players)} players, not {setup.players}")
-        names = start.players if start else [f"Player {n + 1}" for n in range(setup.players)]
-        self.seed = seed
-        self.start = Game1870(setup, names, start.settled().state.copy() if start else None)
+        super().__init__(setup, seed, start, BOTS)
+        self.start = Game1870(setup, self.players, start.settled().state.copy() if start else None)
         self.styles: dict[str, Weights] = {}
         self._first_moves: dict[str, list[Logged]] = {}
 
     def add_style(self, name: str, weights: Mapping[str, float]) -> None:
         """A bot that reasons as `standard` does, with these weights."""
+        if name not in self.bots:
+            self.bots.append(name)
         self.styles[name] = Weights()
         for key, value in weights.items():
             setattr(self.styles[name], key, float(value))
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
+        self.check(trials)
         results = np.zeros(len(trials), Result.dtype)
-        with _Workplace.borrowed(self.start) as hex_index:
+        with _borrowed_loop(self.start.board) as loop:
             if not trials:
-                self._choose(hex_index, "standard")
+                self._own_choice(loop, "standard")
             for index, trial in enumerate(trials):
-                self._play(hex_index, trial)
-                results[index] = hex_index.table.result.raw
+                self._play(loop, trial)
+                results[index] = loop.result.raw
         return result_tables(self.start.board, trials, results, details)
 
     def record(self, trial: Trial) -> dict[str, Any]:
-        with _Workplace.borrowed(self.start) as hex_index:
-            given = self._play(hex_index, trial)
-            rows = hex_index.table.raw["log"][: hex_index.table.logged].tolist()
+        self.check([trial])
+        with _borrowed_loop(self.start.board) as loop:
+            given = self._play(loop, trial)
+            rows = loop.raw["log"][: loop.logged].tolist()
         log = [given.get(index, Logged(Move(*row))) for index, row in enumerate(rows)]
         return game_record.record_content(self._dealt(trial.deal), log)
 
-    def candidates(self, bot: str) -> list[str]:
+    def built_in_candidates(self, bot: str) -> list[str]:
         start = self.start
-        if start.acting is None:
-            return []
-        with _Workplace.borrowed(start) as hex_index:
-            own = self._choose(
-                hex_index, "standard" if is_user_bot(bot) or bot == "search" else bot
-            )
-            moves = candidate_moves(
-                start, hex_index.memory, hex_index.table.weights[start.acting], own
-            )
-        words = [spell(chosen, start.players) for chosen in moves]
-        if is_user_bot(bot):
-            words.insert(0, UserBot(bot, stream_key(self.seed, 0), 0).act(start.copy()))
-        return list(dict.fromkeys(words))
+        with _borrowed_loop(start.board) as loop:
+            own = self._own_choice(loop, "standard" if bot == "search" else bot)
+            moves = candidate_moves(start, loop.memory, loop.weights[start.acting or 0], own)
+        return [spell(chosen, start.players) for chosen in moves]
 
-    def _choose(self, hex_index: _Workplace, bot: str) -> Move:
-        self._set_table(hex_index, Trial(0, 0, (bot,) * self.start.setup.players))
-        hex_index.table.only_choose = 1
-        play_on(self.start.board, hex_index.table, hex_index.memory)
-        return _chosen(hex_index.memory)
+    def _own_choice(self, loop: Loop, bot: str) -> Move:
+        self._fill(loop, self.trial_of(bot))
+        loop.only_choose = 1
+        play_on(self.start.board, loop)
+        return _chosen(loop.memory)
 
-    def _play(self, hex_index: _Workplace, trial: Trial) -> dict[int, Logged]:
+    def _play(self, loop: Loop, trial: Trial) -> dict[int, Logged]:
         """Play one game. Returns the moves that Python chose, by their place in the log."""
-        start, table, memory = self.start, hex_index.table, hex_index.memory
-        self._set_table(hex_index, trial)
-        waiting = list(self._first(trial.first_action)) if trial.first_action else []
+        start, memory = self.start, loop.memory
+        self._fill(loop, trial)
+        waiting = list(self._first_action(trial.first_action)) if trial.first_action else []
         given: dict[int, Logged] = {}
-        deciders: dict[int, UserBot | SearchBot] = {}
+        users = UserBots(trial, functools.partial(stream_key, memory.key))
+        searches: dict[int, SearchBot] = {}
         while True:
             if waiting:
-                given[table.logged] = entry = waiting.pop(0)
+                given[loop.logged] = entry = waiting.pop(0)
                 choice = memory.choice
                 choice.kind, choice.what, choice.which, choice.price = entry.move
-                table.given = 1
-            table.only_choose = 1 if waiting else 0
-            outcome = play_on(start.board, table, memory)
-            if table.result.state.ending == STALLED_ENDING:
-                rounds = table.result.state.stock_rounds
+                loop.given = 1
+            loop.only_choose = 1 if waiting else 0
+            outcome = play_on(start.board, loop)
+            if loop.result.state.ending == STALLED_ENDING:
+                rounds = loop.result.state.stock_rounds
                 raise GameFailed(f"game {trial.number}: not over after {rounds} stock rounds")
             if outcome == game_loop.FINISHED:
                 return given
@@ -141,64 +134,49 @@ class Simulator1870(Simulator):
                 raise GameFailed(f"game {trial.number}: not over after {MAX_MOVES:,} actions")
             if outcome == game_loop.ILLEGAL:
                 words, bot = spell(_chosen(memory), start.players), trial.bots[memory.seat]
-                cause = SENTENCES[table.reason]
+                cause = SENTENCES[loop.reason]
                 raise GameFailed(f"game {trial.number}: {bot} chose {words!r}, but {cause}")
             if not waiting:
-                waiting = self._ask(hex_index, trial, deciders)
+                waiting = self._ask(loop, users, searches)
 
-    def _ask(
-        self, hex_index: _Workplace, trial: Trial, deciders: dict[int, UserBot | SearchBot]
-    ) -> list[Logged]:
-        start, memory = self.start, hex_index.memory
-        seat, bot = memory.seat, trial.bots[memory.seat]
-        if seat not in deciders:
-            key = stream_key(memory.key, seat)
-            deciders[seat] = SearchBot(key) if bot == "search" else UserBot(bot, key, trial.number)
-        decider, state = deciders[seat], hex_index.table.result.state
-        if isinstance(decider, SearchBot) and not decider.takes_up(
-            start.board, state, _chosen(memory)
-        ):
-            return [Logged(_chosen(memory))]
+    def _ask(self, loop: Loop, users: UserBots, searches: dict[int, SearchBot]) -> list[Logged]:
+        """The choice of a seat that plays in Python. `standard`'s is in the loop's memory."""
+        start, state, seat = self.start, loop.result.state, loop.memory.seat
+        bot: UserBots | SearchBot = users
+        if users.trial.bots[seat] == "search":
+            bot = searches.setdefault(seat, SearchBot(users.seat_key(seat)))
+            if not bot.takes_up(start.board, state, _chosen(loop.memory)):
+                return [Logged(_chosen(loop.memory))]
         game = Game1870(start.setup, start.players, state.copy(), start.board)
-        decider.act(game)
+        bot.act(game)
         return _priced(game)
 
-    def _first(self, action: str) -> list[Logged]:
+    def _first_action(self, action: str) -> list[Logged]:
         if action not in self._first_moves:
             game = self.start.copy()
             game.apply(action)
             self._first_moves[action] = _priced(game)
         return self._first_moves[action]
 
-    def _set_table(self, hex_index: _Workplace, trial: Trial) -> None:
-        table, memory, start = hex_index.table, hex_index.memory, self.start
-        if len(trial.bots) != start.setup.players:
-            raise InputError(f"{len(trial.bots)} bots for {start.setup.players} seats")
-        if not 0 <= trial.stream <= MAX_SEED:
-            raise InputError(f"a game's number must lie between 0 and {MAX_SEED}")
+    def _fill(self, loop: Loop, trial: Trial) -> None:
+        start, memory = self.start, loop.memory
         for seat, bot in enumerate(trial.bots):
-            copy_into(table.weights[seat], self._weights(bot))
-            table.sorts[seat] = (
-                game_loop.IN_PYTHON if is_user_bot(bot) else _SORTS.get(bot, STANDARD)
-            )
-        copy_into(table.result, _NO_RESULT)
-        state, tally = table.result.state, table.result.tally
+            copy_into(loop.weights[seat], self._weights(bot))
+            loop.policies[seat] = IN_PYTHON if is_user_bot(bot) else _POLICIES.get(bot, STANDARD)
+        copy_into(loop.result, _NO_RESULT)
+        state, tally = loop.result.state, loop.result.tally
         copy_into(state, self._dealt(trial.deal).state)
         tally.rounds_seen = state.operating_rounds
         if state.stock_rounds:
             for corporation, railway in enumerate(state.corporations):
                 tally.first_par[corporation] = railway.par
-        set_line(table.line, trial.plan, trial.plan_seat, start.setup.players)
-        table.given = table.only_choose = table.logged = 0
+        set_line(loop.plan, trial.plan, trial.plan_seat, start.setup.players)
+        loop.given = loop.only_choose = loop.logged = 0
         memory.key = stream_key(self.seed, trial.stream)
         memory.draws = memory.idle = memory.outlook.moment = memory.outlook.home_moment = 0
 
     def _weights(self, bot: str) -> Weights:
         if bot not in self.styles:
-            if is_user_bot(bot):
-                load_bot_class(bot)
-            elif bot not in BOTS:
-                raise InputError(unknown("bot", bot, BOTS))
             self.add_style(bot, {**weights_of(bot), **(_SHORT_SIGHT if bot == "greedy" else {})})
         return self.styles[bot]
 

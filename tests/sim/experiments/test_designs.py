@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from sim.errors import InputError
-from sim.experiments.batches import Source
+from sim.experiments.batches import Scenario
 from sim.experiments.designs import AUCTION_EVERY, Arm, Deals, draw_deals
 from sim.experiments.trials import Item
 from sim.title import make_setup
@@ -11,7 +11,7 @@ from sim.title import make_setup
 
 def arm(toy, players, cash=200):
     setup = make_setup(toy, players)
-    return Arm(Source(toy, setup, 1), ("standard",) * players, tuple(toy.items(setup)), cash)
+    return Arm(Scenario(toy, setup, 1), ("standard",) * players, tuple(toy.items(setup)), cash)
 
 
 def test_a_block_shares_stream_and_prices_and_gives_each_seat_each_item(toy):

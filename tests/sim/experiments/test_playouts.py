@@ -20,8 +20,8 @@ def run(toy, game, candidates, seed=1, **limits):
 def test_worse_candidates_are_dropped_early_and_equal_ones_run_on(toy, game):
     result = run(toy, game, ["nap", "wait", "work", "toil"], playouts=2_000)
     ranking = result.ranking()
-    assert [entrant.action for entrant in ranking[2:]] == ["wait", "nap"]
-    assert [entrant.dropped for entrant in ranking] == [False, False, True, True]
+    assert [candidate.action for candidate in ranking[2:]] == ["wait", "nap"]
+    assert [candidate.dropped for candidate in ranking] == [False, False, True, True]
     assert len(ranking[3].wins) < len(ranking[2].wins) < len(ranking[0].wins) / 4
     assert 1_998 <= result.playouts <= 2_000
 
@@ -32,7 +32,7 @@ def test_equal_candidates_are_seldom_told_apart(toy, game):
 
 
 def test_a_deadline_that_has_passed_still_gives_an_answer(toy, game):
-    assert [len(e.wins) for e in run(toy, game, ["wait", "nap"], deadline=0).entrants] == [4, 4]
+    assert [len(e.wins) for e in run(toy, game, ["wait", "nap"], deadline=0).candidates] == [4, 4]
 
 
 def test_best_action_improves_on_the_bot_and_repeats(toy, game):

@@ -15,7 +15,7 @@ from analysis import Study, simulate, write_report
 from sim.errors import InputError
 from sim.experiments import result_folder as results_module
 from sim.experiments import runner, user_bots, workers
-from sim.experiments.batches import Source
+from sim.experiments.batches import Scenario
 from sim.experiments.trials import GameFailed, Trial
 from sim.title import make_setup
 from tests.toy import COMMAND
@@ -169,7 +169,7 @@ def test_rows_beyond_the_manifest_are_ignored_and_then_cut_off(tmp_path):
     play(tmp_path / "torn", games=30)
     with (tmp_path / "torn" / "players.csv").open("a") as file:
         file.write("31,1,standard,1000,0.0\n31,2,stand")
-    assert len(results_module.Results(tmp_path / "torn").read("players")) == 120
+    assert len(results_module.ResultFolder(tmp_path / "torn").read("players")) == 120
     play(tmp_path / "torn")
     assert files(tmp_path / "torn") == files(tmp_path / "whole")
 
@@ -302,10 +302,10 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_ends(tmp_path, slow_rows)
 
 
 def test_spread_trials_keep_a_table_that_only_some_parts_have(toy):
-    source = Source(toy, make_setup(toy, 2), 1)
+    scenario = Scenario(toy, make_setup(toy, 2), 1)
     trials = [Trial(number, number, ("standard",) * 2) for number in (1, 2)]
     with contextlib.closing(runner.open_workers(1)) as pool:
-        pool.prepare([source])
-        tables = runner.Spread(pool, source).play(trials)
+        pool.prepare([scenario])
+        tables = runner.SharedOut(pool, scenario).play(trials)
     assert list(tables["games"]["game"]) == [1, 2]
     assert list(tables["firms"]["game"]) == [1]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from sim.chicago_express.simulation import simulator as boundary
-from sim.chicago_express.simulation.game_loop import play_batch
+from sim.chicago_express.simulation.game_loop import play_on
 from sim.errors import InputError
 from sim.experiments.trials import Deal, GameFailed, Plan, Trial
 from sim.title import make_setup
@@ -41,7 +41,7 @@ def test_compiled_and_interpreted_play_agree(monkeypatch, bots):
     )
     trials = [Trial(n, n, bots) for n in range(1 if "search" in bots else 4)]
     compiled = [simulator(len(bots), **settings).record(trial) for trial in trials]
-    monkeypatch.setattr(boundary, "play_batch", play_batch.__wrapped__)
+    monkeypatch.setattr(boundary, "play_on", play_on.__wrapped__)
     assert [simulator(len(bots), **settings).record(trial) for trial in trials] == compiled
 
 

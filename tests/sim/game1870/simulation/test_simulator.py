@@ -224,9 +224,9 @@ def test_all_faults_of_a_plan_file_are_reported():
         plans(
             {"bids": {"XYZ": 1}, "corporation": "MKX", "par": 70, "tiles": ["B11=9/0"]}, {"par": 68}
         )
-    hex_indexes = [fault.split(": ")[1] for fault in caught.value.faults]
+    places = [fault.split(": ")[1] for fault in caught.value.faults]
     expected = ["plan 1.bids.XYZ", "plan 1.par", "plan 1, tile 1", "plan 1.corporation"]
-    assert hex_indexes == [*expected, "plan 2.corporation"]
+    assert places == [*expected, "plan 2.corporation"]
 
 
 def test_a_users_bot_plays_and_its_illegal_choice_fails_the_game(tmp_path):
