@@ -1,38 +1,29 @@
 """One source, run two ways: `rule` for code that kernels call, `kernel` for the way in."""
 
+import contextlib
 import functools
-import hashlib
-import os
-import re
-import shutil
-import sys
-import tempfile
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
-from filelock import FileLock
 from numba.core import event
-from numba.extending import overload
+from numba.core.compiler_lock import global_compiler_lock
 
-from routes.jit.linking import RuleCompiler
+from routes.jit import cache
+from routes.jit.linking import OPTIONS, register
+from routes.jit.notices import announce
 from routes.jit.records import Record
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Compiled code allocates nothing, so it can do without reference counts: it then compiles and
-# runs faster.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from ((?:routes|sim)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_VERSIONS_KEPT = 4
+_SETTLED = (Record, int, float)  # the class of such an argument settles its type in numba
 
 
 def rule(function: Function) -> Function:
     """Leave a function as plain Python, and let compiled code call it too."""
-    _register(function, function)
+    register(function, function)
     return function
 
 
@@ -44,115 +35,95 @@ def kernel(label: str) -> Callable[[Function], Function]:
     """
 
     def decorate(function: Function) -> Function:
-        compiled: list[Any] = []
-        entries: dict[tuple[type, ...], Callable[..., Any]] = {}
+        entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
         @functools.wraps(function)
         def call(*arguments: Any) -> Any:
-            kinds = tuple(map(type, arguments))
-            if entry := entries.get(kinds):
-                # numba wants only a record's address, and numpy takes some 10 microseconds to
-                # describe a nested one; the classes have settled the types already.
-                return entry(*[getattr(argument, "octets", argument) for argument in arguments])
-            flat = [getattr(argument, "raw", argument) for argument in arguments]
-            if not compiled:
-                compiled.append(_compile(function, label, flat))
-            if all(kind in (int, bool, float) or issubclass(kind, Record) for kind in kinds):
-                entries[kinds] = compiled[0].compile(tuple(map(numba.typeof, flat)))
-            return compiled[0](*flat)
+            if not (entry := entries.get(tuple(map(type, arguments)))):
+                if numba.config.DISABLE_JIT:
+                    _warn_of_plain_python()
+                    return function(*arguments)
+                kinds = tuple(
+                    type(each) if isinstance(each, _SETTLED) else numba.typeof(each)
+                    for each in arguments
+                )
+                if not (entry := entries.get(kinds)):
+                    entry = entries[kinds] = _compile(function, label, arguments)
+            # numba wants only a record's address, and numpy takes some 10 microseconds to
+            # describe a nested one.
+            return entry(*[getattr(argument, "octets", argument) for argument in arguments])
 
-        _register(call, function)
+        register(call, function)
         return cast(Function, call)
 
     return decorate
 
 
-def _register(name: Callable[..., Any], source: Callable[..., Any]) -> None:
-    options = {**_OPTIONS, "pipeline_class": RuleCompiler}
-    overload(name, jit_options=options, strict=False)(lambda *args, **kwargs: source)
+@functools.cache
+def _warn_of_plain_python() -> None:
+    cause = "NUMBA_DISABLE_JIT is set, so nothing is compiled and all is hundreds of times slower"
+    warnings.warn(cause, RuntimeWarning, stacklevel=1)
 
 
 class _Notice(event.Listener):
     """Says why the user waits. Loading from the cache raises no compile event."""
 
-    def __init__(self, label: str, folder: Path) -> None:
-        self.label, self.folder, self.said = label, folder, False
+    def __init__(self, label: str) -> None:
+        self.label, self.said = label, False
 
     def on_start(self, _: object) -> None:
         if not self.said:
             self.said = True
-            print(f"Compiling {self.label}, once; later runs start at once.", file=sys.stderr)
-            _drop_old_versions(self.folder)
+            announce(self.label, False)
 
     def on_end(self, _: object) -> None:
         pass
 
+    def close(self) -> None:
+        if self.said:
+            announce(self.label, True)
 
-def _compile(function: Callable[..., Any], label: str, arguments: list[Any]) -> Callable[..., Any]:
-    folder = _cache_folder(function.__module__)
+
+_dispatchers: list[Any] = []  # they own the machine code
+
+
+def _compile(function: Function, label: str, arguments: Sequence[Any]) -> Callable[..., Any]:
+    """The kernel's machine code for such arguments: from the cache, or else made and kept there."""
+    signature = tuple(numba.typeof(getattr(argument, "raw", argument)) for argument in arguments)
+    dispatcher = folder = None
+    # numba's lock comes first, so that the notice hears no other thread's compile.
+    with (
+        global_compiler_lock,
+        contextlib.closing(_Notice(label)) as notice,
+        event.install_listener("numba:compile", notice),
+    ):
+        try:
+            folder = cache.kernel_folder(function)
+            with cache.opened(folder):
+                dispatcher = _dispatcher(function, folder)
+                dispatcher.compile(signature)
+        except OSError as error:
+            _warn_of_no_cache(folder.parents[1] if folder else cache.usual_folder(), error.strerror)
+            if not (dispatcher and dispatcher.signatures):
+                dispatcher = _dispatcher(function, None)
+        _dispatchers.append(dispatcher)
+        return cast(Callable[..., Any], dispatcher.compile(signature))
+
+
+def _dispatcher(function: Callable[..., Any], folder: Path | None) -> Any:
     usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
+    numba.config.CACHE_DIR = str(folder or usual)
     try:
-        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return numba.njit(cache=bool(folder), nogil=True, **OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual
-    # The lock makes workers that start together wait for one compile, not each do their own.
-    lock = FileLock(folder / f"{function.__name__}.lock")
-    with lock, event.install_listener("numba:compile", _Notice(label, folder)):
-        dispatcher.compile(tuple(numba.typeof(argument) for argument in arguments))
-    return cast(Callable[..., Any], dispatcher)
 
 
-def _cache_folder(module: str) -> Path:
-    """A writable folder for this version of the module, of all that it imports and of their data.
-
-    numba itself notices a change only in the kernel's own file. Compiled code freezes the values
-    that a module reads from a JSON file, which therefore has to lie in that module's folder.
-    """
-    code = sources(module)
-    data = {file for path in code for file in path.parent.glob("*.json")}
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted(code | data):
-        digest.update(path.read_bytes())
-    version = Path(module) / digest.hexdigest()[:16]
-    chosen = os.environ.get("TRUNKLINE_CACHE") or platformdirs.user_cache_dir("trunkline")
-    for root in (lambda: Path(chosen), _private_temporary_folder):
-        try:
-            folder = root() / version
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            return folder
-        except OSError:
-            continue
-    return Path(tempfile.mkdtemp(prefix="trunkline-"))
-
-
-def _private_temporary_folder() -> Path:
-    """The cache holds code, so a shared temporary folder will do only if it is ours alone."""
-    user = os.getuid() if hasattr(os, "getuid") else None
-    folder = Path(tempfile.gettempdir()) / f"trunkline-cache-{user}"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    status = folder.lstat()
-    if user is not None and (status.st_uid != user or status.st_mode & 0o077):
-        raise PermissionError(folder)
-    return folder
-
-
-def sources(module: str) -> set[Path]:
-    """The files of a module and of the project modules that it imports, at any depth."""
-    found: set[Path] = set()
-    waiting = [module]
-    while waiting:
-        path = _ROOT.joinpath(*waiting.pop().split(".")).with_suffix(".py")
-        if path not in found and path.is_file():
-            found.add(path)
-            for package, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
-                waiting += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
-    return found
-
-
-def _drop_old_versions(current: Path) -> None:
-    ours = [path for path in current.parent.iterdir() if re.fullmatch("[0-9a-f]{16}", path.name)]
-    for old in sorted(ours, key=lambda path: path.stat().st_mtime)[:-_VERSIONS_KEPT]:
-        if old != current:
-            shutil.rmtree(old, ignore_errors=True)
+@functools.cache
+def _warn_of_no_cache(folder: Path, cause: str | None) -> None:
+    warnings.warn(
+        f"{folder}: compiled code cannot be kept here ({cause}), so every run compiles again; "
+        "set TRUNKLINE_CACHE to a folder with room",
+        RuntimeWarning,
+        stacklevel=1,
+    )

@@ -3,13 +3,25 @@
 Left alone, numba links all that a function calls into it, then optimizes the whole and makes
 machine code of it, and does so again for each caller in turn. Only a kernel's machine code is ever
 run, so here a rule stops at its own LLVM code, and the kernel gathers those that it needs.
+
+This overrides private parts of numba. It is tried on a small case first, and where that fails,
+numba links in its own way, which is only slower to compile.
 """
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
+import numba
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.extending import overload
+
+# Compiled code allocates nothing, so it can do without reference counts: it then compiles and
+# runs faster.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OVERRIDDEN = ("finalize", "_finalize_final_module", "_get_module_for_linking", "_ensure_finalized")
 
 
 class _RuleLibrary(JITCodeLibrary):
@@ -46,12 +58,44 @@ class _RuleLibrary(JITCodeLibrary):
         return self._shared_module
 
 
-class RuleCompiler(Compiler):
+class _OnceCompiler(Compiler):
+    def links_once(self) -> bool:
+        return True
+
     def compile_extra(self, function: Any) -> Any:
-        # These are numba's private parts. Where they have changed, its usual way is only slower.
-        if all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN):
+        if self.links_once():
             self.state.library = _RuleLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
 
 
-_OVERRIDDEN = ("finalize", "_finalize_final_module", "_get_module_for_linking", "_ensure_finalized")
+class _RuleCompiler(_OnceCompiler):
+    def links_once(self) -> bool:
+        return linking_works()
+
+
+def register(
+    name: Callable[..., Any], source: Callable[..., Any], compiler: type = _RuleCompiler
+) -> None:
+    """Let compiled code that calls `name` run `source`."""
+    options = {**OPTIONS, "pipeline_class": compiler}
+    overload(name, jit_options=options, strict=False)(lambda *args, **kwargs: source)
+
+
+@functools.cache
+def linking_works() -> bool:
+    """Whether rules that call each other, and numba's own functions, give the right answer."""
+
+    def inner(number: int) -> int:
+        return max(number, 2) ** 2
+
+    def outer(number: int) -> int:
+        return inner(number) + 100 * inner(-number)
+
+    if not all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN):
+        return False
+    register(inner, inner, _OnceCompiler)
+    register(outer, outer, _OnceCompiler)
+    try:
+        return bool(numba.njit(**OPTIONS)(lambda n: outer(n) - inner(n))(3) == outer(3) - inner(3))
+    except Exception:
+        return False

@@ -5,7 +5,7 @@ from importlib import resources
 from typing import Any
 
 DATA: dict[str, Any] = json.loads(
-    resources.files("sim.game1870").joinpath("board.json").read_text(encoding="utf-8")
+    resources.files(__package__).joinpath("board.json").read_text(encoding="utf-8")
 )
 
 HEXES: list[str] = list(DATA["hexes"])

@@ -70,7 +70,7 @@ class Roster(Record):
 
 @functools.cache
 def _data() -> dict[str, Any]:
-    file = resources.files("sim.chicago_express.bots").joinpath("weights.json")
+    file = resources.files(__package__).joinpath("weights.json")
     return dict(json.loads(file.read_text(encoding="utf-8")))
 
 

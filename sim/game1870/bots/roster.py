@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib import resources
 
 WEIGHTS: dict[str, dict[str, float]] = json.loads(
-    resources.files("sim.game1870.bots").joinpath("weights.json").read_text(encoding="utf-8")
+    resources.files(__package__).joinpath("weights.json").read_text(encoding="utf-8")
 )
 STYLES = tuple(WEIGHTS)
 BOTS = ("random", "greedy", *STYLES, "search")

@@ -38,7 +38,7 @@ def template(players: Sequence[str] | None) -> str:
     if players is None:
         return position_file.template()
     check_names(players)
-    text = resources.files("sim.game1870.files").joinpath("game.toml").read_text(encoding="utf-8")
+    text = resources.files(__package__).joinpath("game.toml").read_text(encoding="utf-8")
     return text.replace("PLAYERS", toml_value(list(players)))
 
 

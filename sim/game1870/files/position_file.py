@@ -129,9 +129,7 @@ class LayoutReading:
 
 def template() -> str:
     """A commented position that runs as it is."""
-    return (
-        resources.files("sim.game1870.files").joinpath("position.toml").read_text(encoding="utf-8")
-    )
+    return resources.files(__package__).joinpath("position.toml").read_text(encoding="utf-8")
 
 
 def read_position(document: Document) -> Position:
