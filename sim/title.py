@@ -12,7 +12,7 @@ from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 
 # Imported on first use, so that one game never loads or compiles another.
-TITLES = {"1870": "sim.game1870.title", "chicago-express": "sim.chicago_express.title"}
+TITLES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
 
 
 class Title(ABC):
@@ -28,7 +28,7 @@ class Title(ABC):
 
     @abstractmethod
     def settings(self) -> Mapping[str, Any]:
-        """Every `--set` key, with its standard value."""
+        """The key of every setting, with its standard value."""
 
     @abstractmethod
     def check(self, setup: Setup) -> list[str]:
@@ -70,7 +70,7 @@ def find_title(name: object) -> Title:
     plain = re.sub(r"[\W_]+", "-", str(name).strip().lower())
     if plain not in TITLES:
         raise InputError(unknown("game", name, TITLES))
-    return cast(Title, importlib.import_module(TITLES[plain]).TITLE)
+    return cast(Title, importlib.import_module(TITLES[plain], __package__).TITLE)
 
 
 def make_setup(
@@ -80,7 +80,7 @@ def make_setup(
     options: Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
 ) -> Setup:
-    """A checked setup in its plain spelling. Values may be text, as typed after `--set`."""
+    """A checked setup in its plain spelling. Values may be text, as a user types them."""
     faults: list[str] = []
 
     def spelled(what: str, word: str, valid: Sequence[str]) -> str:

@@ -1,17 +1,19 @@
 """The flags that every simulating command shares, checked and turned into things to play."""
 
+import contextlib
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from analysis.output.progress import ProgressBar, tell
 from analysis.studies.variant_files import Variant, read_variant
 from sim.errors import InputError, quoted, unknown
 from sim.experiments.batches import Scenario, program_version, state_text
 from sim.experiments.result_folder import holds_whole_run
-from sim.experiments.runner import MAX_GAMES, Runner
+from sim.experiments.runner import MAX_GAMES, Progress, Runner
 from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
 from sim.game import Game, Setup
 from sim.loading import load_game
@@ -42,6 +44,7 @@ class Study:
     out: Path | None = None
     export: Path | None = None
     only: int | None = None
+    progress: Progress | None = None  # told of the games played, in place of the bar
 
     def __post_init__(self) -> None:
         for flag, value, low, high in (
@@ -160,9 +163,10 @@ class Study:
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
         return Scenario(title, setup, self.seed, state_text(start) if start else None, code)
 
+    @contextlib.contextmanager
     def runner(
         self, command: str, scenario: Scenario, bots: Sequence[str], **design: Any
-    ) -> Runner:
+    ) -> Iterator[Runner]:
         """`design` holds whatever else decides the rows, or a report will need."""
         experiment = {
             "program_version": program_version(),
@@ -180,7 +184,14 @@ class Study:
             **design,
         }
         out, export = (Path(path) if path else None for path in (self.out, self.export))
-        return Runner(experiment, out, export, self.jobs, self.scheduler, self.only or 1)
+        how = self.jobs, self.scheduler, self.only or 1
+        with (
+            ProgressBar("games") as bar,
+            Runner(experiment, out, export, *how, self.progress or bar) as runner,
+        ):
+            if runner.results.games and not self.progress:
+                tell(f"{out} already holds {runner.results.games:,} games; going on from there.")
+            yield runner
 
 
 def digest(data: bytes | str | None) -> str:

@@ -9,11 +9,12 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from sim.errors import InputError, quoted
+from sim.errors import Argument, InputError, quoted
 from sim.experiments.batches import Scenario, program_version, warm_up
 from sim.experiments.workers import Task, Workers, lost, outcome
 
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
+_SCHEDULER = Argument("scheduler")
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 120  # how long to wait while the cluster has no worker
 
@@ -26,7 +27,7 @@ def _checked(versions: str, scenarios: Sequence[Scenario], call: Any) -> Any:
     """Checked with every task, since a worker may join at any time."""
     if _versions(scenarios) != versions:
         return InputError(
-            f"--scheduler: a worker has {_versions(scenarios)}, but this is {versions}"
+            f"{_SCHEDULER}: a worker has {_versions(scenarios)}, but this is {versions}"
         )
     return outcome(call)
 
@@ -34,16 +35,16 @@ def _checked(versions: str, scenarios: Sequence[Scenario], call: Any) -> Any:
 class Cluster(Workers):
     def __init__(self, address: str) -> None:
         if not (parts := _ADDRESS.fullmatch(address)) or int(parts["port"]) > 65_535:
-            raise InputError(f"--scheduler: expected tcp://HOST:PORT, not {quoted(address)}")
+            raise InputError(f"{_SCHEDULER}: expected tcp://HOST:PORT, not {quoted(address)}")
         try:
             import distributed
         except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'trunkline[cluster]'") from None
+            raise InputError(f"{_SCHEDULER} needs Dask: pip install 'trunkline[cluster]'") from None
         self.dask, self.address = distributed, address
         try:
             self.client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"--scheduler: cannot reach {address}: {error}") from error
+            raise InputError(f"{_SCHEDULER}: cannot reach {address}: {error}") from error
         self.running: dict[Any, tuple[int, Task]] = {}
         self.done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.threads, self.counted = 0, 0.0

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from sim.errors import InputError
+from sim.errors import Argument, InputError
 from sim.experiments.batches import Batch
 from sim.experiments.trials import GameFailed
 from sim.files.documents import read_document
@@ -113,7 +113,8 @@ def _checksum(manifest: Mapping[str, Any]) -> int:
 def _read_manifest(folder: Path) -> dict[str, Any]:
     file = folder / MANIFEST
     if not file.is_file():
-        raise InputError(f"{folder}: is not a result folder (no {MANIFEST}); make one with --out")
+        advice = f"make one with {Argument('out')}"
+        raise InputError(f"{folder}: is not a result folder (no {MANIFEST}); {advice}")
     manifest = read_document(file).content
     version = manifest.get("format_version")
     if version is None:
@@ -139,7 +140,7 @@ class FolderWriter:
         try:
             path.mkdir(parents=True, exist_ok=True)
         except (FileExistsError, NotADirectoryError):
-            raise InputError(f"{path}: is a file, but --out needs a folder") from None
+            raise InputError(f"{path}: is a file, but {Argument('out')} needs a folder") from None
         _refuse_others(path, experiment)  # before the lock, which leaves a file behind
         self._lock = FileLock(path / ".lock")
         try:
@@ -198,7 +199,7 @@ class FolderWriter:
 
 
 def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
-    advice = "choose another folder for --out"
+    advice = f"choose another folder for {Argument('out')}"
     if not (path / MANIFEST).exists():
         if others := sorted([*path.glob("*.csv"), *path.glob("report.html")]):
             raise InputError(f"{path}: holds {others[0].name}, but no {MANIFEST}; {advice}")

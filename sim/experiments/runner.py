@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import math
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,10 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from rich import progress
-from rich.console import Console
 
-from sim.errors import InputError
+from sim.errors import Argument, Fault, InputError
 from sim.experiments.batches import Batch, Design, Scenario, play_batch, play_trials, record_batch
 from sim.experiments.result_folder import FolderWriter, ResultFolder
 from sim.experiments.trials import GameFailed, Tables, Trial
@@ -26,7 +23,9 @@ MAX_GAMES = 10_000_000
 MAX_JOBS = 256
 _BATCH_SECONDS = 0.3
 _LARGEST_BATCH = 1_000
-_LOG_SECONDS = 15
+
+# Told a stage's label, how many of its games are done, and how many it has; first with none done.
+Progress = Callable[[str, int, int], None]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -39,7 +38,7 @@ def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Worke
 
         return Cluster(scheduler)
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"--jobs: must lie between 1 and {MAX_JOBS}, not {jobs}")
+        raise InputError(Fault(f"must lie between 1 and {MAX_JOBS}, not {jobs}", Argument("jobs")))
     count = jobs or all_cores()
     return Processes(count) if count > 1 else ThisProcess()
 
@@ -55,8 +54,9 @@ class Runner:
         jobs: int | None = None,
         scheduler: str | None = None,
         first: int = 1,
+        progress: Progress = lambda *_: None,
     ) -> None:
-        self.out, self.export, self.first = out, export, first
+        self.out, self.export, self.first, self._progress = out, export, first, progress
         self.played, self.seconds = 0, 0.0
         self._reached = first - 1
         with contextlib.ExitStack() as stack:
@@ -68,8 +68,6 @@ class Runner:
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
-        if self.results.games:
-            _tell(f"{self.out} already holds {self.results.games:,} games; going on from there.")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -108,7 +106,8 @@ class Runner:
         except KeyboardInterrupt:
             raise Interrupted(f"Stopped. {self._kept()}") from None
         except GameFailed as error:
-            raise GameFailed(f"{error}\nThe run failed. --only N replays game N.") from error
+            advice = f"The run failed. {Argument('only', 'N')} replays game N."
+            raise GameFailed(f"{error}\n{advice}") from error
         except OSError as error:
             place = "" if error.errno is None else f"{error.filename or self.results.path}: "
             raise OSError(f"{place}{error.strerror or error}\n{self._kept()}") from error
@@ -116,7 +115,7 @@ class Runner:
 
     def _kept(self) -> str:
         if self.out is None:
-            return "Nothing was kept; with --out DIR a run can be resumed."
+            return f"Nothing was kept; with {Argument('out', 'DIR')} a run can be resumed."
         return f"{self._writer.saved:,} games are safe in {self.out}; the same command resumes."
 
     def _play(self, design: Design, numbers: range, label: str) -> None:
@@ -142,13 +141,14 @@ class Runner:
                 if not file(number).exists():
                     write_file(file(number), record)
                 elif file(number).read_bytes() != record:
-                    advice = "choose another folder for --export"
+                    advice = f"choose another folder for {Argument('export')}"
                     raise InputError(f"{file(number)}: holds another game; {advice}")
 
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except (FileExistsError, NotADirectoryError):
-            raise InputError(f"{folder}: is a file, but --export needs a folder") from None
+            cause = f"is a file, but {Argument('export')} needs a folder"
+            raise InputError(f"{folder}: {cause}") from None
         work = functools.partial(record_batch, design)
         # Two of the files that are there show whether they come from this experiment.
         present = [number for number in numbers if file(number).exists()]
@@ -172,12 +172,14 @@ class Runner:
                 yield Task(part, functools.partial(work, part))
                 start += len(part)
 
-        with _progress(label, len(numbers)) as advance:
-            for batch in self._workers.in_order(tasks()):
-                take(batch)
-                advance(len(batch.numbers))
-                fits = int(_BATCH_SECONDS * len(batch.numbers) / max(batch.seconds, 1e-6))
-                size = max(1, min(fits, 4 * size, _LARGEST_BATCH))
+        done = 0
+        self._progress(label, done, len(numbers))
+        for batch in self._workers.in_order(tasks()):
+            take(batch)
+            done += len(batch.numbers)
+            self._progress(label, done, len(numbers))
+            fits = int(_BATCH_SECONDS * len(batch.numbers) / max(batch.seconds, 1e-6))
+            size = max(1, min(fits, 4 * size, _LARGEST_BATCH))
 
 
 @dataclass(frozen=True)
@@ -205,41 +207,3 @@ class SharedOut:
             name: {column: np.concatenate([t[column] for t in found]) for column in found[0]}
             for name, found in pieces.items()
         }
-
-
-def _tell(news: str) -> None:
-    print(news, file=sys.stderr)
-
-
-@contextlib.contextmanager
-def _progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal; in a log, a line now and then."""
-    console = Console(stderr=True)
-    bar = progress.Progress(
-        progress.TextColumn(label, markup=False),
-        progress.BarColumn(),
-        progress.TextColumn("{task.fields[state]}", markup=False),
-        console=console,
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task(label, total=total, state="")
-    began = told = time.monotonic()
-    done = 0
-
-    def advance(games: int) -> None:
-        nonlocal done, told
-        done, now = done + games, time.monotonic()
-        rate = done / max(now - began, 1e-6)
-        minutes, seconds = divmod(round((total - done) / rate), 60)
-        state = f"{done:,}/{total:,} games, {rate:,.1f} a second, {minutes}:{seconds:02} left"
-        if console.is_terminal:
-            bar.update(task, completed=done, state=state, refresh=True)
-        elif now - told > _LOG_SECONDS:
-            told = now
-            _tell(f"{label}: {state}")
-
-    with bar if console.is_terminal else contextlib.nullcontext():
-        yield advance

@@ -1,0 +1,72 @@
+"""Progress on standard error: a bar on a terminal, and in a log a line now and then."""
+
+import sys
+import time
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_LOG_SECONDS = 15
+_DRAW_SECONDS = 0.1
+
+
+def tell(news: str) -> None:
+    print(news, file=sys.stderr)
+
+
+class ProgressBar:
+    """Call it with a stage's label and how many of its `units` are done, first with 0.
+
+    Use it in a `with` block, which takes the bar away whatever happens.
+    """
+
+    def __init__(self, units: str) -> None:
+        self.units = units
+        self._bar: Progress | None = None
+        self._began = self._shown = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._clear()
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        now, on_terminal = time.monotonic(), sys.stderr.isatty()
+        if done == 0 or done >= total:
+            self._clear()
+            self._began = self._shown = now
+        elif now - self._shown > (_DRAW_SECONDS if on_terminal else _LOG_SECONDS):
+            self._shown = now
+            rate = done / (now - self._began)
+            minutes, seconds = divmod(round((total - done) / rate), 60)
+            state = f"{done:,}/{total:,} {self.units}, {rate:,.1f} a second"
+            state += f", {minutes}:{seconds:02} left"
+            if on_terminal:
+                self._draw(label, done, total, state)
+            else:
+                tell(f"{label}: {state}")
+
+    def _draw(self, label: str, done: int, total: int, state: str) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TextColumn
+
+        if self._bar is None:
+            self._bar = Progress(
+                TextColumn("{task.description}", markup=False),
+                BarColumn(),
+                TextColumn("{task.fields[state]}", markup=False),
+                console=Console(stderr=True, soft_wrap=True),
+                transient=True,
+                auto_refresh=False,  # its thread would be there when workers are forked
+                redirect_stdout=sys.stdout.isatty(),  # answers then go above the bar
+            )
+            self._bar.add_task(label, total=total, completed=done, state=state)
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], completed=done, state=state, refresh=True)
+
+    def _clear(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None
