@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Imported on first use, so that one game never loads or compiles another.
-ANALYSES = {"1870": "analysis.game1870.title", "chicago-express": "analysis.chicago_express.title"}
+ANALYSES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
 
 
 class RunReview(Answer, Protocol):
@@ -48,4 +48,4 @@ class TitleAnalysis(ABC):
 
 
 def title_analysis(title: str) -> TitleAnalysis:
-    return cast(TitleAnalysis, importlib.import_module(ANALYSES[title]).ANALYSIS)
+    return cast(TitleAnalysis, importlib.import_module(ANALYSES[title], __package__).ANALYSIS)

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, stdtrit
 
-from sim.experiments.trials import Tables, Trial
+from sim.experiments.trials import Simulator, Tables, Trial
 from sim.game import Game
-from sim.title import Title
 
 Values = NDArray[np.float64]
 
@@ -150,17 +149,15 @@ def _play_round(
 
 
 def best_action(
-    title: Title, game: Game, seed: int, playouts: int, doubt: float = 1.0, most: int = 25
+    simulator: Simulator, game: Game, bot: str, playouts: int, doubt: float = 1.0, most: int = 25
 ) -> str:
-    """What the acting player should do, by at most `playouts` playouts in this process.
+    """What the acting player should do, by at most `playouts` of a simulator of this game.
 
-    The usual bot's own choice stands unless another beats it by `doubt` standard errors: in so
+    The bot's own choice stands unless another beats it by `doubt` standard errors: in so
     few playouts, the leader of several is often just lucky. Only the first `most` candidates race.
     """
     if game.acting is None:
         raise ValueError("the game is over")
-    bot = title.styles[0]
-    simulator = title.simulator(game.setup, seed, game)
     candidates = simulator.candidates(bot)[: max(1, min(most, playouts // _FEWEST_FOR_A_BOT))]
     if len(candidates) == 1:
         return candidates[0]

@@ -125,7 +125,7 @@ def modules_after_reading(record, folder):
 
 def test_one_title_loads_no_other(title, record, tmp_path):
     loaded = modules_after_reading(record, tmp_path)
-    assert [name for name, module in TITLES.items() if module in loaded] == [title.name]
+    assert [name for name, module in TITLES.items() if f"sim{module}" in loaded] == [title.name]
 
 
 def kernels_asked_for(statement, *arguments):

@@ -1,5 +1,9 @@
 """The `search` bot: `standard`, but it follows the advice of playouts at the major decisions."""
 
+from collections.abc import Callable
+
+from sim.experiments.trials import Simulator
+from sim.game import Setup
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import PHASE_2, TRAIN_4
@@ -14,8 +18,8 @@ _IN_A_ROUND = 2
 
 
 class SearchBot:
-    def __init__(self, key: int) -> None:
-        self.key = key
+    def __init__(self, key: int, simulator: Callable[[Setup, int, Game1870], Simulator]) -> None:
+        self.key, self.simulator = key, simulator
         self.rounds: list[tuple[int, int]] = []  # of its searches so far
 
     def takes_up(self, board: Board, state: State, usual: Move) -> bool:
@@ -29,11 +33,10 @@ class SearchBot:
         return True
 
     def act(self, game: Game1870) -> str:
-        from sim.experiments.playouts import best_action
-        from sim.game1870.title import TITLE
+        from sim.experiments.playouts import best_action  # which brings in scipy
 
-        seed = self.key >> 8 ^ len(self.rounds)
-        return game.apply(best_action(TITLE, game, seed, PLAYOUTS, doubt=0.5, most=CANDIDATES))
+        playing = self.simulator(game.setup, self.key >> 8 ^ len(self.rounds), game)
+        return game.apply(best_action(playing, game, "standard", PLAYOUTS, doubt=0.5, most=CANDIDATES))
 
 
 def _is_major(board: Board, state: State, usual: Move) -> bool:

@@ -144,7 +144,7 @@ class Simulator1870(CheckedSimulator):
         start, state, seat = self.start, loop.result.state, loop.memory.seat
         bot: UserBots | SearchBot = users
         if users.trial.bots[seat] == "search":
-            bot = searches.setdefault(seat, SearchBot(users.seat_key(seat)))
+            bot = searches.setdefault(seat, SearchBot(users.seat_key(seat), Simulator1870))
             if not bot.takes_up(start.board, state, _chosen(loop.memory)):
                 return [Logged(_chosen(loop.memory))]
         game = Game1870(start.setup, start.players, state.copy(), start.board)

@@ -35,13 +35,17 @@ def test_a_deadline_that_has_passed_still_gives_an_answer(toy, game):
     assert [len(e.wins) for e in run(toy, game, ["wait", "nap"], deadline=0).candidates] == [4, 4]
 
 
+def chosen_action(toy, game, seed, playouts, **how):
+    return best_action(toy.simulator(game.setup, seed, game), game, "standard", playouts, **how)
+
+
 def test_best_action_improves_on_the_bot_and_repeats(toy, game):
-    chosen = [best_action(toy, game, seed, 90) for seed in range(20)]
+    chosen = [chosen_action(toy, game, seed, 90) for seed in range(20)]
     assert chosen.count("work") >= 18
-    assert chosen == [best_action(toy, game, seed, 90) for seed in range(20)]
+    assert chosen == [chosen_action(toy, game, seed, 90) for seed in range(20)]
     assert game.moves == ["wait"]
 
 
 def test_best_action_keeps_the_bots_choice_when_in_doubt(toy, game):
-    assert best_action(toy, game, 1, 3) == "wait"
-    assert best_action(toy, game, 1, 90, doubt=100) == "wait"
+    assert chosen_action(toy, game, 1, 3) == "wait"
+    assert chosen_action(toy, game, 1, 90, doubt=100) == "wait"

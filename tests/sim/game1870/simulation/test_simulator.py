@@ -124,8 +124,8 @@ def test_standard_beats_the_simple_bots():
 def test_search_follows_its_playouts_at_a_few_decisions_of_its_own(monkeypatch):
     asked, best_action = [], playouts.best_action
 
-    def watched(title, game, *settings, **more):
-        action = best_action(title, game, *settings, **more)
+    def watched(playing, game, *settings, **more):
+        action = best_action(playing, game, *settings, **more)
         asked.append((game.copy(), action))
         return action
 
