@@ -1,22 +1,47 @@
 """Questions about games, and their answers as tables, pictures and pages."""
 
-import importlib
-from typing import Any
+import importlib.util
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-# Imported on first use, so that a command that needs none of them does not wait for pandas.
-_HOMES = {
-    "Study": "studies.study",
-    "simulate": "studies.simulate",
-    "measure_balance": "studies.balance.measuring",
-    "compare_openings": "studies.openings.racing",
-    "estimate_odds": "studies.odds",
-    "advise": "studies.advice",
-    "write_report": "studies.report",
-}
-__all__ = list(_HOMES)
+__all__ = [
+    "Study",
+    "advise",
+    "compare_openings",
+    "estimate_odds",
+    "measure_balance",
+    "simulate",
+    "write_report",
+]
+
+if TYPE_CHECKING:
+    from analysis.studies.advice import advise
+    from analysis.studies.balance.measuring import measure_balance
+    from analysis.studies.odds import estimate_odds
+    from analysis.studies.openings.racing import compare_openings
+    from analysis.studies.report import write_report
+    from analysis.studies.simulate import simulate
+    from analysis.studies.study import Study
+else:
+    _HOMES = {
+        "Study": "study",
+        "advise": "advice",
+        "compare_openings": "openings.racing",
+        "estimate_odds": "odds",
+        "measure_balance": "balance.measuring",
+        "simulate": "simulate",
+        "write_report": "report",
+    }
+
+    def __getattr__(name: str) -> object:
+        """Imported on first use, so that a command that needs none does not wait for pandas."""
+        if name not in _HOMES:
+            raise AttributeError(f"module 'analysis' has no attribute {name!r}")
+        return getattr(importlib.import_module(f".studies.{_HOMES[name]}", __name__), name)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'analysis' has no attribute {name!r}")
-    return getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)
+# `import trunkline` steps around a user's own sim.py; a plain `import analysis` cannot.
+if "trunkline" not in sys.modules and (_found := importlib.util.find_spec("sim")):
+    if _found.origin and Path(_found.origin).parent.parent != Path(__file__).parents[1]:
+        raise ImportError(f"{_found.origin} is in the way; use `import trunkline` instead")

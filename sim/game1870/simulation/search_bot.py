@@ -36,7 +36,9 @@ class SearchBot:
         from sim.experiments.playouts import best_action  # which brings in scipy
 
         playing = self.simulator(game.setup, self.key >> 8 ^ len(self.rounds), game)
-        return game.apply(best_action(playing, game, "standard", PLAYOUTS, doubt=0.5, most=CANDIDATES))
+        return game.apply(
+            best_action(playing, game, "standard", PLAYOUTS, doubt=0.5, most=CANDIDATES)
+        )
 
 
 def _is_major(board: Board, state: State, usual: Move) -> bool:
