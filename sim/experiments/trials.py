@@ -1,7 +1,10 @@
 """What a simulator is asked to play, and what it answers."""
 
+import contextlib
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 # Tables by name, each as columns by name; `pandas.DataFrame(tables["games"])` reads one.
@@ -15,6 +18,30 @@ Tables = dict[str, dict[str, Any]]
 
 class GameFailed(RuntimeError):
     """A simulated game broke a rule or did not end. The message gives its number."""
+
+
+class OutOfTime(Exception):
+    """The games under way were given up at a `time_limit`."""
+
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """After so long, every simulator that this thread uses in the block raises OutOfTime."""
+    before = _deadline.set(_deadline.get() if seconds is None else time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(before)
+
+
+def check_time() -> bool:
+    """For a simulator to call now and then. Returns whether there is a limit at all."""
+    if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
+        raise OutOfTime
+    return deadline is not None
 
 
 class Item(NamedTuple):

@@ -23,7 +23,7 @@ from sim.chicago_express.state import round_number
 from sim.chicago_express.variants import setting
 from sim.errors import InputError
 from sim.experiments.checked_simulator import CheckedSimulator
-from sim.experiments.trials import GameFailed, Plan, Tables, Trial
+from sim.experiments.trials import GameFailed, Plan, Tables, Trial, check_time
 from sim.experiments.user_bots import UserBot, UserBots, is_user_bot
 from sim.game import Setup
 from sim.randomness import stream_key
@@ -66,6 +66,7 @@ class ExpressSimulator(CheckedSimulator):
         size = 1 if any(bot == "search" or is_user_bot(bot) for bot in bots) else MAX_TRIALS
         results = np.empty(len(trials), Result.dtype)
         for at in range(0, max(1, len(trials)), size):
+            check_time()
             results[at : at + size] = self._play(trials[at : at + size])
         first_round = round_number(self.start.state)
         return result_tables(trials, results, self.start.setup.players, first_round, details)
@@ -118,6 +119,7 @@ class ExpressSimulator(CheckedSimulator):
         users = UserBots(trial, lambda seat: key + seat)
         users.start_all()
         while loop.waiting:
+            check_time()
             game = ChicagoExpress(start.setup, start.players, loop.state)
             loop.choice = _ask(users.of(game.acting or 0), game)
             play_on(start.board, self.roster, loop)

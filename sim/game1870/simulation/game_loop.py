@@ -15,7 +15,7 @@ from sim.game1870.simulation.tally import Tally, count_move, count_state
 from sim.game1870.state import GAME_OVER, State
 
 IN_PYTHON = STANDARD + 1  # a user's bot or `search`, for which `standard` only suggests a move
-FINISHED, WAITING, ILLEGAL, ENDLESS = range(4)
+FINISHED, WAITING, ILLEGAL, ENDLESS, PAUSED = range(5)
 MAX_MOVES = 60_000
 # Far above what any run needs, but it keeps a freak position from stalling a batch.
 SEARCH_BUDGET = 50_000_000
@@ -36,6 +36,7 @@ class Loop(Record):
     plan: Line
     given: int  # the next move is already in `memory.choice`
     only_choose: int  # stop with the next move chosen but not played
+    pause_at: int  # stop once so many moves are logged; 0 for never
     reason: int  # why a move was illegal
     result: Result
     logged: int
@@ -45,7 +46,7 @@ class Loop(Record):
 
 @kernel("the 1870 simulator (a minute or two)")
 def play_on(board: Board, loop: Loop) -> int:
-    """Play until the game ends, fails, or waits for Python's move in `memory.choice`."""
+    """Play until the game ends, fails, pauses, or waits for Python's move in `memory.choice`."""
     state, tally, memory = loop.result.state, loop.result.tally, loop.memory
     choice, work = memory.choice, memory.scratch.routes
     work.budget = SEARCH_BUDGET
@@ -53,6 +54,8 @@ def play_on(board: Board, loop: Loop) -> int:
     while state.round != GAME_OVER:
         if loop.logged == MAX_MOVES:
             return ENDLESS
+        if 0 < loop.pause_at <= loop.logged:
+            return PAUSED
         seat = memory.seat = engine.acting_seat(board, state)
         policy, memory.budget = loop.policies[seat], 0
         if not loop.given:

@@ -11,7 +11,7 @@ import numpy as np
 from routes.jit.bits import copy_into
 from sim.errors import InputError
 from sim.experiments.checked_simulator import CheckedSimulator
-from sim.experiments.trials import Deal, GameFailed, Tables, Trial
+from sim.experiments.trials import Deal, GameFailed, Tables, Trial, check_time
 from sim.experiments.user_bots import UserBots, is_user_bot
 from sim.game import Setup
 from sim.game1870 import moves as move
@@ -42,6 +42,7 @@ _POLICIES = {"random": RANDOM, "greedy": GREEDY, "search": IN_PYTHON}
 _SHORT_SIGHT = {"destination": 0, "expansion": 0.3, "blocking": 0, "foresight": 0.01, "horizon": 3}
 
 
+_MOVES_BETWEEN_LOOKS = 16  # at the clock, under a time limit
 _idle = threading.local()
 
 
@@ -124,7 +125,7 @@ class Simulator1870(CheckedSimulator):
                 choice.kind, choice.what, choice.which, choice.price = entry.move
                 loop.given = 1
             loop.only_choose = 1 if waiting else 0
-            outcome = play_on(start.board, loop)
+            outcome = _play_in_time(start.board, loop)
             if loop.result.state.ending == STALLED_ENDING:
                 rounds = loop.result.state.stock_rounds
                 raise GameFailed(f"game {trial.number}: not over after {rounds} stock rounds")
@@ -171,7 +172,7 @@ class Simulator1870(CheckedSimulator):
             for corporation, railway in enumerate(state.corporations):
                 tally.first_par[corporation] = railway.par
         set_line(loop.plan, trial.plan, trial.plan_seat, start.setup.players)
-        loop.given = loop.only_choose = loop.logged = 0
+        loop.given = loop.only_choose = loop.pause_at = loop.logged = 0
         memory.key = stream_key(self.seed, trial.stream)
         memory.draws = memory.idle = memory.outlook.moment = memory.outlook.home_moment = 0
 
@@ -199,6 +200,13 @@ class Simulator1870(CheckedSimulator):
 
 
 _NO_RESULT = Result()
+
+
+def _play_in_time(board: Board, loop: Loop) -> int:
+    while True:
+        loop.pause_at = loop.logged + _MOVES_BETWEEN_LOOKS if check_time() else 0
+        if (outcome := play_on(board, loop)) != game_loop.PAUSED:
+            return outcome
 
 
 def _chosen(memory: BotMemory) -> Move:
