@@ -163,23 +163,25 @@ class Study:
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
         return Scenario(title, setup, self.seed, state_text(start) if start else None, code)
 
+    source = scenario  # its name in release 1.0.0
+
     @contextlib.contextmanager
     def runner(
-        self, command: str, scenario: Scenario, bots: Sequence[str], **design: Any
+        self, command: str, source: Scenario, bots: Sequence[str], **design: Any
     ) -> Iterator[Runner]:
         """`design` holds whatever else decides the rows, or a report will need."""
         experiment = {
             "program_version": program_version(),
             "command": command,
-            "game": scenario.setup.title,
-            "rules": scenario.setup.rules,
-            "rules_version": scenario.title.rules_version,
-            "options": scenario.setup.options,
-            "variant": dict(scenario.setup.settings),
-            "players": scenario.setup.players,
+            "game": source.setup.title,
+            "rules": source.setup.rules,
+            "rules_version": source.title.rules_version,
+            "options": source.setup.options,
+            "variant": dict(source.setup.settings),
+            "players": source.setup.players,
             "bots": bots,
             "seed": self.seed,
-            "bot_files": {path: digest(code) for path, code in scenario.bot_code.items()},
+            "bot_files": {path: digest(code) for path, code in source.bot_code.items()},
             "only": self.only,
             **design,
         }
