@@ -1,11 +1,13 @@
 """Pages from templates. Each extends page.html, and whatever it is given stays text."""
 
+from pathlib import Path
+
 import jinja2
 
 from sim.errors import printable
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("analysis", ""),
+    loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
