@@ -80,7 +80,7 @@ def _batch(question: RunQuestion) -> Iterator[Answer]:
                 try:
                     if isinstance(document, InputError):
                         raise document
-                    with warnings.catch_warnings(record=True) as oddities:
+                    with warnings.catch_warnings(record=True) as caught:
                         answers = list(_answers(question, document))
                 except InputError as error:
                     bad += 1
@@ -88,9 +88,9 @@ def _batch(question: RunQuestion) -> Iterator[Answer]:
                     shown = error.faults[: max(0, _FAULTS_SHOWN - len(faults))]
                     faults += [place + fault.removeprefix(place) for fault in shown]
                     continue
-                for oddity in oddities[: max(0, _WARNINGS_SHOWN - warned)]:
-                    warnings.warn(oddity.message, stacklevel=2)
-                warned += len(oddities)
+                for warning in caught[: max(0, _WARNINGS_SHOWN - warned)]:
+                    warnings.warn(warning.message, stacklevel=2)
+                warned += len(caught)
                 yield from (_Line(number, answer) for answer in answers)
                 if any(getattr(answer, "interrupted", False) for answer in answers):
                     raise KeyboardInterrupt

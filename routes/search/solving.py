@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from routes.search.stages import DONE, NEW, Search, advance, upper_bound
@@ -29,6 +29,10 @@ class Outcome(NamedTuple):
     paths: list[Path]
 
 
+def never() -> bool:
+    return False
+
+
 def ready_search() -> Search:
     """This thread's workspace, with the kernel loaded or compiled, so that no clock counts that."""
     if not hasattr(_reused, "search"):
@@ -39,14 +43,18 @@ def ready_search() -> Search:
     return _reused.search
 
 
-def solve(search: Search, time_limit: float | None = None) -> Outcome:
-    """Search the filled network. The time limit or Ctrl-C ends it with the best run so far."""
+def solve(
+    search: Search, time_limit: float | None = None, cancelled: Callable[[], bool] = never
+) -> Outcome:
+    """Search the filled network. The time limit, Ctrl-C or `cancelled` ends it with the best
+    run so far."""
     search.stage = NEW
     limit = math.inf if time_limit is None else time_limit
     started = time.perf_counter()
     try:
         while not advance(search, _SLICE) and time.perf_counter() - started < limit:
-            pass
+            if cancelled():
+                break
     except KeyboardInterrupt:
         if search.stage in (NEW, DONE):
             raise  # no result would show the interruption, so the caller must hear of it

@@ -31,6 +31,10 @@ class Faults:
         if len(self.warnings) < MAX_FAULTS:
             self.warnings.append(Fault(cause, _short(place), self.file, tuple(hexes)))
 
+    def warn_of(self, unusual: Iterable[Fault]) -> None:
+        for each in unusual:
+            self.warn(each.place, each.cause, each.hexes)
+
     @contextlib.contextmanager
     def at(self, place: Place, hexes: Collection[str] = ()) -> Iterator[None]:
         """Note an InputError raised in the block as a fault of this place, and go on."""

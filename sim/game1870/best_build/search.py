@@ -14,6 +14,7 @@ from sim.game1870.map.layout import Layout, printed_value
 from sim.game1870.moves import BRIDGE_LAY, LAY, PLACE_CATTLE, PLACE_PORT, STATION, Move
 from sim.game1870.rules import privates
 from sim.game1870.rules.operating import stations, track
+from sim.game1870.rules.operating.tiles import is_in_phase, placement_refusal
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import STATION_STEP, TRACK_STEP, State, operating
 
@@ -59,13 +60,13 @@ def play_build(board: Board, state: State, moves: Iterable[Move]) -> None:
 
 def revenue_ceiling(board: Board, layout: Layout, corporation: int) -> int:
     """No build earns more: each train at the map's richest stops, as this phase may tile them."""
-    phase = board.phases[layout.phase]
     values = []
     for hex_index, land in enumerate(board.hexes):
         fitting = [
             tile.value
             for number, tile in enumerate(board.tiles)
-            if tile.color <= phase.color and not track.placement_refusal(board, hex_index, number)
+            if is_in_phase(board, layout, number)
+            and not placement_refusal(board, hex_index, number)
         ]
         value = max([printed_value(board, layout, hex_index), *fitting])
         values += [value] * (1 + (land.kind == DOUBLE_TOWN))

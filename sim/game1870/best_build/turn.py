@@ -13,14 +13,14 @@ from sim.game1870.components import (
     PHASE_4,
     PRIVATE_COUNT,
     TRAIN_KINDS,
-    UNLIMITED,
 )
 from sim.game1870.files.position_file import Position
 from sim.game1870.map.layout import Layout, free_slots, has_station
 from sim.game1870.notation.names import hex_label
-from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.stations import place_station
-from sim.game1870.rules.operating.track import is_extra_lay, rotation_refusal
+from sim.game1870.rules.operating.tiles import crosses_river
+from sim.game1870.rules.operating.track import is_extra_lay
+from sim.game1870.rules.operating.train_supply import trains_left
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.state import (
     CLOSED,
@@ -81,7 +81,8 @@ def turn_on_position(position: Position, corporation: int) -> BuildingTurn:
     board, state = position.board, new_state(position.board)
     _give_turn(state, corporation)
     _take_layout(board, state, position.layout)
-    _stock_trains(state)
+    for kind in range(TRAIN_KINDS):
+        state.bank_trains[kind] = trains_left(board, state.layout, kind)
     layout, railway = state.layout, state.corporations[corporation]
     charter = board.charters[corporation]
     railway.floated = 1
@@ -133,16 +134,6 @@ def _place_home(board: Board, state: State) -> list[str]:
     return [f"{name} first places its home station in {hex_label(home)}."]
 
 
-def _stock_trains(state: State) -> None:
-    layout = state.layout
-    for kind in range(TRAIN_KINDS):
-        owned = sum(layout.trains[owner, kind] for owner in range(CORPORATION_COUNT))
-        if kind < layout.phase:
-            state.bank_trains[kind] = 0
-        elif state.bank_trains[kind] != UNLIMITED:
-            state.bank_trains[kind] = max(0, state.bank_trains[kind] - owned)
-
-
 def _deal_privates(position: Position, state: State) -> list[str]:
     board, corporation = position.board, operating(state)
     for private in range(PRIVATE_COUNT):
@@ -159,12 +150,8 @@ def _deal_privates(position: Position, state: State) -> list[str]:
         return []
     tiles, rotations = state.layout.tile, state.layout.rotation
     for hex_index in range(HEX_COUNT):
-        if tiles[hex_index] == NONE:
-            continue
-        if (
-            rotation_refusal(board, state, hex_index, tiles[hex_index], rotations[hex_index])
-            == why.RIVER
-        ):
+        tile = tiles[hex_index]
+        if tile != NONE and crosses_river(board, hex_index, tile, rotations[hex_index]):
             state.private_owner[BRIDGE] = CLOSED
             return [f"The Mississippi is open, since track crosses it at {hex_label(hex_index)}."]
     return ["No corporation lists MRBC in its privates, so no track may cross the Mississippi."]

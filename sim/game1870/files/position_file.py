@@ -26,9 +26,10 @@ from sim.game1870.components import (
 from sim.game1870.map.best_run import PricedRun, find_run
 from sim.game1870.map.editing import check_tile, put_station, put_trains
 from sim.game1870.map.layout import Layout, clear_layout, train_count
-from sim.game1870.map.plausibility import oddities
+from sim.game1870.map.plausibility import layout_warnings
 from sim.game1870.map.track_graph import track_graph
 from sim.game1870.notation import names
+from sim.game1870.notation.tiles import read_tile
 from sim.game1870.variants import MAX_MONEY, make_board
 from sim.title import find_title, make_setup
 
@@ -148,8 +149,7 @@ def read_position(document: Document) -> Position:
         connection_run = flag(top.get("connection_run", False))
     cash, privates = _read_holdings(reading.corporations, faults)
     if not faults.found:
-        for place, cause in oddities(board, layout):
-            faults.warn(place, cause)
+        faults.warn_of(layout_warnings(board, layout))
     faults.check()
     return Position(setup, board, layout, operating, connection_run, cash, privates)
 
@@ -296,7 +296,7 @@ def _read_tiles(value: object, board: Board, layout: Layout, faults: Faults) -> 
 def _lay(word: str, spelled: str) -> tuple[int, int, int]:
     """Remembered, since a batch repeats itself and no option changes a hex's or a tile's shape."""
     board, hex_index = _shared_board(), names.hex_number(word)
-    tile, rotation = names.tile_and_rotation(board, hex_index, spelled)
+    tile, rotation = read_tile(board, hex_index, spelled)
     check_tile(board, hex_index, tile, rotation)
     return hex_index, tile, rotation
 

@@ -9,11 +9,8 @@ from sim.errors import InputError
 from sim.files.fields import listed
 from sim.game1870.board import Board
 from sim.game1870.components import (
-    BROWN,
-    CITY,
     CORPORATIONS,
     EDGES,
-    GRAY,
     HEXES,
     KINDS,
     NONE,
@@ -23,46 +20,50 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.layout import Layout
 from sim.game1870.notation.names import hex_label, train_number
+from sim.game1870.notation.tiles import tiles_that_fit
+from sim.game1870.rules import reasons as why
+from sim.game1870.rules.operating.tiles import exits_off_the_map, placement_refusal
 
 MOST_TRAINS = 8  # of one corporation; twice what the rules allow
 
 
 def put_tile(board: Board, layout: Layout, hex_index: int, tile: int, rotation: int) -> None:
     check_tile(board, hex_index, tile, rotation)
+    if layout.stations[hex_index].bit_count() > board.tiles[tile].slots:
+        raise InputError(f"tile {TILES[tile]} has too few slots for the stations there")
     layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
 
 
 def check_tile(board: Board, hex_index: int, tile: int, rotation: int) -> None:
-    if cause := _misfit(board, hex_index, tile):
+    if reason := placement_refusal(board, hex_index, tile):
+        cause = _misfit(board, hex_index, tile, reason)
         raise InputError(f"tile {TILES[tile]} cannot lie on {hex_label(hex_index)}: {cause}")
-    shape, open_edges = board.tiles[tile], board.hexes[hex_index].open_edges
-    if stray := shape.exits[rotation] & ~open_edges:
+    if stray := exits_off_the_map(board, hex_index, tile, rotation):
         edges = " and ".join(name for edge, name in enumerate(EDGES) if stray >> edge & 1)
-        turns = [str(turn) for turn in range(shape.turns) if not shape.exits[turn] & ~open_edges]
+        turns = [
+            str(each.rotation) for each in tiles_that_fit(board, hex_index) if each.tile == tile
+        ]
         hint = f"try rotation {' or '.join(turns)}" if turns else "no rotation of it fits there"
         raise InputError(f"{TILES[tile]}/{rotation} runs off the map to the {edges}; {hint}")
 
 
-def _misfit(board: Board, hex_index: int, tile: int) -> str | None:
+def _misfit(board: Board, hex_index: int, tile: int, reason: int) -> str:
     land, shape = board.hexes[hex_index], board.tiles[tile]
-    if land.kind == OFFBOARD:
-        return "an off-board takes no tile"
-    if shape.kind != land.kind:
-        takes, has = (KINDS[kind].replace("_", " ") for kind in (land.kind, shape.kind))
-        fitting = [
-            name
-            for number, name in enumerate(TILES)
-            if board.tiles[number].kind == land.kind
-            and board.tiles[number].color <= shape.color
-            and not _misfit(board, hex_index, number)
-        ]
-        return f"it is a {has} tile, on a {takes} hex; try {', '.join(fitting[-8:])}"
-    if shape.color == GRAY and tile != land.gray_tile:
+    if reason == why.GRAY_CITY:
         homes = [n for n, other in enumerate(board.hexes) if other.gray_tile == tile]
         return f"it is for {hex_label(homes[0])} only"
-    if shape.color == BROWN and shape.kind == CITY and shape.p_label != land.p_city:
+    if reason == why.P_CITY:
         return "a P city takes 170" if land.p_city else "it is for P cities only; try 63"
-    return None
+    if land.kind == OFFBOARD:
+        return "an off-board takes no tile"
+    takes, has = (KINDS[kind].replace("_", " ") for kind in (land.kind, shape.kind))
+    fitting = [
+        name
+        for number, name in enumerate(TILES)
+        if board.tiles[number].color <= shape.color
+        and not placement_refusal(board, hex_index, number)
+    ]
+    return f"it is a {has} tile, on a {takes} hex; try {', '.join(fitting[-8:])}"
 
 
 def slot_count(board: Board, layout: Layout, hex_index: int) -> int:

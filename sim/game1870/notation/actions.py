@@ -25,9 +25,9 @@ from sim.game1870.notation.names import (
     hex_number,
     hex_numbers,
     private_number,
-    tile_and_rotation,
     train_number,
 )
+from sim.game1870.notation.tiles import read_lay
 from sim.game1870.rules.auction import lowest_bid
 from sim.game1870.rules.operating.trains import discarding, on_sale
 from sim.game1870.state import AUCTION_ROUND, State
@@ -182,9 +182,8 @@ class _Reader:
     def reissue(self, name: str) -> Move:
         return Move(move.REISSUE, corporation_number(name))
 
-    def lay(self, verb: str, name: str, way: str) -> Move:
-        hex_index = hex_number(name)
-        tile, rotation = tile_and_rotation(self.board, hex_index, way)
+    def lay(self, verb: str, lay: str) -> Move:
+        hex_index, tile, rotation = read_lay(self.board, lay, self.state.layout)
         kind = move.BRIDGE_LAY if verb == "bridge" else move.LAY
         return Move(kind, hex_index, turned_tile(tile, rotation))
 
@@ -241,7 +240,7 @@ _FORMS: list[tuple[str, Callable[..., Move | Typed]]] = [
     (r"sell (.+?)(?: (-?[0-9]{1,3})(%)?)?", _Reader.sell),
     (r"redeem (.+?)(?: from (.+))?", _Reader.redeem),
     (r"reissue (.+)", _Reader.reissue),
-    (r"(lay|upgrade|bridge) (.+?)(?: ?= ?| )(#?[0-9].*)", _Reader.lay),
+    (r"(lay|upgrade|bridge) (.+)", _Reader.lay),
     (r"port (.+?)(?: (open|closed))?", _Reader.port),
     (r"(station|token|cattle) (.+)", _Reader.on_hex),
     (rf"run {_DOLLARS}", _Reader.revenue),

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 
 from sim.errors import InputError, nearest, quoted, unknown
 from sim.files.fields import text, words
-from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATIONS,
     DATA,
@@ -60,12 +59,11 @@ _TRAINS = _spellings(
     TRAINS, {"diesel": "D"}, *({name + end: name for name in TRAINS} for end in ("T", "train"))
 )
 _PHASES = _spellings(PHASES, {"diesel": "D"}, {f"phase {name}": name for name in PHASES})
-_TILES = _spellings(TILES, {"171": "171K", "172": "172L"})
+_TILES = _spellings(TILES, {"170P": "170", "171": "171K", "172": "172L"})
 _OPTIONS = _spellings(OPTIONS, {"diesel": "diesels"})
 _RULE_SETS = _spellings(RULE_SETS)
 _COMPASS = ("southwest", "west", "northwest", "northeast", "east", "southeast")
-_EDGES = _spellings(EDGES, dict(zip(_COMPASS, EDGES, strict=True)))
-_FILLERS = ("to", "and", "from", "joins", "joining")
+EDGE_NAMES = _spellings(EDGES, dict(zip(_COMPASS, EDGES, strict=True)))
 
 
 def _find(word: object, spellings: Mapping[str, int]) -> int | None:
@@ -151,100 +149,23 @@ def hex_label(hex_index: int) -> str:
     )
 
 
+def some_of(names: Sequence[str], most: int = 6) -> str:
+    return ", ".join(names[:most]) + ", ..." * (len(names) > most)
+
+
 def hex_numbers(value: object) -> list[int]:
     """The hexes named in one text, such as "Kansas City, B9 - Springfield, MO"."""
     rest, hex_indexes = words(value), []
     while rest:
-        count, hex_index = _leading_hex(rest)
+        count, hex_index = leading_hex(rest)
         hex_indexes.append(hex_number(rest[0]) if hex_index == NONE else hex_index)
         del rest[:count]
     return hex_indexes
 
 
-def _leading_hex(rest: Sequence[str]) -> tuple[int, int]:
+def leading_hex(rest: Sequence[str]) -> tuple[int, int]:
     """How many of these words name a hex, and the hex."""
     for count in (3, 2, 1):
         if count <= len(rest) and (hex_index := _HEXES.get("".join(rest[:count]))) is not None:
             return count, hex_index
     return 1, NONE
-
-
-def tile_and_rotation(board: Board, hex_index: int, spelled: object) -> tuple[int, int]:
-    """From "15/4", or from the neighbors or edges that the tile joins: "57 B9 B13", "57 W-E".
-
-    A tile that can lie only one way needs neither. Whether it may lie there is not checked.
-    """
-    parts = re.fullmatch(r"#?(\w+?)(?:(?:\s*[/:@,\s]|-(?=[0-9]))\s*(.*))?", text(spelled), re.S)
-    if not parts:
-        raise InputError(f'expected a tile and its rotation, like "15/4", not {quoted(spelled)}')
-    tile, way = tile_number(parts[1]), parts[2] or ""
-    if turned := re.fullmatch(r"(?:r|rot|rotation)? ?([-+]?[0-9.]+)", way, re.IGNORECASE):
-        if not re.fullmatch("[0-5]", turned[1]):
-            raise InputError(f"a rotation is 0 to 5, not {quoted(turned[1])}")
-        return tile, int(turned[1])
-    return tile, _rotation_joining(board, hex_index, tile, *_named_edges(board, hex_index, way))
-
-
-def _named_edges(board: Board, hex_index: int, way: str) -> tuple[int, list[int]]:
-    """All the edges named, and those of each piece of track written as "W-NE"."""
-    neighbors = board.hexes[hex_index].neighbor.tolist()
-    named, pieces = 0, []
-    way = re.sub(r"(?i)(north|south)[- ](east|west)", r"\1\2", way)
-    for group in re.split(r";|(?i:,(?! *(?:il|mo)\b))", way):
-        rest, edges = [word for word in words(group) if word not in _FILLERS], 0
-        while rest:
-            count, other = _leading_hex(rest)
-            # Southwest and Southeast are places as well as directions.
-            if other != NONE and other in neighbors:
-                edges |= 1 << neighbors.index(other)
-            elif rest[0] in _EDGES:
-                count, edges = 1, edges | 1 << _EDGES[rest[0]]
-            else:
-                around = ", ".join(HEXES[n] for n in neighbors if n != NONE)
-                raise InputError(
-                    f"{quoted(' '.join(rest[:count]))} is no neighbor of {HEXES[hex_index]}; "
-                    f"name some of {around}, or of the edges {', '.join(EDGES)}"
-                )
-            del rest[:count]
-        named |= edges
-        if edges.bit_count() == 2:
-            pieces.append(edges)
-    return named, pieces
-
-
-def _rotation_joining(
-    board: Board, hex_index: int, tile: int, named: int, pieces: list[int]
-) -> int:
-    shape, open_edges = board.tiles[tile], board.hexes[hex_index].open_edges
-    turns = range(shape.turns)
-    on_map = [turn for turn in turns if not shape.exits[turn] & ~open_edges]
-    fitting = [turn for turn in turns if shape.exits[turn] & named == named]
-    fitting = [turn for turn in fitting if turn in on_map] or fitting
-    if len(fitting) > 1:
-        joined = [t for t in fitting if set(pieces) <= set(_pieces(tile, t))]
-        fitting = joined or fitting
-    if len(fitting) == 1:
-        return fitting[0]
-    ways = "; ".join(
-        _described(board, hex_index, tile, turn) for turn in fitting or on_map or turns
-    )
-    if fitting:
-        raise InputError(f"tile {TILES[tile]} can lie more than one way; choose from {ways}")
-    raise InputError(f"tile {TILES[tile]} cannot join those; it can lie as {ways}")
-
-
-def _pieces(tile: int, rotation: int) -> list[int]:
-    """The edges of each stop or piece of track."""
-    data = DATA["tiles"][TILES[tile]]
-    pieces = data.get("stops") or data["tracks"]
-    return [sum(1 << (edge + rotation) % 6 for edge in piece) for piece in pieces]
-
-
-def _described(board: Board, hex_index: int, tile: int, rotation: int) -> str:
-    neighbors = board.hexes[hex_index].neighbor.tolist()
-    sides = [EDGES[edge] if other == NONE else HEXES[other] for edge, other in enumerate(neighbors)]
-    pieces = [
-        "-".join(side for edge, side in enumerate(sides) if piece >> edge & 1)
-        for piece in _pieces(tile, rotation)
-    ]
-    return f"{TILES[tile]}/{rotation} ({', '.join(pieces)})"

@@ -1,6 +1,5 @@
 """Lines of opening play: the default ones, plan files, and their form for the simulator."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -27,11 +26,10 @@ from sim.game1870.components import (
 from sim.game1870.map.editing import check_tile
 from sim.game1870.notation.names import (
     corporation_number,
-    hex_number,
     private_number,
-    tile_and_rotation,
     train_number,
 )
+from sim.game1870.notation.tiles import read_lay
 from sim.game1870.rules.reasons import NOT_A_PAR, SENTENCES
 from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.rules.stock.market import par_cell
@@ -39,7 +37,6 @@ from sim.game1870.variants import MAX_MONEY, make_board
 
 _KEYS = ("name", "bids", "corporation", "par", "tiles", "trains")
 _SYNONYMS = {"privates": "bids", "lays": "tiles"}
-_LAY = re.compile(r"(.+?)(?: ?= ?| )(#?[0-9].*)")
 
 
 def default_plans(setup: Setup) -> list[Plan]:
@@ -99,10 +96,7 @@ def _read_plan(board: Board, entry: object, place: str, faults: Faults) -> Plan:
 
 
 def _read_lay(board: Board, value: object) -> list[Any]:
-    if not (parts := _LAY.fullmatch(text(value))):
-        raise InputError(f'expected a hex and its tile, like "B9=57/1", not {quoted(value)}')
-    hex_index = hex_number(parts[1])
-    tile, rotation = tile_and_rotation(board, hex_index, parts[2])
+    hex_index, tile, rotation = read_lay(board, value)
     check_tile(board, hex_index, tile, rotation)
     return [HEXES[hex_index], TILES[tile], rotation]
 

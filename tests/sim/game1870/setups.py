@@ -12,7 +12,7 @@ from sim.files.documents import Document
 from sim.game import Setup
 from sim.game1870.components import COLUMNS, CORPORATIONS, HEXES, PLAIN, TILES
 from sim.game1870.files import game_record
-from sim.game1870.rules.operating.track import placement_refusal
+from sim.game1870.rules.operating.tiles import placement_refusal
 from sim.game1870.rules.reasons import SENTENCES
 from sim.game1870.variants import make_board
 from sim.loading import new_game, replay

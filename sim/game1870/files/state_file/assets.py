@@ -5,24 +5,22 @@ from sim.game1870.board import Board
 from sim.game1870.components import (
     CATTLE,
     CORPORATIONS,
-    DIESEL,
     HEX_COUNT,
     NONE,
     PHASE_4,
     PHASE_5,
-    PHASES,
     PORT,
     PRIVATES,
     SLSF,
     SLSF_PRIVATE,
-    TRAINS,
     UNLIMITED,
 )
 from sim.game1870.files.state_file.draft import MOST_MONEY, Draft
 from sim.game1870.map.editing import put_station, slot_count
 from sim.game1870.map.layout import Layout, train_count
-from sim.game1870.map.plausibility import oddities
+from sim.game1870.map.plausibility import tile_warnings, train_warnings
 from sim.game1870.notation.names import hex_label, private_number, train_number
+from sim.game1870.rules.operating.train_supply import trains_left
 from sim.game1870.state import AUCTION_ROUND, CLOSED, CORPORATION_OWNER, UNSOLD, State
 
 KEYS = ("bank", "bank_broken", "bank_trains", "pool_trains", "bridge_used", "auction_prices")
@@ -33,18 +31,6 @@ def money_left(board: Board, state: State) -> int:
     """What the bank holds if no money has gone astray."""
     players = sum(player.cash for player in state.players)
     return board.bank - players - sum(railway.cash for railway in state.corporations)
-
-
-def trains_left(board: Board, state: State, kind: int) -> int:
-    """What the bank holds of a kind, if no train has gone astray. Only diesels jump the queue."""
-    phase, count = state.layout.phase, board.trains[kind].count
-    if kind < (PHASE_5 if phase == DIESEL else phase):
-        return 0
-    return count if count == UNLIMITED else count - _in_play(state, kind)
-
-
-def _in_play(state: State, kind: int) -> int:
-    return state.pool_trains[kind] + sum(owned[kind] for owned in state.layout.trains.tolist())
 
 
 def stations_of(layout: Layout, corporation: int) -> int:
@@ -177,24 +163,9 @@ def _read_trains(draft: Draft) -> None:
     with draft.faults.at("pool_trains"):
         for word in listed(draft.top.table.get("pool_trains", [])):
             state.pool_trains[train_number(word)] += 1
-    if board.trains[phase].count == 0:
-        draft.top.fault("phase", f"with diesels there is no phase {PHASES[phase]}")
-    places = [section.where("trains") for section in draft.corporations] + ["pool_trains"]
-    holdings = [*state.layout.trains.tolist(), state.pool_trains.tolist()]
-    for kind, (name, train) in enumerate(zip(TRAINS, board.trains, strict=True)):
-        cause = None
-        if train.count == 0:
-            cause = f"this game has no {name}-trains; see the option diesels"
-        elif kind > phase:
-            cause = f"a {name}-train starts phase {PHASES[kind]}, but this is {PHASES[phase]}"
-        elif NONE < train.rusts_in <= phase:
-            cause = f"{name}-trains have rusted by phase {PHASES[phase]}"
-        elif _in_play(state, kind) > train.count:
-            cause = f"{_in_play(state, kind)} {name}-trains are listed, but there are {train.count}"
-        for place, counts in zip(places, holdings, strict=True):
-            if cause and counts[kind]:
-                draft.faults.add(place, cause)
-        state.bank_trains[kind] = max(0, trains_left(board, state, kind))
+    draft.faults.warn_of(train_warnings(board, state.layout, state.pool_trains.tolist()))
+    for kind, in_pool in enumerate(state.pool_trains.tolist()):
+        state.bank_trains[kind] = trains_left(board, state.layout, kind, in_pool)
     for kind, place, value in draft.top.entries("bank_trains", train_number):
         with draft.faults.at(place):
             # Only the kind on sale can run short, since each later one starts a phase.
@@ -209,9 +180,7 @@ def _count_tiles(draft: Draft) -> None:
     for tile in draft.state.layout.tile.tolist():
         if tile != NONE:
             draft.state.supply[tile] -= 1
-    for place, cause in oddities(draft.board, draft.state.layout):
-        if place == "tiles":
-            draft.faults.warn(place, cause)
+    draft.faults.warn_of(tile_warnings(draft.board, draft.state.layout))
 
 
 def read_bank(draft: Draft) -> None:

@@ -15,6 +15,7 @@ from sim.game1870.files.state_file.pending import ACTIONS_TAKEN, CONNECTION_STEP
 from sim.game1870.game import Game1870
 from sim.game1870.notation.actions import offered_move, spell
 from sim.game1870.notation.display import by_price, privates_of, train_names
+from sim.game1870.rules.operating.train_supply import trains_left
 from sim.game1870.rules.stock.buying_and_selling import par_price
 from sim.game1870.rules.stock.market import par_cell
 from sim.game1870.state import (
@@ -120,7 +121,8 @@ def _bank(game: Game1870) -> dict[str, Any]:
     bank_trains = {
         name: state.bank_trains[kind]
         for kind, name in enumerate(TRAINS)
-        if state.bank_trains[kind] != assets.trains_left(board, state, kind)
+        if state.bank_trains[kind]
+        != trains_left(board, state.layout, kind, state.pool_trains[kind])
     }
     paid = {
         name: state.auction_prices[private]

@@ -2,9 +2,10 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import BRIDGE, BROWN, CITY, GRAY, NONE, PHASE_1, PLAIN, YELLOW
+from sim.game1870.components import BRIDGE, NONE, PHASE_1, PLAIN
 from sim.game1870.map.layout import Layout, has_station
 from sim.game1870.rules import reasons as why
+from sim.game1870.rules.operating import tiles
 from sim.game1870.rules.operating.reach import find_reach
 from sim.game1870.rules.privates import can_buy_private, is_river_corporation, operator_owns
 from sim.game1870.rules.scratch import Scratch
@@ -20,56 +21,25 @@ def survey(board: Board, state: State, scratch: Scratch) -> None:
 
 
 @rule
-def placement_refusal(board: Board, hex_index: int, tile: int) -> int:
-    """Whether the tile can ever lie on the hex."""
-    land, new = board.hexes[hex_index], board.tiles[tile]
-    if new.kind != land.kind:
-        return why.WRONG_HEX
-    if new.color == BROWN and new.kind == CITY and new.p_label != land.p_city:
-        return why.P_CITY
-    return why.GRAY_CITY if new.color == GRAY and land.gray_tile != tile else why.LEGAL
-
-
-@rule
 def tile_refusal(board: Board, state: State, hex_index: int, tile: int) -> int:
     """Whether the tile can go on the hex now, however it is turned."""
-    old, new = state.layout.tile[hex_index], board.tiles[tile]
-    if old == NONE and new.color != YELLOW:
-        return why.YELLOW_FIRST
-    if old != NONE and not board.tiles[old].upgrades >> tile & 1:
-        return why.NOT_AN_UPGRADE
-    if new.color > board.phases[state.layout.phase].color:
+    if reason := tiles.upgrade_refusal(board, state.layout, hex_index, tile):
+        return reason
+    if not tiles.is_in_phase(board, state.layout, tile):
         return why.TILE_PHASE
-    return placement_refusal(board, hex_index, tile) or (
-        0 if state.supply[tile] > 0 else why.NONE_LEFT
-    )
-
-
-@rule
-def _crosses_river(board: Board, hex_index: int, tile: int, rotation: int) -> bool:
-    new, bank = board.tiles[tile], board.hexes[hex_index].banks[0]
-    if new.kind != PLAIN:
-        return new.exits[rotation] & ~bank != 0
-    for edge in range(6):
-        if bank >> edge & 1 and new.links[rotation, edge] & ~bank:
-            return True
-    return False
+    if reason := tiles.placement_refusal(board, hex_index, tile):
+        return reason
+    return why.LEGAL if state.supply[tile] > 0 else why.NONE_LEFT
 
 
 @rule
 def rotation_refusal(board: Board, state: State, hex_index: int, tile: int, rotation: int) -> int:
-    layout, land, new = state.layout, board.hexes[hex_index], board.tiles[tile]
-    if new.exits[rotation] & ~land.open_edges:
+    if tiles.exits_off_the_map(board, hex_index, tile, rotation):
         return why.OFF_THE_MAP
-    if layout.tile[hex_index] != NONE:
-        old, turned = board.tiles[layout.tile[hex_index]], layout.rotation[hex_index]
-        if old.exits[turned] & ~new.exits[rotation]:
-            return why.KEEP_TRACK
-        for edge in range(6):
-            if old.links[turned, edge] & ~new.links[rotation, edge]:
-                return why.KEEP_TRACK
-    if land.banks[0] and is_player(state.private_owner[BRIDGE]):
-        if _crosses_river(board, hex_index, tile, rotation):
+    if not tiles.keeps_track(board, state.layout, hex_index, tile, rotation):
+        return why.KEEP_TRACK
+    if is_player(state.private_owner[BRIDGE]):
+        if tiles.crosses_river(board, hex_index, tile, rotation):
             return why.RIVER
     return why.LEGAL
 

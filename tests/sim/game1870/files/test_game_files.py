@@ -1,5 +1,6 @@
 """Our own files: records, saved states, and states typed from the table."""
 
+import random
 import tomllib
 import warnings
 from pathlib import Path
@@ -102,7 +103,7 @@ def test_all_faults_come_at_once_with_their_places():
         Ann={"ATSF": 6, "SP": 3, "cash": -5, "privates": ["SCC"]},
         Bo={"ATSF": 6, "SP": 3, "privates": ["SCC"]},
         ATSF={"price": 101},
-        SP={"trains": [5]},
+        SP={"trains": [7]},
         tiles={"B9": "9/1"},
     )
     assert {fault.partition(":")[0] for fault in faults_of(content)} == {
@@ -129,13 +130,9 @@ SALE = {"corporation": "ATSF", "shares": 2, "seller": "Ann"}
         ({"ATSF": {"cash": 9}, "Ann": {"ATSF": 5}}, "it has not floated"),
         ({"ATSF": {"closed": True}}, "players still hold 60%"),
         ({"ATSF": {"trains": [2] * 5}}, "trains: 5 trains, but the limit is 4"),
-        ({"ATSF": {"trains": [2]}, "phase": 3}, "2-trains have rusted"),
-        ({"ATSF": {"trains": ["D"]}, "phase": 8}, "no D-trains"),
         ({"ATSF": {"stations": "B9 D5 F5 M2 M6"}}, "5 stations, but it has only 4"),
         ({"ATSF": {"stations": "B9 B11"}}, "MKT: Kansas City (B11) is full"),
-        ({"pool_trains": [3] * 7}, "7 3-trains are listed, but there are 6"),
         ({"bank_trains": {"4": 0}}, "bank_trains.4: expected a whole number from 5 to 5"),
-        ({"options": ["diesels"], "phase": 7}, "with diesels there is no phase 7"),
         ({"settings": {"trains": {"2": {"count": 999}}}}, "must lie between 1 and 20"),
         ({"Bo": {"privates": ["SCC"]}, "phase": 4}, "SCC closed with the first 5-train"),
         ({"Bo": {"privates": ["SLSF"]}}, "SLSF closes when its par is set"),
@@ -156,6 +153,32 @@ SALE = {"corporation": "ATSF", "shares": 2, "seller": "Ann"}
 )
 def test_a_state_that_cannot_be_is_refused(parts, fault):
     assert fault in "\n".join(faults_of(table_content(**{"Ann": {"ATSF": 6}} | parts)))
+
+
+@pytest.mark.parametrize(
+    ("parts", "warning"),
+    [
+        ({"ATSF": {"trains": [2]}, "phase": 3}, "ATSF.trains: a 2-train has rusted"),
+        ({"ATSF": {"trains": [6]}, "phase": 3}, "ATSF.trains: a 6-train starts phase 5"),
+        ({"ATSF": {"trains": ["D"]}, "phase": 8}, "no D-trains"),
+        ({"pool_trains": [3] * 7}, "pool_trains: 7 3-trains, but this game has 6"),
+        ({"pool_trains": ["D", 12]}, "pool_trains: a 12-train starts phase 8"),
+        ({"options": ["diesels"], "phase": 7}, "with diesels there is no phase 7"),
+    ],
+)
+def test_a_train_that_a_position_may_hold_only_warns_in_a_state(parts, warning):
+    with pytest.warns(InputWarning, match=warning):
+        game, _ = replay(document(table_content(**{"Ann": {"ATSF": 6}} | parts)))
+    money, choose = money_of(game.state), random.Random(1).choice
+    for _ in range(200):
+        if actions := game.legal_actions():
+            game.apply(choose(actions))
+    assert min(game.state.bank_trains.tolist()) >= 0
+    assert money_of(game.state) == money
+
+
+def money_of(state):
+    return state.bank + sum(each.cash for each in (*state.players, *state.corporations))
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,14 @@ from sim.errors import InputError
 from sim.game import Setup
 from sim.game1870.components import CORPORATIONS, DATA, EDGES, HEXES, PRIVATES, TILES, TRAINS
 from sim.game1870.notation import names
+from sim.game1870.notation.tiles import read_tile
 from sim.game1870.variants import make_board
 
 BOARD = make_board(Setup("1870", 4, "printed"))
 
 
 def lay(hex_index, text):
-    tile, rotation = names.tile_and_rotation(BOARD, HEXES.index(hex_index), text)
+    tile, rotation = read_tile(BOARD, HEXES.index(hex_index), text)
     return f"{TILES[tile]}/{rotation}"
 
 
