@@ -1,4 +1,4 @@
-"""The blossom search of rules/reach.py against a walk along every line of track."""
+"""The blossom search of rules/operating/reach.py against a walk along every line of track."""
 
 import random
 
