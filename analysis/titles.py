@@ -40,6 +40,10 @@ class TitleAnalysis(ABC):
         """None if the title has no bare positions, only games."""
         return None
 
+    def threats(self, game: Game) -> dict[str, list[str]]:
+        """What the rules allow to happen to a player next: sentences under their headings."""
+        return {}
+
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None
     ) -> RunReview | None:

@@ -33,6 +33,11 @@ class Analysis1870(TitleAnalysis):
 
         return show_position(document, picture, save)
 
+    def threats(self, game: Game) -> dict[str, list[str]]:
+        from analysis.game1870.threats import threat_sentences
+
+        return threat_sentences(cast("Game1870", game))
+
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None
     ) -> RunReview:

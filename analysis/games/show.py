@@ -22,6 +22,7 @@ class StateAnswer:
     game: Game
     action: int  # the number of the last one played
     notes: Sequence[str] = ()
+    with_threats: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return {"action": self.action} | self.game.snapshot()
@@ -33,6 +34,11 @@ class StateAnswer:
         after = f", after action {self.action}" if self.action else ""
         yield line(f"{game.setup.title}: {game.round}{after}\n", "bold")
         yield from (grid(table) for table in game.tables() if table.rows)
+        if self.with_threats and (threats := title_analysis(game.setup.title).threats(game)):
+            yield line("Threats, with today's shares, trains and cash", "bold")
+            for heading, sentences in threats.items():
+                yield from (f"  {heading}:", *(f"    {sentence}" for sentence in sentences))
+            yield ""
         yield from self.notes
         yield line(game.prompt(), "bold")
 
@@ -58,4 +64,4 @@ def show_state(
         game.save(save)
     if picture:
         save_figure(title.draw_game(game), picture)
-    return StateAnswer(game, action)
+    return StateAnswer(game, action, with_threats=True)
