@@ -19,7 +19,25 @@ if TYPE_CHECKING:
     from analysis.output.answers import Answer
 
 Command = Callable[..., Any]
-PATH = click.Path(path_type=Path)
+
+
+class UserPath(click.Path):
+    def convert(self, value: Any, parameter: Any, context: Any) -> Any:
+        """A shell leaves the `~` in `--out=~/results` as it is."""
+        return super().convert(os.path.expanduser(value), parameter, context)
+
+
+class OutputPath(UserPath):
+    def convert(self, value: Any, parameter: Any, context: Any) -> Any:
+        """The file is to be written even if nobody reads what the command prints."""
+        from analysis.output.pipes import outlast_readers
+
+        outlast_readers()
+        return super().convert(value, parameter, context)
+
+
+PATH = UserPath(path_type=Path)
+OUTPUT = OutputPath(path_type=Path, readable=False)
 
 
 class Trunkline(click.Group):
@@ -77,6 +95,7 @@ def complete_game(_context: click.Context, _parameter: click.Parameter, begun: s
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+force_option = click.option("--force", is_flag=True, help="Write OUT even over a game's file.")
 file_argument = click.argument("file", type=PATH)
 moment_options = options(
     click.option("--at", metavar="N|ROUND", help='After action N, or as "OR 5.2" begins.'),
@@ -98,8 +117,10 @@ simulation_options = options(
     click.option("--option", "options", multiple=True, metavar="NAME", help="An optional rule."),
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a value."),
     click.option("--variant", type=PATH, metavar="FILE", help="A file of such changes."),
-    click.option("--out", type=PATH, metavar="DIR", help="Keep the rows here, and resume from it."),
-    click.option("--export", type=PATH, metavar="DIR", help="Write each game as a record."),
+    click.option(
+        "--out", type=OUTPUT, metavar="DIR", help="Keep the rows here, and resume from it."
+    ),
+    click.option("--export", type=OUTPUT, metavar="DIR", help="Write each game as a record."),
     click.option("--only", type=int, metavar="N", help="Replay just game N."),
     json_option,
 )
@@ -146,7 +167,8 @@ def main() -> None:
 @click.option("--fix", "fixed", multiple=True, metavar="TRAIN:STOP-STOP", help="Keep this route.")
 @click.option("--build", is_flag=True, help="Find the best tiles and station too.")
 @click.option("--time-limit", type=float, metavar="S", help="Then give the best found so far.")
-@click.option("--map", "picture", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
+@click.option("--map", "picture", type=OUTPUT, metavar="OUT", help="Draw it, as .png or .svg.")
+@force_option
 @json_option
 def run(as_json: bool, **question: Any) -> None:
     """Find the best run in a position, a game or a .jsonl batch.
@@ -182,8 +204,9 @@ def new(game: str, out: Path | None, players: str | None) -> None:
 @main.command()
 @file_argument
 @moment_options
-@click.option("--map", "picture", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
-@click.option("--save", type=PATH, metavar="OUT", help="Write the state, as .toml or .json.")
+@click.option("--map", "picture", type=OUTPUT, metavar="OUT", help="Draw it, as .png or .svg.")
+@click.option("--save", type=OUTPUT, metavar="OUT", help="Write the state, as .toml or .json.")
+@force_option
 @json_option
 def show(as_json: bool, **question: Any) -> None:
     """Show the state of a game.
@@ -199,8 +222,9 @@ def show(as_json: bool, **question: Any) -> None:
 
 @main.command()
 @file_argument
-@click.option("--csv", type=PATH, metavar="OUT", help="Write one row for each action.")
-@click.option("--plot", type=PATH, metavar="OUT", help="Draw it, as .png or .svg.")
+@click.option("--csv", type=OUTPUT, metavar="OUT", help="Write one row for each action.")
+@click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw it, as .png or .svg.")
+@force_option
 @json_option
 def history(as_json: bool, **question: Any) -> None:
     """Follow worth, cash, prices and revenues through a game.
@@ -217,7 +241,8 @@ def history(as_json: bool, **question: Any) -> None:
 @main.command()
 @file_argument
 @moment_options
-@click.option("--html", type=PATH, metavar="OUT", help="Write a page with the missed runs' maps.")
+@click.option("--html", type=OUTPUT, metavar="OUT", help="Write a page with the missed runs' maps.")
+@force_option
 @json_option
 def review(as_json: bool, **question: Any) -> None:
     """Set every run of an 1870 game against the best one.
@@ -309,9 +334,10 @@ def openings(as_json: bool, plans: Path | None, seat: int, **study: Any) -> None
 @main.command()
 @file_argument
 @moment_options
-@click.option("--timeline", type=PATH, metavar="OUT", help="Draw the chances through the game.")
+@click.option("--timeline", type=OUTPUT, metavar="OUT", help="Draw the chances through the game.")
+@force_option
 @simulation_options
-def odds(as_json: bool, file: Path, timeline: Path | None, **study: Any) -> None:
+def odds(as_json: bool, file: Path, timeline: Path | None, force: bool, **study: Any) -> None:
     """Give each player's chance to win, and spread of final worth.
 
     \b
@@ -320,7 +346,7 @@ def odds(as_json: bool, file: Path, timeline: Path | None, **study: Any) -> None
     """
     import analysis
 
-    say([analysis.estimate_odds(analysis.Study(file, **study), timeline)], as_json)
+    say([analysis.estimate_odds(analysis.Study(file, **study), timeline, force)], as_json)
 
 
 @main.command()

@@ -11,7 +11,7 @@ from analysis.output.plotting import own_settings
 from analysis.output.spreadsheets import write_csv
 from sim.errors import InputError
 from sim.files.documents import read_document
-from sim.files.writing import check_output
+from sim.files.outputs import check_output
 from sim.game import Table
 from sim.loading import open_recording, steps
 
@@ -132,13 +132,17 @@ def _spread(marks: list[tuple[int, str]], last: int) -> list[tuple[int, str]]:
 
 
 def game_history(
-    file: Path, csv: Path | None = None, plot: Path | None = None, each_action: bool = False
+    file: Path,
+    csv: Path | None = None,
+    plot: Path | None = None,
+    each_action: bool = False,
+    force: bool = False,
 ) -> Iterator[Answer]:
     """An answer for each action, as it is played, or one for the whole game."""
     if plot:
-        check_picture_path(plot)
+        check_picture_path(plot, force)
     if csv:
-        check_output(csv, file)
+        check_output(csv, file, force)
     document = read_document(file)
     recording = open_recording(document)
     if not recording.numbers:

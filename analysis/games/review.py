@@ -7,7 +7,8 @@ from analysis.output.answers import Answer
 from analysis.titles import title_analysis
 from sim.errors import InputError
 from sim.files.documents import read_document
-from sim.files.writing import check_output, write_file
+from sim.files.outputs import check_output
+from sim.files.writing import write_file
 from sim.loading import title_name
 
 
@@ -17,10 +18,11 @@ def review_game(
     before: int | None = None,
     html: Path | None = None,
     each_run: bool = False,
+    force: bool = False,
 ) -> Iterable[Answer]:
     """An answer for each run played up to that point, or one for them all."""
     if html:
-        check_output(html, file)
+        check_output(html, file, force)
     document = read_document(file)
     title = title_name(document)
     if not (review := title_analysis(title).review_runs(document, at, before)):

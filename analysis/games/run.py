@@ -45,7 +45,7 @@ def _check(question: RunQuestion) -> None:
     if question.picture:
         if is_batch(question.file):
             raise InputError("--map draws one position, so it cannot go with a batch")
-        check_picture_path(question.picture)
+        check_picture_path(question.picture, question.force)
 
 
 def _answers(question: RunQuestion, document: Document) -> Iterable[Answer]:

@@ -21,3 +21,4 @@ class RunQuestion:
     build: bool = False
     time_limit: float | None = None
     picture: Path | None = None
+    force: bool = False

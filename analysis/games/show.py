@@ -9,7 +9,7 @@ from analysis.output.answers import Answer
 from analysis.output.pictures import check_picture_path, save_figure
 from analysis.titles import title_analysis
 from sim.files.documents import read_document
-from sim.files.writing import check_output
+from sim.files.outputs import check_output
 from sim.game import Game
 from sim.loading import is_game, replay, title_name, unwrapped
 
@@ -49,11 +49,12 @@ def show_state(
     before: int | None = None,
     picture: Path | None = None,
     save: Path | None = None,
+    force: bool = False,
 ) -> Answer:
     if picture:
-        check_picture_path(picture)
+        check_picture_path(picture, force)
     if save:
-        check_output(save, file)
+        check_output(save, file, force, state=True)
     document = unwrapped(read_document(file))
     title = title_analysis(title_name(document))
     bare = not is_game(document) and at is None and before is None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.output.fonts import families_for
 from analysis.output.plotting import own_settings
 from sim.errors import InputError, InputWarning, printable
+from sim.files.outputs import check_output
 from sim.files.writing import write_file
 
 if TYPE_CHECKING:
@@ -26,18 +27,21 @@ _METADATA: dict[str, dict[str, Any]] = {
 }
 
 
-def check_picture_path(path: str | Path) -> str:
-    """The picture's format. Call it before long work, so that a bad name fails at once."""
+def check_picture_path(path: str | Path, force: bool = False) -> None:
+    """Call it before long work, so that a bad name fails at once."""
+    _format_of(path)
+    check_output(path, force=force)
+
+
+def _format_of(path: str | Path) -> str:
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in _METADATA:
         raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"{path}: cannot be written: its folder does not exist")
     return kind
 
 
 def save_figure(figure: "Figure", path: str | Path) -> None:
-    write_file(path, _rendered(figure, check_picture_path(path)))
+    write_file(path, _rendered(figure, _format_of(path)))
 
 
 def figure_svg(figure: "Figure") -> str:

@@ -40,10 +40,12 @@ MAX_POINTS = 40
 _POINT_SHARE = 5  # a point of the timeline gets one game for every so many of the main state
 
 
-def estimate_odds(study: Study, timeline: str | Path | None = None) -> Findings:
+def estimate_odds(
+    study: Study, timeline: str | Path | None = None, force: bool = False
+) -> Findings:
     """Let bots finish the game in `study.game` many times. `timeline` names a picture to draw."""
     if timeline:
-        check_picture_path(timeline)
+        check_picture_path(timeline, force)
     title, game = study.state()
     games = study.games_or(title, seconds=20, most=10_000)
     bots = study.seated_bots(title, game.setup.players)

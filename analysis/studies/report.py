@@ -21,7 +21,7 @@ from analysis.studies.openings.findings import openings_findings
 from analysis.studies.summary import summarise
 from sim.errors import InputError
 from sim.experiments.result_folder import ResultFolder
-from sim.files.writing import write_file
+from sim.files.writing import expanded, write_file
 
 _READERS: dict[str, Callable[[ResultFolder], Findings]] = {
     "simulate": summarise,
@@ -46,7 +46,7 @@ class Report:
 
 def write_report(folder: str | Path) -> Report:
     """Nothing is simulated, and the title's own code is not loaded."""
-    results = ResultFolder(Path(folder))
+    results = ResultFolder(expanded(folder))
     asked = results.manifest["games_asked"]
     if asked and not results.games:
         raise InputError(f"{folder}: holds no games yet; run its command again to play them")

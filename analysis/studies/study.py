@@ -15,6 +15,7 @@ from sim.experiments.batches import Scenario, program_version, state_text
 from sim.experiments.result_folder import holds_whole_run
 from sim.experiments.runner import MAX_GAMES, Progress, Runner
 from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
+from sim.files.writing import expanded
 from sim.game import Game, Setup
 from sim.loading import load_game
 from sim.randomness import MAX_SEED
@@ -47,6 +48,9 @@ class Study:
     progress: Progress | None = None  # told of the games played, in place of the bar
 
     def __post_init__(self) -> None:
+        for name in ("out", "export"):
+            if folder := getattr(self, name):
+                object.__setattr__(self, name, expanded(folder))
         for flag, value, low, high in (
             ("games", self.games, 1, MAX_GAMES),
             ("only", self.only, 1, MAX_GAMES),

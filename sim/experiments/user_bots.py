@@ -9,13 +9,13 @@ import threading
 import traceback
 import types
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sim.errors import IllegalAction, InputError
 from sim.experiments.trials import GameFailed, Trial
+from sim.files.writing import expanded
 from sim.game import Game
 
 MAX_BOT_BYTES = 1_000_000
@@ -35,7 +35,7 @@ def is_user_bot(name: str) -> bool:
 
 def read_bot(path: str) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with expanded(path).open("rb") as file:
             code = file.read(MAX_BOT_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error

@@ -14,7 +14,7 @@ from typing import Any
 from sim.errors import Fault, InputError, Place, quoted
 from sim.files.formatting import edited_toml, json_text, toml_text
 from sim.files.parsing import decode, encoding_of, is_json, parse, repaired
-from sim.files.writing import write_file
+from sim.files.writing import expanded, write_file
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 16_000_000
@@ -45,6 +45,13 @@ def read_document(path: str | Path) -> Document:
     return _document(str(path), _read_text(path), one_line=False)
 
 
+def read_start(path: str | Path) -> str:
+    """The start of any file as text, to tell what it is; nothing if it cannot be read as text."""
+    with contextlib.suppress(InputError), _opened(path) as file:
+        return decode(file.read(1 << 16))
+    return ""
+
+
 def is_batch(path: str | Path) -> bool:
     return str(path).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
 
@@ -71,7 +78,7 @@ def read_batch(path: str | Path) -> Iterator[tuple[int, Document | InputError]]:
 def count_lines(path: str | Path) -> int | None:
     """For a progress bar; None for a pipe, which can be read only once, or a damaged file."""
     with contextlib.suppress(InputError, OSError):
-        if Path(path).is_file():
+        if expanded(path).is_file():
             with _opened(path) as file:
                 return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
     return None
@@ -134,7 +141,7 @@ def _opened(path: str | Path) -> Iterator[Any]:
         with contextlib.ExitStack() as stack:
             file: Any = sys.stdin.buffer
             if str(path) != "-":
-                file = stack.enter_context(open(path, "rb"))
+                file = stack.enter_context(expanded(path).open("rb"))
             if hasattr(file, "peek") and file.peek(2).startswith(b"\x1f\x8b"):
                 file = stack.enter_context(gzip.open(file))
             yield file
