@@ -23,11 +23,13 @@ def survey(board: Board, state: State, scratch: Scratch) -> None:
 @rule
 def tile_refusal(board: Board, state: State, hex_index: int, tile: int) -> int:
     """Whether the tile can go on the hex now, however it is turned."""
-    if reason := tiles.upgrade_refusal(board, state.layout, hex_index, tile):
+    reason = tiles.upgrade_refusal(board, state.layout, hex_index, tile)
+    if reason:
         return reason
     if not tiles.is_in_phase(board, state.layout, tile):
         return why.TILE_PHASE
-    if reason := tiles.placement_refusal(board, hex_index, tile):
+    reason = tiles.placement_refusal(board, hex_index, tile)
+    if reason:
         return reason
     return why.LEGAL if state.supply[tile] > 0 else why.NONE_LEFT
 
