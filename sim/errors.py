@@ -34,9 +34,11 @@ class ActionNumber:
 
     number: int
     noun: str = "action"
+    words: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.noun} {self.number}"
+        words = "" if self.words is None else f" ({quoted(self.words)})"
+        return f"{self.noun} {self.number}{words}"
 
 
 Place = str | ActionNumber | Argument  # text is a key of the file, such as "tiles.B11"

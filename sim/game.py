@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from sim.errors import Fault
 from sim.files.documents import write_document
 
 
@@ -103,6 +104,7 @@ class Recording(ABC):
 
     game: Game
     numbers: Sequence[int]
+    warnings: Sequence[Fault] = ()  # what is unusual in the file, as far as it has been played
 
     @abstractmethod
     def play(self, index: int) -> str:

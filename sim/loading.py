@@ -1,13 +1,15 @@
 """Starting a game, and opening any file at any point of its play."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, nearest, quoted
+from sim.errors import Argument, Fault, InputError, nearest, quoted, warn
 from sim.files.documents import Document, checked_document, read_document
 from sim.files.fields import text, words
+from sim.files.players import check_names, numbered_players
 from sim.game import Game, Recording
 from sim.title import TITLES, Title, find_title, make_setup
 
@@ -23,7 +25,8 @@ def new_game(
     found = find_title(title)
     count = players if isinstance(players, int) else len(players)
     setup = make_setup(found, count, rules, options, settings)
-    names = [f"Player {n + 1}" for n in range(count)] if isinstance(players, int) else players
+    names = numbered_players(count) if isinstance(players, int) else players
+    warn(*(Fault(cause, "players") for cause in check_names(names)))
     return found.new_game(setup, names)
 
 
@@ -79,32 +82,55 @@ def load_game(path: str | Path, at: int | str | None = None, before: int | None 
 def replay(
     document: Document, at: int | str | None = None, before: int | None = None
 ) -> tuple[Game, int]:
-    """The game at that point, and the number of its last action played (0 for none).
+    """The game at that point and the number of its last action, with the file's warnings given."""
+    recording = open_recording(document)
+    with giving_warnings(recording):
+        number = play_to(document, recording, at, before)
+    return recording.game, number
+
+
+@contextlib.contextmanager
+def giving_warnings(recording: Recording) -> Iterator[None]:
+    """Give its warnings after the block: also after an illegal action, which they may explain."""
+    try:
+        yield
+    except InputError:
+        warn(*recording.warnings)
+        raise
+    warn(*recording.warnings)
+
+
+def play_to(
+    document: Document,
+    recording: Recording,
+    at: int | str | None = None,
+    before: int | None = None,
+) -> int:
+    """Play a fresh recording up to that point, and give its last action's number (0 for none).
 
     No later action is played, so an illegal one spoils nothing before it.
     """
     if at is not None and before is not None:
-        raise InputError("give --at or --before, not both")
-    recording = open_recording(document)
+        raise InputError(f"give {Argument('at')} or {Argument('before')}, not both")
     if at is not None and not re.fullmatch("[-+]?[0-9]{1,18}", text(at)):
-        return _replay_to_round(document, recording, text(at))
+        return _play_to_round(document, recording, text(at))
     last = stop = max(recording.numbers, default=0)
     if at is not None or before is not None:
-        flag, number = ("--at", int(text(at))) if before is None else ("--before", before)
+        name, number = ("at", int(text(at))) if before is None else ("before", before)
         stop = number if before is None else number - 1
         if stop < 0 or number > last:
             known = f"its actions run from 1 to {last}" if last else "it holds no actions"
-            raise InputError(document.fault(f"{flag} {number}", f"no such action; {known}"))
+            raise InputError(document.fault(Argument(name, number), f"no such action; {known}"))
     played = 0
     for index, number in enumerate(recording.numbers):
         if number > stop:
             break
         recording.play(index)
         played = number
-    return recording.game, played
+    return played
 
 
-def _replay_to_round(document: Document, recording: Recording, name: str) -> tuple[Game, int]:
+def _play_to_round(document: Document, recording: Recording, name: str) -> int:
     wanted, played = _round_key(name), 0
     rounds: dict[str, None] = {}
     remaining = steps(recording)
@@ -112,14 +138,14 @@ def _replay_to_round(document: Document, recording: Recording, name: str) -> tup
         if (current := recording.game.round) not in rounds:
             rounds[current] = None
             if wanted and (wanted == ["start"] or _round_key(current)[: len(wanted)] == wanted):
-                return recording.game, played
+                return played
         if not (step := next(remaining, None)):
             break
         played = step[0]
     if wanted == ["end"]:
-        return recording.game, played
+        return played
     cause = f"no such round; give an action's number, or one of {', '.join(rounds)}"
-    raise InputError(document.fault(f"--at {quoted(name)}", cause))
+    raise InputError(document.fault(Argument("at", quoted(name)), cause))
 
 
 def _round_key(name: str) -> list[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from sim.game1870.components import CORPORATIONS, TRAINS
-from sim.game1870.game import MEMORY, Game1870
+from sim.game1870.game import Game1870
+from sim.game1870.memory import MEMORY
 from sim.game1870.state import GAME_OVER
 from sim.game1870.threats import ForcedPurchase, forced_purchases, handovers, rustings
 

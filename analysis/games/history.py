@@ -13,7 +13,7 @@ from sim.errors import InputError
 from sim.files.documents import read_document
 from sim.files.outputs import check_output
 from sim.game import Table
-from sim.loading import open_recording, steps
+from sim.loading import giving_warnings, open_recording, steps
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +23,7 @@ _MOST_ROUND_LABELS = 48
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryLine:
     """An action, and the state after it."""
 
     action: int
@@ -42,7 +42,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class History:
-    entries: Sequence[Entry]
+    entries: Sequence[HistoryLine]
 
     @property
     def holders(self) -> dict[str, list[str]]:
@@ -54,7 +54,7 @@ class History:
         return {measure: list(values) for measure, values in found.items() if values}
 
     @property
-    def rounds(self) -> dict[str, Entry]:
+    def rounds(self) -> dict[str, HistoryLine]:
         """The last action of each round."""
         return {entry.played_in: entry for entry in self.entries}
 
@@ -148,13 +148,16 @@ def game_history(
     if not recording.numbers:
         raise InputError(f"{document.name}: holds no actions, so it has no history; try `show`")
     entries, played_in = [], recording.game.round
-    for number, words in steps(recording):
-        game = recording.game
-        snapshot = game.snapshot() if each_action else {}
-        entries.append(Entry(number, words, played_in, game.round, game.figures(), snapshot))
-        played_in = game.round
-        if each_action:
-            yield entries[-1]
+    with giving_warnings(recording):
+        for number, words in steps(recording):
+            game = recording.game
+            snapshot = game.snapshot() if each_action else {}
+            entries.append(
+                HistoryLine(number, words, played_in, game.round, game.figures(), snapshot)
+            )
+            played_in = game.round
+            if each_action:
+                yield entries[-1]
     history = History(entries)
     if csv:
         write_csv(csv, history.rows())

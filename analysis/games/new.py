@@ -3,11 +3,11 @@
 import os
 import re
 import tomllib
-from collections import Counter
 from pathlib import Path
 
-from sim.errors import InputError, printable, quoted
+from sim.errors import Argument, Fault, InputError, printable, quoted, warn
 from sim.files.documents import write_document
+from sim.files.players import check_names, look_alikes, numbered_players
 from sim.files.writing import write_file
 from sim.title import find_title, make_setup
 
@@ -18,6 +18,7 @@ def new_file(game: str, out: Path | None = None, players: str | None = None) -> 
     names = None if players is None else _names(players)
     if names is not None:
         make_setup(title, len(names))
+        warn(*(Fault(cause, Argument("players")) for cause in check_names(names)))
     text = title.template(names)
     if out is None or str(out) == "-":
         return text
@@ -33,9 +34,8 @@ def new_file(game: str, out: Path | None = None, players: str | None = None) -> 
 def _names(players: str) -> list[str]:
     """From "Ann,Bo,Cy", or from a number of players."""
     if re.fullmatch("[0-9]{1,2}", players.strip()):
-        return [f"Player {seat + 1}" for seat in range(int(players))]
+        return numbered_players(int(players))
     names = [" ".join(printable(name).split()) for name in players.split(",") if name.strip()]
-    for name, count in Counter(name.casefold() for name in names).items():
-        if count > 1:
-            raise InputError(f"--players: {quoted(name)} is given twice")
+    if twice := look_alikes(names):  # a stored game opens with these, but a new one can do better
+        raise InputError(Fault(f"{quoted(twice[0])} is given twice", Argument("players")))
     return names

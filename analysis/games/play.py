@@ -10,7 +10,7 @@ from analysis.output.answers import Answer
 from sim.errors import InputError
 from sim.files.documents import Document, read_document, rewrite_document
 from sim.game import Action, Game
-from sim.loading import open_recording, replay, steps, title_of
+from sim.loading import giving_warnings, open_recording, replay, steps, title_of
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -67,7 +67,8 @@ def play_actions(file: Path, actions: Sequence[str] = (), undo: bool = False) ->
         document = Document(document.name, _with_actions(document, actions))
     # Replayed before it is written, so that a file that would not load is never saved.
     recording = open_recording(document)
-    played = list(steps(recording))
+    with giving_warnings(recording):
+        played = list(steps(recording))
     notes += [f"Played {number}: {words}" for number, words in played[known:]]
     rewrite_document(file, document.content)
     return StateAnswer(recording.game, played[-1][0] if played else 0, notes)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sim.errors import InputError
 from sim.files.documents import read_document
 from sim.files.fields import Faults, listed, text, whole_number
+from sim.files.setup import dotted_settings
 from sim.loading import title_of
 from sim.title import Title, make_setup
 
@@ -52,15 +53,6 @@ def _settings(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in content.items():
         word = key.strip().casefold()
         if word in _WRAPPERS and isinstance(value, dict):
-            yield from _flattened("", value)
+            yield from dotted_settings(value)
         elif word not in _HEADING:
-            yield from _flattened("", {key: value})
-
-
-def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        name = prefix + key.strip()
-        if isinstance(value, dict):
-            yield from _flattened(f"{name}.", value)
-        else:
-            yield name, value
+            yield from dotted_settings({key: value})

@@ -83,10 +83,10 @@ class ChicagoExpress(Game):
         return display.tables(self.board, self.state, self.players)
 
     def to_content(self) -> dict[str, Any]:
-        return heading(self.setup) | self.snapshot()
+        return setup_content(self.setup) | self.snapshot()
 
 
-def heading(setup: Setup) -> dict[str, Any]:
+def setup_content(setup: Setup) -> dict[str, Any]:
     """How every file of this game begins."""
     content: dict[str, Any] = {"game": NAME, "format_version": FORMAT_VERSION}
     return content | ({"settings": dict(setup.settings)} if setup.settings else {})

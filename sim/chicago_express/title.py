@@ -5,12 +5,16 @@ from typing import Any
 
 from sim.chicago_express.bots.roster import BOTS, STYLES
 from sim.chicago_express.components import COMPANIES, DATA, MAX_PLAYERS, NAME, OPENING_SHARES
-from sim.chicago_express.files.game_record import Replay, name_faults, with_moves, without_last_move
+from sim.chicago_express.files.game_record import (
+    ChicagoExpressRecording,
+    trimmed,
+    with_moves,
+    without_last_move,
+)
 from sim.chicago_express.files.templates import template
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.simulation.plans import default_plans, read_plans
 from sim.chicago_express.variants import make_board, setting_faults, standard_settings
-from sim.errors import InputError
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
@@ -34,19 +38,13 @@ class ChicagoExpressTitle(Title):
         return setting_faults(setup)
 
     def template(self, players: Sequence[str] | None) -> str:
-        if faults := name_faults(players or ()):
-            raise InputError(*faults)
         return template(players)
 
     def new_game(self, setup: Setup, players: Sequence[str]) -> Game:
-        if faults := name_faults(players):
-            raise InputError(*faults)
-        if len(players) != setup.players:
-            raise InputError(f"{len(players)} names for {setup.players} players")
-        return ChicagoExpress(setup, [name.strip() for name in players])
+        return ChicagoExpress(setup, trimmed(players))
 
     def open(self, document: Document) -> Recording:
-        return Replay(document)
+        return ChicagoExpressRecording(document)
 
     def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
         return with_moves(document, actions)

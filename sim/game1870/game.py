@@ -1,7 +1,6 @@
 """A game of 1870 from Python: the checked way into the rules."""
 
 import copy
-import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
@@ -11,17 +10,18 @@ from sim.game import Action, Game, Setup, Table
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import NONE
+from sim.game1870.files.state_file.writing import state_content
 from sim.game1870.map.best_run import can_connect, find_run
 from sim.game1870.map.chosen_routes import PlayedRoute, check_run
 from sim.game1870.map.layout import Layout
 from sim.game1870.map.pricing import PricedRun
-from sim.game1870.moves import Move, Moves
+from sim.game1870.memory import MEMORY
+from sim.game1870.moves import Move
 from sim.game1870.notation import display
 from sim.game1870.notation.actions import has_free_price, read_words, spell, spell_run
 from sim.game1870.rules import engine, reasons
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.rounds import advance, new_state
-from sim.game1870.rules.scratch import Scratch
 from sim.game1870.rules.stock.shares import worth
 from sim.game1870.state import (
     CLOSING_CHECK,
@@ -41,14 +41,6 @@ from sim.game1870.variants import make_board
 _AFTER_BUILDING = (move.STATION, move.RUN, move.BUY_TRAIN, move.TRADE_IN)
 
 
-class _Memory(threading.local):
-    def __init__(self) -> None:
-        self.scratch, self.moves = Scratch(), Moves()
-
-
-MEMORY = _Memory()
-
-
 class PlayedRun(NamedTuple):
     action: int
     round: str
@@ -59,7 +51,7 @@ class PlayedRun(NamedTuple):
     run: PricedRun  # without routes, where only a revenue was typed
 
 
-class Logged(NamedTuple):
+class PlayedMove(NamedTuple):
     """A move as `Game1870.play` takes it."""
 
     move: Move
@@ -79,7 +71,7 @@ class Game1870(Game):
         self.board = board or make_board(setup)
         self.state = state or new_state(self.board)
         self.runs: list[PlayedRun] = []
-        self.log: list[Logged] = []
+        self.log: list[PlayedMove] = []
         self.action_number = 0  # of the action played last
         advance(self.board, self.state, MEMORY.scratch)
 
@@ -170,7 +162,7 @@ class Game1870(Game):
     ) -> str:
         """Check and play one move, and return its words. Connection checks are left to come."""
         self.check(chosen, excused)
-        words, entry = spell(chosen, self.players), Logged(chosen, routes)
+        words, entry = spell(chosen, self.players), PlayedMove(chosen, routes)
         if chosen.kind == move.RUN:
             run = self._run(chosen.price, routes)
             chosen = chosen._replace(price=run.revenue)
@@ -251,6 +243,4 @@ class Game1870(Game):
         return display.tables(self.board, self.state, self.players)
 
     def to_content(self) -> dict[str, Any]:
-        from sim.game1870.files.state_file.writing import state_content
-
         return state_content(self)

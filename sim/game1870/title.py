@@ -44,10 +44,10 @@ class Title1870(Title):
         return game_record.template(players)
 
     def new_game(self, setup: Setup, players: Sequence[str]) -> Game:
-        return game_record.new_game(setup, players)
+        return Game1870(setup, players)
 
     def open(self, document: Document) -> Recording:
-        return game_record.open_recording(document)
+        return game_record.Recording1870(document)
 
     def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
         return game_record.with_actions(document, actions)

@@ -20,10 +20,10 @@ from sim.game1870.best_build.search import Build, find_builds, play_build, reven
 from sim.game1870.best_build.turn import BuildingTurn, turn_in_game, turn_on_position
 from sim.game1870.components import CORPORATION_COUNT
 from sim.game1870.files.position_file import Position
-from sim.game1870.game import MEMORY
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.layout import Layout, train_count
 from sim.game1870.map.pricing import PricedRun
+from sim.game1870.memory import MEMORY
 
 if TYPE_CHECKING:
     from sim.game1870.game import Game1870

@@ -25,7 +25,7 @@ from sim.chicago_express.components import (
 )
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.moves import DEVELOP, offer_move, plain_move
-from sim.chicago_express.notation.actions import read_company, read_hex, read_seat, split_hexes
+from sim.chicago_express.notation.actions import read_company, read_hex, split_hexes
 from sim.chicago_express.notation.refusals import placement_refusal, refusal
 from sim.chicago_express.rules.auction import check_offer, minimum_bid, set_auction
 from sim.chicago_express.rules.development import check_development, develop
@@ -37,6 +37,7 @@ from sim.chicago_express.rules.turns import red_dials
 from sim.chicago_express.state import round_number, unsold
 from sim.errors import InputError, quoted
 from sim.files.fields import Faults, listed, text, whole_number
+from sim.files.players import find_seat
 
 STATE_KEYS = (
     *("round", "turn", "dials", "houses", "developed", "detroit", "wheeling", "pittsburgh"),
@@ -63,7 +64,7 @@ def read_state(
     reader.developments(top)
     with faults.at("turn"):
         if "turn" in top:
-            game.state.turn = read_seat(text(top["turn"]), game.players)
+            game.state.turn = find_seat(top["turn"], game.players)
         elif game.state.stage != OVER:
             faults.warn("turn", f"missing, so {game.players[0]} is taken to be next")
     if faults.found:
@@ -275,17 +276,17 @@ class _Reader:
                 raise InputError(refusal(board, state, self.players, offer_move(company), reason))
             set_auction(state, company)
             for name in listed(table.get("passed", [])):
-                auction.passed |= 1 << read_seat(text(name), self.players)
+                auction.passed |= 1 << find_seat(name, self.players)
             if ("bid" in table) != ("leader" in table):
                 raise InputError("give both `bid` and `leader`, or neither")
             if "leader" in table:
-                auction.leader = read_seat(text(table["leader"]), self.players)
+                auction.leader = find_seat(table["leader"], self.players)
                 cash = state.players[auction.leader].cash
                 auction.bid = whole_number(table["bid"], minimum_bid(board, state, company), cash)
                 if auction.passed >> auction.leader & 1:
                     raise InputError("the leader cannot have passed")
             if "bidder" in table:
-                auction.bidder = read_seat(text(table["bidder"]), self.players)
+                auction.bidder = find_seat(table["bidder"], self.players)
             if auction.bidder == auction.leader or auction.passed >> auction.bidder & 1:
                 raise InputError("`bidder` must name a player who neither leads nor has passed")
 

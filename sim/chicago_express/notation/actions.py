@@ -1,7 +1,6 @@
 """Moves as people type them, and as records spell them."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from sim.chicago_express.components import (
@@ -30,7 +29,8 @@ from sim.chicago_express.moves import (
     plain_move,
     value_of,
 )
-from sim.errors import IllegalAction, unknown
+from sim.errors import IllegalAction, InputError, unknown
+from sim.files.players import find_seat, folded, seat_words
 
 _VERBS = ("auction", "bid", "pass", "expand", "develop", "decline")
 _SYNONYMS = {"offer": "auction", "build": "expand", "skip": "decline"}
@@ -43,11 +43,6 @@ _FORMS = {
     "decline": "'decline auction', 'decline develop' or 'decline expand'",
 }
 _MAX_LENGTH = 200
-
-
-def folded(text: str) -> str:
-    """Text without the differences that nobody means: case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _bare(text: str) -> str:
@@ -87,11 +82,11 @@ def read_dial(word: str) -> int:
     return DIALS.index(name)
 
 
-def read_seat(name: str, players: Sequence[str]) -> int:
-    for seat, player in enumerate(players):
-        if folded(player) == folded(name):
-            return seat
-    raise IllegalAction(unknown("player", name, players))
+def _read_buyer(words: Sequence[str], players: Sequence[str]) -> int:
+    try:
+        return find_seat(" ".join(words), players)
+    except InputError as error:
+        raise IllegalAction(*error.details) from None
 
 
 def _read_price(word: str) -> int:
@@ -120,7 +115,9 @@ def read_move(text: str, players: Sequence[str]) -> int:
             return make_move(SALE, read_company(company), 0, NONE, NONE)
         case ["auction", company, price, *name] if name:
             sold, paid = read_company(company), _read_price(price)
-            return make_move(SALE, sold, paid, read_seat(" ".join(name), players), NONE)
+            return make_move(
+                SALE, sold, paid, _read_buyer(text.split()[-len(name) :], players), NONE
+            )
         case ["expand", company, *words] if hexes := split_hexes(" ".join(words)):
             if len(hexes) > MAX_BUILD:
                 raise IllegalAction(f"an expansion places at most {MAX_BUILD} locomotives")
@@ -139,7 +136,8 @@ def spell_move(move: int, players: Sequence[str]) -> str:
     kind, company, value = kind_of(move), COMPANIES[company_of(move)], value_of(move, 0)
     if kind == SALE:
         buyer = value_of(move, 1)
-        return f"auction {company} " + ("unsold" if buyer == NONE else f"{value} {players[buyer]}")
+        outcome = "unsold" if buyer == NONE else f"{value} {seat_words(buyer, players)}"
+        return f"auction {company} {outcome}"
     if kind == EXPAND:
         return " ".join(["expand", company, *(HEXES[hex_index] for hex_index in hexes_of(move))])
     if kind == OFFER:

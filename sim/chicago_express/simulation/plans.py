@@ -5,13 +5,14 @@ from typing import Any
 
 from sim.chicago_express.components import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
 from sim.chicago_express.moves import BID, DEVELOP, EXPAND, PASS, SALE, kind_of, make_move
-from sim.chicago_express.notation.actions import folded, read_company, read_move
+from sim.chicago_express.notation.actions import read_company, read_move
 from sim.chicago_express.variants import make_board
 from sim.errors import InputError, quoted
 from sim.experiments.plan_files import read_plan_file
 from sim.experiments.trials import Plan
 from sim.files.documents import Document
 from sim.files.fields import Faults, listed, text, whole_number
+from sim.files.players import folded
 from sim.game import Setup
 
 _KEYS = ("name", "bids", "moves")

@@ -11,7 +11,7 @@ from sim.chicago_express.bots.candidates import Candidates, find_candidates, sam
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
 from sim.chicago_express.components import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
-from sim.chicago_express.game import ChicagoExpress, heading
+from sim.chicago_express.game import ChicagoExpress, setup_content
 from sim.chicago_express.moves import MAX_VALUE, SALE, kind_of
 from sim.chicago_express.notation.actions import spell_move
 from sim.chicago_express.notation.refusals import refusal
@@ -77,7 +77,7 @@ class ExpressSimulator(CheckedSimulator):
         start = self.start
         moves = [spell_move(move, start.players) for move in self._loop.log.tolist()[:count]]
         if start.state == ChicagoExpress(start.setup, start.players).state:
-            return heading(start.setup) | {"players": list(start.players), "moves": moves}
+            return setup_content(start.setup) | {"players": list(start.players), "moves": moves}
         return start.to_content() | {"moves": moves}
 
     def built_in_candidates(self, bot: str) -> list[str]:

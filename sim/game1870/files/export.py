@@ -10,7 +10,7 @@ from sim.game1870 import moves as move
 from sim.game1870.components import TRAINS
 from sim.game1870.files.online.writing import OnlineWriter
 from sim.game1870.files.state_file.writing import setup_content, state_content
-from sim.game1870.game import Game1870, Logged
+from sim.game1870.game import Game1870, PlayedMove
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.chosen_routes import PlayedRoute
 from sim.game1870.map.pricing import in_running_order, price_route, traced_stretch
@@ -21,7 +21,7 @@ from sim.game1870.rules.engine import deciding_corporation
 _SLICE = 10_000  # of the search's work
 
 
-def record_content(start: Game1870, log: Sequence[Logged]) -> dict[str, Any]:
+def record_content(start: Game1870, log: Sequence[PlayedMove]) -> dict[str, Any]:
     """The record of these moves from this state. Raises InputError if one of them is illegal."""
     game = start.copy()
     from_the_beginning = start.state == Game1870(start.setup, start.players).state
@@ -46,7 +46,7 @@ def record_content(start: Game1870, log: Sequence[Logged]) -> dict[str, Any]:
 
 def _play_all(
     game: Game1870,
-    log: Sequence[Logged],
+    log: Sequence[PlayedMove],
     play: Callable[[Move, Sequence[PlayedRoute] | None], None],
 ) -> None:
     def make_checks() -> None:

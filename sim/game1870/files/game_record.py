@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
-from sim.errors import IllegalAction, InputError, quoted
+from sim.errors import ActionNumber, Argument, IllegalAction, InputError, quoted
 from sim.files.documents import Document
 from sim.files.fields import Faults, words
 from sim.files.formatting import toml_value
-from sim.game import Recording, Setup
+from sim.files.players import read_players
+from sim.game import Recording
+from sim.game1870.components import MAX_PLAYERS
 from sim.game1870.files import position_file
 from sim.game1870.files.export import record_content
 from sim.game1870.files.online.download import MAX_ACTIONS, is_download
 from sim.game1870.files.online.replay import OnlineRecording
-from sim.game1870.files.setup import check_names, read_players, read_setup
+from sim.game1870.files.setup import read_setup
 from sim.game1870.files.state_file.reading import STATE_KEYS, read_state
 from sim.game1870.game import Game1870
 
 __all__ = [
-    "new_game",
-    "open_recording",
+    "Recording1870",
     "record_content",
     "template",
     "with_actions",
@@ -37,19 +38,11 @@ _OTHER_KEYS = (
 def template(players: Sequence[str] | None) -> str:
     if players is None:
         return position_file.template()
-    check_names(players)
     text = resources.files(__package__).joinpath("game.toml").read_text(encoding="utf-8")
     return text.replace("PLAYERS", toml_value(list(players)))
 
 
-def new_game(setup: Setup, players: Sequence[str]) -> Game1870:
-    check_names(players)
-    if len(players) != setup.players:
-        raise InputError(f"{len(players)} names for {setup.players} players")
-    return Game1870(setup, players)
-
-
-class TypedRecording(Recording):
+class Recording1870(Recording):
     """The actions in words are numbered on from those of the download, if there is one."""
 
     game: Game1870
@@ -62,7 +55,8 @@ class TypedRecording(Recording):
         with faults.at(self.key):
             self.typed = _typed(document.content.get(self.key))
         self.game = self.download.game if self.download else _first_state(document, faults)
-        faults.check()
+        faults.refuse()
+        self.warnings = self.download.warnings if self.download else faults.warnings
         downloaded = self.download.numbers if self.download else []
         first = self.download.download.last_id + 1 if self.download else 1
         self.downloaded = len(downloaded)
@@ -81,7 +75,7 @@ class TypedRecording(Recording):
                 raise IllegalAction(f'expected words such as "pass", not {quoted(action)}')
             return self.game.apply(action)
         except IllegalAction as error:
-            raise IllegalAction(self.document.fault(f"action {number}", str(error))) from None
+            raise IllegalAction(self.document.fault(ActionNumber(number), str(error))) from None
 
     def content_with(self, typed: Sequence[str]) -> dict[str, Any]:
         content = self.document.content | {self.key: list(typed)}
@@ -113,9 +107,7 @@ def _typed(value: object) -> list[Any]:
 
 
 def _first_state(document: Document, faults: Faults) -> Game1870:
-    players: dict[str, Any] = {}
-    with faults.at("players"):
-        players = read_players(document.get("players"))
+    players = read_players(document.get("players"), "1870", MAX_PLAYERS, faults)
     setup = read_setup(document, len(players) or 4, faults)
     if not players:
         raise InputError(*faults.found)
@@ -126,12 +118,8 @@ def _first_state(document: Document, faults: Faults) -> Game1870:
     return Game1870(setup, list(players))
 
 
-def open_recording(document: Document) -> TypedRecording:
-    return TypedRecording(document)
-
-
 def with_actions(document: Document, actions: Sequence[str]) -> dict[str, Any]:
-    recording = TypedRecording(document)
+    recording = Recording1870(document)
     for index in range(len(recording.numbers)):
         recording.play(index)
     numbered = enumerate(actions, recording.next_number)
@@ -140,10 +128,11 @@ def with_actions(document: Document, actions: Sequence[str]) -> dict[str, Any]:
 
 
 def without_last_action(document: Document) -> dict[str, Any]:
-    recording = TypedRecording(document)
+    recording = Recording1870(document)
     if recording.typed:
         return recording.content_with(recording.typed[:-1])
     cause = "there is no action to take back"
     if recording.download:
-        cause = "a download's own actions stay; to go back, use `show --before N --save FILE`"
+        way = f"{Argument('before', 'N')} and {Argument('save', 'FILE')}"
+        cause = f"a download's own actions stay; to go back, use `show` with {way}"
     raise InputError(document.fault("actions", cause))

@@ -23,7 +23,7 @@ from sim.game1870.bots.simple import fill_odds
 from sim.game1870.bots.standard.distances import fill_atlas
 from sim.game1870.components import PRIVATE_COUNT
 from sim.game1870.files import game_record
-from sim.game1870.game import Game1870, Logged
+from sim.game1870.game import Game1870, PlayedMove
 from sim.game1870.moves import Move
 from sim.game1870.notation.actions import spell
 from sim.game1870.rules.auction import award
@@ -68,7 +68,7 @@ class Simulator1870(CheckedSimulator):
         super().__init__(setup, seed, start, BOTS)
         self.start = Game1870(setup, self.players, start.settled().state.copy() if start else None)
         self.styles: dict[str, Weights] = {}
-        self._first_moves: dict[str, list[Logged]] = {}
+        self._first_moves: dict[str, list[PlayedMove]] = {}
 
     def add_style(self, name: str, weights: Mapping[str, float]) -> None:
         """A bot that reasons as `standard` does, with these weights."""
@@ -94,7 +94,7 @@ class Simulator1870(CheckedSimulator):
         with _borrowed_loop(self.start.board) as loop:
             given = self._play(loop, trial)
             rows = loop.raw["log"][: loop.logged].tolist()
-        log = [given.get(index, Logged(Move(*row))) for index, row in enumerate(rows)]
+        log = [given.get(index, PlayedMove(Move(*row))) for index, row in enumerate(rows)]
         return game_record.record_content(self._dealt(trial.deal), log)
 
     def built_in_candidates(self, bot: str) -> list[str]:
@@ -110,12 +110,12 @@ class Simulator1870(CheckedSimulator):
         play_on(self.start.board, loop)
         return _chosen(loop.memory)
 
-    def _play(self, loop: Loop, trial: Trial) -> dict[int, Logged]:
+    def _play(self, loop: Loop, trial: Trial) -> dict[int, PlayedMove]:
         """Play one game. Returns the moves that Python chose, by their place in the log."""
         start, memory = self.start, loop.memory
         self._fill(loop, trial)
         waiting = list(self._first_action(trial.first_action)) if trial.first_action else []
-        given: dict[int, Logged] = {}
+        given: dict[int, PlayedMove] = {}
         users = UserBots(trial, functools.partial(stream_key, memory.key))
         searches: dict[int, SearchBot] = {}
         while True:
@@ -140,19 +140,19 @@ class Simulator1870(CheckedSimulator):
             if not waiting:
                 waiting = self._ask(loop, users, searches)
 
-    def _ask(self, loop: Loop, users: UserBots, searches: dict[int, SearchBot]) -> list[Logged]:
+    def _ask(self, loop: Loop, users: UserBots, searches: dict[int, SearchBot]) -> list[PlayedMove]:
         """The choice of a seat that plays in Python. `standard`'s is in the loop's memory."""
         start, state, seat = self.start, loop.result.state, loop.memory.seat
         bot: UserBots | SearchBot = users
         if users.trial.bots[seat] == "search":
             bot = searches.setdefault(seat, SearchBot(users.seat_key(seat), Simulator1870))
             if not bot.takes_up(start.board, state, _chosen(loop.memory)):
-                return [Logged(_chosen(loop.memory))]
+                return [PlayedMove(_chosen(loop.memory))]
         game = Game1870(start.setup, start.players, state.copy(), start.board)
         bot.act(game)
         return _priced(game)
 
-    def _first_action(self, action: str) -> list[Logged]:
+    def _first_action(self, action: str) -> list[PlayedMove]:
         if action not in self._first_moves:
             game = self.start.copy()
             game.apply(action)
@@ -214,12 +214,12 @@ def _chosen(memory: BotMemory) -> Move:
     return Move(choice.kind, choice.what, choice.which, choice.price)
 
 
-def _priced(game: Game1870) -> list[Logged]:
+def _priced(game: Game1870) -> list[PlayedMove]:
     """The moves of a game's one action: without checks, and a run with its revenue."""
     return [
-        Logged(chosen._replace(price=game.runs[-1].run.revenue), routes)
+        PlayedMove(chosen._replace(price=game.runs[-1].run.revenue), routes)
         if chosen.kind == move.RUN
-        else Logged(chosen)
+        else PlayedMove(chosen)
         for chosen, routes in game.log
         if chosen.kind != move.CHECK
     ]

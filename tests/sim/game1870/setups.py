@@ -150,7 +150,7 @@ def legal(game):
 
 
 def recording(content):
-    return game_record.open_recording(document(content))
+    return game_record.Recording1870(document(content))
 
 
 SLSF_LINE = "E12 F13 F15 G16 H17 I18 J19 K18 L19 M20 M22"  # four stops, home to destination

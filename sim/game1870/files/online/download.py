@@ -4,7 +4,7 @@ import contextlib
 import datetime
 from typing import Any, NamedTuple
 
-from sim.errors import InputError, quoted
+from sim.errors import ActionNumber, InputError, quoted
 from sim.files.documents import Document
 from sim.files.fields import whole_number
 from sim.game import Setup
@@ -114,7 +114,7 @@ def _standing(document: Document) -> tuple[list[OnlineAction], int]:
             undone.append(_take_back(document, standing, action))
         elif action["type"] == "redo":
             if not undone:
-                raise InputError(document.fault(f"action {number}", "there is nothing to redo"))
+                raise InputError(document.fault(ActionNumber(number), "there is nothing to redo"))
             standing += undone.pop()
         else:
             standing.append(action)
@@ -127,7 +127,7 @@ def _take_back(
 ) -> list[OnlineAction]:
     after = number_or_none(undo.get("action_id"))
     if after is None and undo.get("action_id") is not None:
-        raise InputError(document.fault(f"action {undo['id']}", "action_id is no whole number"))
+        raise InputError(document.fault(ActionNumber(undo["id"]), "action_id is no whole number"))
     kept = max(0, len(standing) - 1) if after is None else len(standing)
     while after is not None and kept and standing[kept - 1]["id"] > after:
         kept -= 1

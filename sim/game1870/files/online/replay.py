@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.errors import IllegalAction, quoted, unknown, warn
+from sim.errors import ActionNumber, Fault, IllegalAction, quoted, unknown
 from sim.files.documents import Document
 from sim.game import Recording
 from sim.game1870 import moves as move
@@ -10,7 +10,8 @@ from sim.game1870.components import CORPORATIONS, TILES
 from sim.game1870.files.online.download import OnlineAction, entity_key, read_download
 from sim.game1870.files.online.ids import PRESIDENTS, OnlineIds
 from sim.game1870.files.online.translating import translate
-from sim.game1870.game import MEMORY, Game1870
+from sim.game1870.game import Game1870
+from sim.game1870.memory import MEMORY
 from sim.game1870.moves import Move
 from sim.game1870.rules import engine, reasons
 from sim.game1870.state import (
@@ -31,20 +32,21 @@ _ENTITY_TYPES = ("player", "corporation", "company")
 
 class OnlineRecording(Recording):
     game: Game1870
+    warnings: list[Fault]
 
     def __init__(self, document: Document) -> None:
         self.document, self.download = document, read_download(document)
         self.game = Game1870(self.download.setup, self.download.players)
         self.numbers = [action["id"] for action in self.download.actions]
         self.ids = OnlineIds(self.game.board)
-        self._warned: set[str] = set()
+        self.warnings = []
 
     def play(self, index: int) -> str:
         self.game.action_number = number = self.numbers[index]
         try:
             said = [self._play(action, index) for action in _parts(self.download.actions[index])]
         except IllegalAction as error:
-            raise IllegalAction(self.document.fault(f"action {number}", str(error))) from None
+            raise IllegalAction(self.document.fault(ActionNumber(number), str(error))) from None
         return "; ".join(filter(None, said)) or self.download.actions[index]["type"].replace(
             "_", " "
         )
@@ -119,7 +121,7 @@ class OnlineRecording(Recording):
             return 0
         if lent := max(0, 1 - supply[tile]):
             supply[tile] += lent
-            self._warn(f"more copies of tile {TILES[tile]} are laid than today's supply holds")
+            self._warn_old(f"more copies of tile {TILES[tile]} are laid than today's supply holds")
         return lent
 
     def _allow_for_age(self, chosen: Move, index: int) -> None:
@@ -128,11 +130,11 @@ class OnlineRecording(Recording):
             board = self.game.board
             if engine.refusal(board, state, MEMORY.scratch, *chosen) == reasons.NOT_CONNECTED:
                 board.rules.connection_ignores_length = 1
-                self._warn("a connection is announced that no train is long enough to run")
+                self._warn_old("a connection is announced that no train is long enough to run")
         elif chosen == Move(move.DIVIDEND, move.PAYOUT):
             if current_step(state) == CONNECTION_DIVIDEND_STEP and self._keeps_order(chosen, index):
                 self.game.board.rules.connection_keeps_order = 1
-                self._warn("the operating order is kept after a connection run moved a price")
+                self._warn_old("the operating order is kept after a connection run moved a price")
 
     def _keeps_order(self, payout: Move, index: int) -> bool:
         """Whether the record goes on in the order that today's rules would change here."""
@@ -150,12 +152,10 @@ class OnlineRecording(Recording):
                         return bool(part["entity"] == CORPORATIONS[old])
         return bool(self.download.is_old)
 
-    def _warn(self, oddity: str) -> None:
-        if oddity not in self._warned:
-            self._warned.add(oddity)
-            cause = f"{oddity}, as in games from before October 2023; following the record"
-            place = f"action {self.game.action_number}"
-            warn(self.document.fault(place, cause))
+    def _warn_old(self, difference: str) -> None:
+        cause = f"{difference}, as in games from before October 2023; following the record"
+        if all(warning.cause != cause for warning in self.warnings):
+            self.warnings.append(self.document.fault(ActionNumber(self.game.action_number), cause))
 
 
 def _parts(action: OnlineAction) -> Iterator[OnlineAction]:

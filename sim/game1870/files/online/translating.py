@@ -22,7 +22,7 @@ _MAX_PRICE = 10**9
 
 class Translated(NamedTuple):
     move: Move
-    ids: Sequence[int] = ()  # for the ledger
+    ids: Sequence[int] = ()  # as `OnlineIds.record` takes them
     routes: list[PlayedRoute] | None = None
 
 

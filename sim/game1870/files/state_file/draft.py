@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sim.errors import InputError, quoted, unknown
-from sim.files.fields import Faults, flag, listed, text, whole_number, words
+from sim.files.fields import Faults, flag, listed, whole_number, words
+from sim.files.players import find_seat
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS
 from sim.game1870.notation.names import corporation_number
@@ -107,12 +108,7 @@ class Draft:
         self.listed = list(corporations)  # in the file's order
 
     def seat(self, word: object) -> int:
-        if word in self.names:
-            return self.names.index(str(word))
-        folded = [text(name).casefold() for name in self.names]
-        if text(word).casefold() not in folded:
-            raise InputError(unknown("player", word, self.names))
-        return folded.index(text(word).casefold())
+        return find_seat(word, self.names)
 
 
 def choice(what: str, names: Sequence[str]) -> Callable[[object], int]:

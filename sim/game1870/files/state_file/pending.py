@@ -5,8 +5,8 @@ from sim.files.fields import listed
 from sim.game1870 import state as states
 from sim.game1870.components import CORPORATIONS, NONE
 from sim.game1870.files.state_file.draft import Draft, Section, choice
-from sim.game1870.game import MEMORY
 from sim.game1870.map.best_run import can_connect
+from sim.game1870.memory import MEMORY
 from sim.game1870.notation.actions import read_words
 from sim.game1870.notation.names import corporation_number
 from sim.game1870.rules import engine, reasons

@@ -51,5 +51,5 @@ def read_state(
     assets.read_bank(draft)
     turns.read_turn(draft)
     pending.read_pending(draft)
-    faults.check()
+    faults.refuse()
     return Game1870(setup, draft.names, state, board)

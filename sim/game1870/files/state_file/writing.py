@@ -1,20 +1,20 @@
 """A game's state as the content of a file, less all that the reader would take for granted."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from sim.files.documents import FORMAT_VERSION
 from sim.game import Setup
 from sim.game1870 import state as states
+from sim.game1870.board import Board
 from sim.game1870.components import COLUMNS, CORPORATIONS, PHASE_4, PRIVATES, TRAINS
 from sim.game1870.files.position_file import layout_content
 from sim.game1870.files.state_file import assets, turns
 from sim.game1870.files.state_file.holdings import over_60_in_zone
 from sim.game1870.files.state_file.market import cells_of
 from sim.game1870.files.state_file.pending import ACTIONS_TAKEN, CONNECTION_STEPS
-from sim.game1870.game import Game1870
 from sim.game1870.notation.actions import offered_move, spell
-from sim.game1870.notation.display import by_price, privates_of, train_names
+from sim.game1870.notation.display import by_price, privates_of, round_name, train_names
 from sim.game1870.rules.operating.train_supply import trains_left
 from sim.game1870.rules.stock.buying_and_selling import par_price
 from sim.game1870.rules.stock.market import par_cell
@@ -27,12 +27,21 @@ from sim.game1870.state import (
 )
 
 
+class SavedGame(Protocol):
+    """The parts of a game that its file holds."""
+
+    setup: Setup
+    players: Sequence[str]
+    board: Board
+    state: states.State
+
+
 def setup_content(setup: Setup) -> dict[str, Any]:
     content = {"format_version": FORMAT_VERSION, "game": setup.title, "rules": setup.rules}
     return content | _filled({"options": list(setup.options), "settings": dict(setup.settings)})
 
 
-def state_content(game: Game1870) -> dict[str, Any]:
+def state_content(game: SavedGame) -> dict[str, Any]:
     layout = layout_content(game.board, game.state.layout)
     on_map, tiles = layout.pop("corporations"), layout.pop("tiles")
     corporations = {
@@ -44,7 +53,7 @@ def state_content(game: Game1870) -> dict[str, Any]:
             corporations[name] = {"closed": True}
     return {
         **setup_content(game.setup),
-        "round": game.round,
+        "round": round_name(game.state),
         "phase": layout.pop("phase"),
         **_turn(game),
         **_bank(game),
@@ -67,7 +76,7 @@ def _named(bits: int, names: Sequence[str] = CORPORATIONS) -> list[str]:
     return [name for number, name in enumerate(names) if bits >> number & 1]
 
 
-def _player(game: Game1870, seat: int) -> dict[str, Any]:
+def _player(game: SavedGame, seat: int) -> dict[str, Any]:
     board, state, player = game.board, game.state, game.state.players[seat]
     holdings = {
         "shares": _filled(dict(zip(CORPORATIONS, player.shares.tolist(), strict=True))),
@@ -84,7 +93,7 @@ def _player(game: Game1870, seat: int) -> dict[str, Any]:
     return table | _unusual(bought_over_60=over_60)
 
 
-def _corporation(game: Game1870, number: int, on_map: Mapping[str, Any]) -> dict[str, Any]:
+def _corporation(game: SavedGame, number: int, on_map: Mapping[str, Any]) -> dict[str, Any]:
     board, state, railway = game.board, game.state, game.state.corporations[number]
     price, held = board.price[railway.cell], [player.shares[number] for player in state.players]
     table: dict[str, Any] = {"price": price}
@@ -116,7 +125,7 @@ def _corporation(game: Game1870, number: int, on_map: Mapping[str, Any]) -> dict
     return table
 
 
-def _bank(game: Game1870) -> dict[str, Any]:
+def _bank(game: SavedGame) -> dict[str, Any]:
     board, state = game.board, game.state
     bank_trains = {
         name: state.bank_trains[kind]
@@ -140,7 +149,7 @@ def _bank(game: Game1870) -> dict[str, Any]:
     )
 
 
-def _turn(game: Game1870) -> dict[str, Any]:
+def _turn(game: SavedGame) -> dict[str, Any]:
     board, state, turn = game.board, game.state, game.state.turn
     content: dict[str, Any] = {"priority": game.players[state.priority]}
     content |= _unusual(
@@ -169,7 +178,7 @@ def _turn(game: Game1870) -> dict[str, Any]:
     return content | _filled({"this_turn": _this_turn(game), "connection": _connection(game)})
 
 
-def _this_turn(game: Game1870) -> dict[str, Any]:
+def _this_turn(game: SavedGame) -> dict[str, Any]:
     state, turn, names = game.state, game.state.turn, game.players
     sales = [
         {"corporation": CORPORATIONS[sale.corporation], "shares": sale.shares}
@@ -190,7 +199,7 @@ def _this_turn(game: Game1870) -> dict[str, Any]:
     )
 
 
-def _connection(game: Game1870) -> dict[str, Any]:
+def _connection(game: SavedGame) -> dict[str, Any]:
     state = game.state
     if not (waiting := state.connecting.tolist()[: state.connecting_count]):
         return {}

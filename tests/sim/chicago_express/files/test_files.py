@@ -135,8 +135,8 @@ def test_all_faults_of_a_state_are_reported_at_once():
     ("content", "cause"),
     [
         (record() | {"players": ["Ann"]}, "takes 2 to 6 players, not 1"),
-        (record() | {"players": ["Ann", " ann"]}, "two players are called"),
-        (record() | {"players": ["Ann", "\x1b[2J"]}, "printable"),
+        (record() | {"players": ["Ann", "Ann"]}, "two players are called"),
+        (record() | {"players": ["Ann", "n" * 301]}, "1 to 300 characters"),
         (record() | {"round": 3}, "makes this a state"),
         (record() | {"mvoes": []}, "did you mean 'moves'"),
         (record() | {"settings": {"hexes": {"E0": {"cost": 99}}}}, "hexes.E0.cost: must lie"),
@@ -163,9 +163,11 @@ def test_an_impossible_file_is_refused(content, cause):
 
 
 def test_an_income_that_the_track_does_not_give_is_used_with_a_warning():
-    with pytest.warns(InputWarning, match="give 7; using 9"):
-        game = position(companies={"PRR": {"income": 9}})
-    assert game.figures()["income"]["PRR"] == 9
+    recording = opened(state_content(companies={"PRR": {"income": 9}}))
+    assert [warning.cause for warning in recording.warnings] == [
+        "its hexes and their houses give 7; using 9"
+    ]
+    assert recording.game.figures()["income"]["PRR"] == 9
 
 
 @pytest.mark.filterwarnings("error")

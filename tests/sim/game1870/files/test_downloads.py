@@ -213,10 +213,11 @@ def test_only_an_older_download_may_lay_more_5s_and_6s_than_the_box_holds():
         played = recording(content | {"created_at": created})
         played.game.state.supply[tile] = 0
         list(steps(played))
-        return played.game
+        return played
 
-    with pytest.warns(InputWarning, match="before October 2023"):
-        assert with_none_left(1_600_000_000).state.supply[tile] == -1
+    played = with_none_left(1_600_000_000)
+    assert played.game.state.supply[tile] == -1
+    assert "before October 2023" in played.warnings[0].cause
     with pytest.raises(InputError, match="no copy of that tile is left"):
         with_none_left("2025-01-01")
 

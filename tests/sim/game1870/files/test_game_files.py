@@ -11,7 +11,7 @@ from sim.errors import IllegalAction, InputError, InputWarning
 from sim.game1870 import moves as move
 from sim.game1870.components import PRIVATES
 from sim.game1870.files import game_record
-from sim.game1870.game import Logged
+from sim.game1870.game import PlayedMove
 from sim.game1870.map.best_run import Workspace, best_revenue
 from sim.game1870.moves import Move
 from sim.game1870.rules.engine import deciding_corporation
@@ -322,7 +322,7 @@ def test_an_export_finds_the_routes_of_a_search_that_was_cut_short():
         revenues.add(best_revenue(start.board, start.state.layout, work, runner, 0))
     assert len(revenues) > 1
     for revenue in revenues - {0}:
-        content = game_record.record_content(start, [Logged(Move(move.RUN, price=revenue))])
+        content = game_record.record_content(start, [PlayedMove(Move(move.RUN, price=revenue))])
         assert ":" in content["actions"][0]
         assert load(content).runs[-1].run.revenue == revenue
 
@@ -331,7 +331,7 @@ def test_a_revenue_with_no_known_routes_is_kept_in_our_words_but_not_for_the_sit
     download = kept("5")
     first_run = next(action["id"] for action in download["actions"] if "routes" in action)
     game = load(download, before=first_run)
-    assert game_record.record_content(game, [Logged(Move(move.RUN, price=10))])["actions"] == [
+    assert game_record.record_content(game, [PlayedMove(Move(move.RUN, price=10))])["actions"] == [
         "run 10"
     ]
     start = new_game("1870", list(game.players), ONLINE, game.setup.options)

@@ -5,7 +5,7 @@ import pytest
 from sim.errors import IllegalAction
 from sim.game1870 import moves as move
 from sim.game1870.components import ATSF, HEXES
-from sim.game1870.game import MEMORY
+from sim.game1870.memory import MEMORY
 from sim.game1870.moves import Move
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.stations import station_refusal
