@@ -3,13 +3,15 @@
 import importlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from sim.errors import InputError, unknown
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
+from sim.settings import read_settings
 
 # Imported on first use, so that one game never loads or compiles another.
 TITLES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
@@ -29,6 +31,18 @@ class Title(ABC):
     @abstractmethod
     def settings(self) -> Mapping[str, Any]:
         """The key of every setting, with its standard value."""
+
+    def usual_settings(self, setup: Setup) -> Mapping[str, Any]:
+        """The same, where a value follows from the players, the options or another setting."""
+        return self.settings()
+
+    def choices(self, key: str) -> Sequence[str]:
+        """The words that a setting takes, if it is no number."""
+        return ()
+
+    def idle_settings(self, setup: Setup, bots: Sequence[str] | None = None) -> dict[str, str]:
+        """Each setting of a checked setup that can have no effect, with the cause."""
+        return {}
 
     @abstractmethod
     def check(self, setup: Setup) -> list[str]:
@@ -79,8 +93,13 @@ def make_setup(
     rules: str | None = None,
     options: Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
+    on_idle: Callable[[str, str], object] | None = None,
 ) -> Setup:
-    """A checked setup in its plain spelling. Values may be text, as a user types them."""
+    """A checked setup in its plain spelling. Values may be text, as a user types them.
+
+    A setting with no effect is refused. A stored one must still open, so its reader passes
+    `on_idle`, which is then called with the key and a sentence.
+    """
     faults: list[str] = []
 
     def spelled(what: str, word: str, valid: Sequence[str]) -> str:
@@ -95,54 +114,24 @@ def make_setup(
         faults.append(f"{title.name} takes {counts[0]} to {counts[-1]} players, not {players}")
     rules = spelled("rule set", rules, title.rule_sets) if rules else title.rule_sets[0]
     chosen = sorted({spelled("option", str(option), title.options) for option in options})
-    changed = _changed_settings(title.settings(), settings or {}, faults)
-    setup = Setup(title.name, players, rules, tuple(chosen), changed)
-    if faults := faults or title.check(setup):
+    given = read_settings(title.settings(), title.choices, settings or {}, faults)
+    if faults:
         raise InputError(*faults)
+    setup = Setup(title.name, players, rules, tuple(chosen), given)
+    usual = title.usual_settings(setup) if given else {}
+    setup = replace(setup, settings={k: value for k, value in given.items() if value != usual[k]})
+    if faults := title.check(setup):
+        raise InputError(*faults)
+    idle = idle_sentences(title, setup)
+    if on_idle:
+        for key, sentence in idle.items():
+            on_idle(key, sentence)
+    elif idle:
+        raise InputError(*(f"{key}: {sentence}" for key, sentence in idle.items()))
     return setup
 
 
-def _changed_settings(
-    standard: Mapping[str, Any], given: Mapping[str, Any], faults: list[str]
-) -> dict[str, Any]:
-    keys = {key.casefold(): key for key in standard}
-    changed = {}
-    for word, value in given.items():
-        key = keys.get(str(word).strip().casefold())
-        if key is None:
-            faults.append(f"{unknown('setting', word, standard)} Valid keys: {_listed(standard)}")
-            continue
-        try:
-            value = _typed(value, standard[key])
-        except ValueError as error:
-            faults.append(f"{key}: {error}")
-            continue
-        if value != standard[key]:
-            changed[key] = value
-    return dict(sorted(changed.items()))
-
-
-def _listed(keys: Mapping[str, Any]) -> str:
-    """All the keys, with those that differ in their middle part folded into one."""
-    names: dict[str, dict[str, None]] = {}
-    fields: dict[str, dict[str, None]] = {}
-    for key in keys:
-        if key.count(".") == 2:
-            group, name, last = key.split(".")
-            names.setdefault(group, {})[name] = fields.setdefault(group, {})[last] = None
-    many = {group for group in names if len(names[group]) > 12}
-    folded = [f"{group}.<id>.{last}" for group in sorted(many) for last in fields[group]]
-    return ", ".join([key for key in keys if key.split(".")[0] not in many] + folded)
-
-
-def _typed(value: Any, like: Any) -> Any:
-    text = str(value).strip().lower()
-    if isinstance(like, bool):
-        if text not in ("true", "false", "yes", "no", "1", "0"):
-            raise ValueError(f"expected true or false, not {text[:40]!r}")
-        return text in ("true", "yes", "1")
-    if isinstance(like, int):
-        if not (number := re.fullmatch(r"\$?(-?[0-9]{1,9}|[0-9]{1,3},[0-9]{3})(\.0+)?", text)):
-            raise ValueError(f"expected a whole number, not {text[:40]!r}")
-        return int(number[1].replace(",", ""))
-    return text
+def idle_sentences(title: Title, setup: Setup, bots: Sequence[str] | None = None) -> dict[str, str]:
+    """What to say of each setting that has no effect."""
+    causes = title.idle_settings(setup, bots) if setup.settings else {}
+    return {key: f"has no effect, since {cause}" for key, cause in causes.items()}

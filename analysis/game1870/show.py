@@ -39,11 +39,12 @@ class PositionAnswer:
         ]
         columns = ("Corporation", "Trains", "Stations", "Destination token")
         yield grid(Table("Corporations", columns, rows))
-        for name in ("cattle", "port"):
+        for name in ("cattle", "port", "new_token"):
             if token := content.get(name):
                 state = {True: ", open", False: ", closed", None: ""}[token.get("open")]
                 place = hex_label(hex_number(token["hex"]))
-                yield f"{name.capitalize()}: {place}, {token.get('owner', 'no owner')}{state}"
+                label = name.replace("_", " ").capitalize()
+                yield f"{label}: {place}, {token.get('owner', 'no owner')}{state}"
         tiles = [f"{place}={tile}" for place, tile in content["tiles"].items()]
         yield f"Tiles: {' '.join(tiles) or 'none'}"
 

@@ -19,9 +19,10 @@ from analysis.studies.findings import Chart, Findings, bots_in_words, counted, v
 from analysis.studies.odds import odds_findings
 from analysis.studies.openings.findings import openings_findings
 from analysis.studies.summary import summarise
-from sim.errors import InputError
+from sim.errors import Fault, InputError, warn
 from sim.experiments.result_folder import ResultFolder
 from sim.files.writing import expanded, write_file
+from sim.title import TITLES, find_title, make_setup
 
 _READERS: dict[str, Callable[[ResultFolder], Findings]] = {
     "simulate": summarise,
@@ -45,11 +46,12 @@ class Report:
 
 
 def write_report(folder: str | Path) -> Report:
-    """Nothing is simulated, and the title's own code is not loaded."""
+    """Nothing is simulated, and the title's own code is loaded only to check a variant."""
     results = ResultFolder(expanded(folder))
     asked = results.manifest["games_asked"]
     if asked and not results.games:
         raise InputError(f"{folder}: holds no games yet; run its command again to play them")
+    _warn_of_idle_settings(results)
     findings = _READERS[results.manifest["command"]](results)
     if results.games < asked:
         unfinished = f"This run is unfinished: it holds {results.games:,} of {asked:,} games."
@@ -64,6 +66,18 @@ def write_report(folder: str | Path) -> Report:
     for sheet, path in zip(findings.sheets, report.tables, strict=True):
         write_csv(path, sheet.numbers())
     return report
+
+
+def _warn_of_idle_settings(results: ResultFolder) -> None:
+    def on_idle(key: str, sentence: str) -> None:
+        warn(Fault(sentence, key, str(results.path)))
+
+    manifest = results.manifest
+    if manifest["variant"] and manifest["game"] in TITLES:
+        title, players = find_title(manifest["game"]), manifest["players"]
+        make_setup(
+            title, players, manifest["rules"], manifest["options"], manifest["variant"], on_idle
+        )
 
 
 def _page(findings: Findings, facts: dict[str, object]) -> str:

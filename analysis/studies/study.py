@@ -10,16 +10,16 @@ from typing import Any
 
 from analysis.output.progress import ProgressBar, tell
 from analysis.studies.variant_files import Variant, read_variant
-from sim.errors import InputError, quoted, unknown
+from sim.errors import Fault, InputError, quoted, unknown, warn
 from sim.experiments.batches import Scenario, program_version, state_text
-from sim.experiments.result_folder import holds_whole_run
+from sim.experiments.result_folder import holds_whole_run, stored_variant
 from sim.experiments.runner import MAX_GAMES, Progress, Runner
 from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
 from sim.files.writing import expanded
 from sim.game import Game, Setup
 from sim.loading import load_game
 from sim.randomness import MAX_SEED
-from sim.title import Title, find_title, make_setup
+from sim.title import Title, find_title, idle_sentences, make_setup
 
 USUAL_PLAYERS = 4
 _LIST = re.compile(r"\s*[,;]\s*")
@@ -111,7 +111,9 @@ class Study:
         usual = [count for count in title.player_counts if count not in title.unofficial_counts]
         for count in set(counts) - set(usual):
             raise InputError(f"{title.name} takes {usual[0]} to {usual[-1]} players, not {count}")
-        return title, [make_setup(title, count, rules, options, settings) for count in counts]
+        return title, [
+            make_setup(title, count, rules, options, settings, self._on_idle) for count in counts
+        ]
 
     def setup(self) -> tuple[Title, Setup]:
         title, setups = self.setups()
@@ -128,13 +130,20 @@ class Study:
         settings = self._settings_over(setup.settings)
         changes = self.players or self.rules or self.options or self.settings
         if self.variant or (
-            changes and make_setup(title, count, rules, options, settings) != setup
+            changes and make_setup(title, count, rules, options, settings, lambda *_: None) != setup
         ):
             raise InputError(
                 f"{self.game}: a game under way keeps its own players, rules and settings; "
                 "leave out --players, --rules, --option, --set and --variant"
             )
         return title, game
+
+    def _on_idle(self, key: str, sentence: str) -> None:
+        """A setting with no effect is refused, unless it is a variant file's or the folder's."""
+        is_typed = key.casefold() in (word.strip().casefold() for word in self._settings_over({}))
+        if is_typed and not (self.out and key in stored_variant(Path(self.out))):
+            raise InputError(Fault(sentence, key))
+        warn(Fault(sentence, key))
 
     def _settings_over(self, base: Mapping[str, Any]) -> dict[str, Any]:
         """`base`, with the `--set` values in place of its own."""
@@ -164,6 +173,10 @@ class Study:
     def scenario(
         self, title: Title, setup: Setup, bots: Sequence[str], start: Game | None = None
     ) -> Scenario:
+        if start is None:
+            for key, sentence in idle_sentences(title, setup, bots).items():
+                if key not in title.idle_settings(setup):  # `setups` has dealt with those
+                    self._on_idle(key, sentence)
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
         return Scenario(title, setup, self.seed, state_text(start) if start else None, code)
 

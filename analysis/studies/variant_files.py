@@ -43,10 +43,14 @@ def read_variant(path: str | Path, title: Title | None, players: int) -> Variant
         variant = variant._replace(options=tuple(map(text, listed(document.get("options") or []))))
     faults.check()
     try:
-        make_setup(title, variant.players or players, *variant[2:])
+        make_setup(title, variant.players or players, *variant[2:], on_idle=_ignore)
     except InputError as error:
         raise InputError(*(f"{path}: {f}" for f in error.faults[:_FAULTS_SHOWN])) from None
     return variant
+
+
+def _ignore(key: str, sentence: str) -> None:
+    """The command's flags may yet give a setting its effect, so `Study` is the one to warn."""
 
 
 def _settings(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

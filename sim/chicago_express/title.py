@@ -14,7 +14,13 @@ from sim.chicago_express.files.game_record import (
 from sim.chicago_express.files.templates import template
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.simulation.plans import default_plans, read_plans
-from sim.chicago_express.variants import make_board, setting_faults, standard_settings
+from sim.chicago_express.variants import (
+    TERRAIN,
+    idle_settings,
+    make_board,
+    setting_faults,
+    standard_settings,
+)
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
@@ -33,6 +39,12 @@ class ChicagoExpressTitle(Title):
 
     def settings(self) -> Mapping[str, Any]:
         return dict(standard_settings())
+
+    def choices(self, key: str) -> Sequence[str]:
+        return TERRAIN
+
+    def idle_settings(self, setup: Setup, bots: Sequence[str] | None = None) -> dict[str, str]:
+        return idle_settings(setup, bots)
 
     def check(self, setup: Setup) -> list[str]:
         return setting_faults(setup)

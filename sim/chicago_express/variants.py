@@ -1,7 +1,7 @@
 """The board of a setup: the data file with the `--set` values applied."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.chicago_express.board import Board, Hex
@@ -21,10 +21,10 @@ from sim.chicago_express.components import (
     WORD_BITS,
     column_and_row,
 )
-from sim.errors import unknown
 from sim.game import Setup
+from sim.settings import idle_starting_cash, range_faults
 
-_TERRAIN = ("plain", "forest", "mountain", "city")
+TERRAIN = ("plain", "forest", "mountain", "city")
 _HOMES = {company["home"] for company in DATA["companies"].values()}
 _SEARCH_PLAYOUTS = 200
 _RANGES = {
@@ -35,6 +35,7 @@ _RANGES = {
     "shares": (1, 12),
     "locomotives": (1, 40),
     "minimum_bid": (1, 200),
+    "companies.income": (1, 20),
     "income": (0, 20),
     "cost": (0, 50),
     "bonus": (0, 20),
@@ -59,18 +60,7 @@ def setting(setup: Setup, key: str) -> Any:
 
 
 def setting_faults(setup: Setup) -> list[str]:
-    faults = []
-    for key, value in setup.settings.items():
-        last = key.rpartition(".")[2]
-        if last == "kind":
-            if value not in _TERRAIN:
-                faults.append(f"{key}: {unknown('terrain', value, _TERRAIN)}")
-            continue
-        low, high = _RANGES[last]
-        if key.startswith("companies.") and last == "income":
-            low = 1
-        if not low <= value <= high:
-            faults.append(f"{key}: must lie between {low} and {high}, not {value}")
+    faults = range_faults(setup.settings, _RANGES)
     cash = setting(setup, "starting_cash") // setup.players
     bid = max(setting(setup, f"companies.{c}.minimum_bid") for c in COMPANIES[:OPENING_SHARES])
     if not faults and cash < bid:
@@ -79,6 +69,22 @@ def setting_faults(setup: Setup) -> list[str]:
             f"less than the opening bid of ${bid}"
         )
     return faults
+
+
+def idle_settings(setup: Setup, bots: Sequence[str] | None) -> dict[str, str]:
+    causes = idle_starting_cash(setup, DATA["starting_cash"])
+    kinds = {
+        name: setup.settings.get(f"hexes.{name}.kind", data["kind"])
+        for name, data in DATA["hexes"].items()
+    }
+    for name, kind in kinds.items():
+        if kind == "plain":
+            causes[f"hexes.{name}.bonus"] = f"{name} is a plain, which cannot be developed"
+    if "forest" not in kinds.values():
+        causes["forest_grant"] = "the map has no forest"
+    if bots is not None and "search" not in bots:
+        causes["search.playouts"] = "the search bot does not play"
+    return {key: cause for key, cause in causes.items() if key in setup.settings}
 
 
 @functools.cache

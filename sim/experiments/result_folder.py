@@ -132,6 +132,11 @@ def holds_whole_run(folder: Path) -> bool:
     return (folder / MANIFEST).exists() and _read_manifest(folder)["only"] is None
 
 
+def stored_variant(folder: Path) -> Mapping[str, Any]:
+    """The settings of the run in this folder, if it holds one."""
+    return dict(_read_manifest(folder)["variant"]) if (folder / MANIFEST).exists() else {}
+
+
 class FolderWriter:
     """The one writer of a result folder. `experiment` is all that decides its rows."""
 

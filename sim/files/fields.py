@@ -31,6 +31,9 @@ class Faults:
         if len(self.warnings) < MAX_FAULTS:
             self.warnings.append(Fault(cause, _short(place), self.file, tuple(hexes)))
 
+    def warn_of_setting(self, key: str, cause: str) -> None:
+        self.warn(f"settings.{key}", cause)
+
     def warn_of(self, unusual: Iterable[Fault]) -> None:
         for each in unusual:
             self.warn(each.place, each.cause, each.hexes)

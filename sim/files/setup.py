@@ -38,7 +38,8 @@ class SetupReader:
         with faults.at("settings"):
             # Only settings need the title, which would slow the start of a plain `run`.
             if settings := dict(dotted_settings(value_of("settings") or {})):
-                return make_setup(find_title(self.title), players, rules, chosen, settings)
+                title = find_title(self.title)
+                return make_setup(title, players, rules, chosen, settings, faults.warn_of_setting)
         return Setup(self.title, players, rules, chosen)
 
 

@@ -56,6 +56,12 @@ class Private(Record):
     price: int
     revenue: int
     removed: int
+    power: int  # BRIDGE, CATTLE, PORT or NONE
+    share: int  # the corporation of which it brings a share, or NONE
+    presidency: int  # that share is the president's: the private closes when the par is set
+    resale_low: int  # the dollars that a corporation may pay for it
+    resale_high: int
+    closes_in: int  # a phase, or NONE
 
 
 class Train(Record):
@@ -91,11 +97,9 @@ class Rules(Record):
     diesels: int
     finish_on_400: int
     station_wars: int
-    original_tiles: int
     max_reissue_200: int
     can_protect_if_sold: int
     original_market: int
-    second_closing_lowers_limit: int
     # What older downloads need.
     connection_keeps_order: int
     connection_ignores_length: int

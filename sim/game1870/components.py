@@ -18,7 +18,7 @@ KINDS = ["plain", "town", "double_town", "city", "offboard"]
 COLORS = ["yellow", "green", "brown", "gray"]
 ZONES = ["white", "par", "beyond_ledge", "yellow", "green", "brown", "closed"]
 EDGES = ["SW", "W", "NW", "NE", "E", "SE"]
-RULE_SETS = ["printed", "18xx.games"]
+RULE_SETS = ["printed", "18xx.games", "errata"]
 OPTIONS = [
     "diesels",
     "finish_on_400",
@@ -42,7 +42,8 @@ PLAIN, TOWN, DOUBLE_TOWN, CITY, OFFBOARD = range(5)
 YELLOW, GREEN, BROWN, GRAY = range(4)
 WHITE_ZONE, PAR_ZONE, BEYOND_LEDGE, YELLOW_ZONE, GREEN_ZONE, BROWN_ZONE, CLOSED_ZONE = range(7)
 ATSF, SSW, SP, SLSF, MP, MKT, IC, GMO, FW, TP = range(10)
-SHIPPING, BRIDGE, CATTLE, PORT, SLSF_PRIVATE, MKT_PRIVATE = range(6)
+# A power goes by the number of its private. Only a variant brings the last private into the game.
+SHIPPING, BRIDGE, CATTLE, PORT, SLSF_PRIVATE, MKT_PRIVATE, NEW_PRIVATE = range(7)
 PHASE_1, PHASE_2, PHASE_3, PHASE_4, PHASE_5, PHASE_6, PHASE_7, PHASE_8, PHASE_D = range(9)
 TRAIN_2, TRAIN_3, TRAIN_4, TRAIN_5, TRAIN_6, TRAIN_8, TRAIN_10, TRAIN_12, DIESEL = range(9)
 UNLIMITED = 999  # a diesel's length, and the supply of the last train

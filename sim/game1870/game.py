@@ -18,7 +18,14 @@ from sim.game1870.map.pricing import PricedRun
 from sim.game1870.memory import MEMORY
 from sim.game1870.moves import Move
 from sim.game1870.notation import display
-from sim.game1870.notation.actions import has_free_price, read_words, spell, spell_run
+from sim.game1870.notation.actions import (
+    has_free_price,
+    read_words,
+    spell,
+    spell_closed_port,
+    spell_run,
+)
+from sim.game1870.notation.refusals import refusal_sentence
 from sim.game1870.rules import engine, reasons
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.rounds import advance, new_state
@@ -138,7 +145,7 @@ class Game1870(Game):
             self._pass_building(first)
         spelled = [self.play(chosen, routes) for chosen in moves]
         self._make_checks()
-        return spelled[0] + " closed" * (len(moves) > 1)
+        return spell_closed_port(spelled[0]) if len(moves) > 1 else spelled[0]
 
     def _pass_building(self, chosen: Move) -> None:
         last = TRACK_STEP if chosen.kind == move.STATION else STATION_STEP
@@ -149,7 +156,9 @@ class Game1870(Game):
         """Raise IllegalAction with the rule that the move breaks, unless that one is excused."""
         reason = engine.refusal(self.board, self.state, MEMORY.scratch, *chosen)
         if reason not in (reasons.LEGAL, excused):
-            sentence = reasons.SENTENCES[reason]
+            sentence = refusal_sentence(
+                self.board, self.state, MEMORY.scratch, self.players, chosen, reason
+            )
             if reason == reasons.NOT_NOW and not self.awaits_check:
                 sentence += f". {self.prompt().removesuffix('.')}"
             raise IllegalAction(sentence)
@@ -194,10 +203,11 @@ class Game1870(Game):
     def _typed_revenue(self, revenue: int, best: PricedRun, connection: bool) -> PricedRun:
         """A revenue without its routes can only be checked against the best."""
         board = self.board
-        bonuses = (board.cattle_bonus, board.port_bonus, board.open_port_bonus)
+        values = [board.cattle_bonus, board.port_bonus, board.open_port_bonus]
+        values += [value for land in board.hexes for value in land.values.tolist()]
         if revenue > best.bound:
             raise IllegalAction(f"no legal run earns more than ${best.bound}")
-        if revenue % 10 and not any(bonus % 10 for bonus in bonuses):
+        if revenue % 10 and not any(value % 10 for value in values):
             raise IllegalAction("a run earns a multiple of $10")
         if connection and not revenue:
             raise IllegalAction("in a connection run one train runs from home to destination")

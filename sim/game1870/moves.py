@@ -11,8 +11,9 @@
 | BUY_PRIVATE    | private                 |                        | dollars       |
 | LAY, BRIDGE_LAY| hex                     | `turned_tile`          |               |
 | STATION        | hex                     |                        |               |
-| PLACE_CATTLE   | hex                     |                        |               |
-| PLACE_PORT     | hex                     |                        |               |
+| PLACE_CATTLE   | hex                     | 0 or WITH_NEW          |               |
+| PLACE_PORT     | hex                     | 0 or WITH_NEW          |               |
+| CLOSE_PORT     |                         | 0 or WITH_NEW          |               |
 | RUN            |                         |                        | revenue, BEST |
 | DIVIDEND       | PAYOUT, HALF, WITHHOLD  |                        |               |
 | BUY_TRAIN      | train                   | BANK, POOL or a seller | dollars       |
@@ -65,6 +66,7 @@ BEST = -1  # in place of a revenue: run the best routes
 EVERYONE, NO_ONE = -1, 0  # as sets of corporations to check
 PAYOUT, HALF, WITHHOLD = range(3)
 ON_MAP, ON_CHARTER = range(2)
+WITH_NEW = 1  # the token is that of a variant's new private
 
 # Above the number of ways to lay any tile on every hex at once.
 MOVES_LIMIT = 8192

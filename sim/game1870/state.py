@@ -165,6 +165,7 @@ class State(Record):
     private_owner: Ints = ints(PRIVATE_COUNT)
     auction_prices: Ints = ints(PRIVATE_COUNT)
     bridge_used: int
+    new_bridge_used: int  # the same, where a variant's new private is a second bridge
     bank_trains: Ints = ints(TRAIN_KINDS)
     pool_trains: Ints = ints(TRAIN_KINDS)
     supply: Ints = ints(TILE_COUNT)

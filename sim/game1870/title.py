@@ -6,11 +6,22 @@ from typing import Any
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
+from sim.game1870 import settings
+from sim.game1870.board import Board, Private
 from sim.game1870.bots.roster import BOTS, STYLES
-from sim.game1870.components import DATA, OPTIONS, PRIVATES, RULE_SETS, SLSF_PRIVATE
+from sim.game1870.components import (
+    DATA,
+    NONE,
+    OPTIONS,
+    PHASE_4,
+    PRESIDENTS_SHARES,
+    PRIVATES,
+    RULE_SETS,
+)
 from sim.game1870.files import game_record
 from sim.game1870.game import Game1870
-from sim.game1870.variants import make_board, setting_faults, standard_settings
+from sim.game1870.rules.stock.buying_and_selling import highest_par
+from sim.game1870.variants import make_board
 from sim.title import Title
 
 # What the few real games that we have seen paid, at the standard values.
@@ -24,6 +35,16 @@ _SEEN = {
 }
 
 
+def _payback(board: Board, name: str, private: Private) -> int:
+    """Roughly. The printed face values allow for the printed shares, but not for others."""
+    sale = private.price if private.presidency else max(private.resale_high * 3 // 4, private.price)
+    rounds = 5 if private.closes_in != NONE and private.closes_in <= PHASE_4 else 12
+    shares = 0
+    if private.share != NONE and "share" not in DATA["privates"][name]:
+        shares = PRESIDENTS_SHARES if private.presidency else 1
+    return sale + rounds * private.revenue + shares * highest_par(board)
+
+
 class Title1870(Title):
     name = "1870"
     rules_version = 1
@@ -35,10 +56,19 @@ class Title1870(Title):
     styles = STYLES
 
     def settings(self) -> Mapping[str, Any]:
-        return standard_settings()
+        return dict(settings.standard_settings())
+
+    def usual_settings(self, setup: Setup) -> Mapping[str, Any]:
+        return settings.usual_settings(setup)
+
+    def choices(self, key: str) -> Sequence[str]:
+        return settings.setting_choices(key)
+
+    def idle_settings(self, setup: Setup, bots: Sequence[str] | None = None) -> dict[str, str]:
+        return settings.idle_settings(setup)
 
     def check(self, setup: Setup) -> list[str]:
-        return setting_faults(setup)
+        return settings.setting_faults(setup)
 
     def template(self, players: Sequence[str] | None) -> str:
         return game_record.template(players)
@@ -67,12 +97,11 @@ class Title1870(Title):
     def items(self, setup: Setup) -> list[Item]:
         """Tried from nothing to well past what a private pays back in sale price and income."""
         board, items = make_board(setup), []
-        for index, (name, private) in enumerate(zip(PRIVATES, board.privates, strict=True)):
+        for name, private in zip(PRIVATES, board.privates, strict=True):
             if not private.removed:
-                sale = private.price if index == SLSF_PRIVATE else private.price * 3 // 2
-                high = min(sale + 5 * private.revenue + 60, board.starting_cash)
+                high = min(_payback(board, name, private) + 60, board.starting_cash)
                 full_name = DATA["privates"][name]["name"]
-                items.append(Item(name, full_name, private.price, 0, high, _SEEN[name]))
+                items.append(Item(name, full_name, private.price, 0, high, _SEEN.get(name)))
         return items
 
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:

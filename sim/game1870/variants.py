@@ -1,10 +1,11 @@
 """The board of a setup: the data file, with the rule set, options and `--set` values applied."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim.game import Setup
+from sim.game1870 import settings
 from sim.game1870.board import Board, Hex, Rules, Tile
 from sim.game1870.components import (
     COLORS,
@@ -13,17 +14,16 @@ from sim.game1870.components import (
     DATA,
     HEXES,
     KINDS,
-    MKT,
     NONE,
-    PHASES,
+    OFFBOARD,
+    PRESIDENTS_SHARES,
     PRIVATES,
-    SLSF,
-    SLSF_PRIVATE,
     TILES,
     TRAINS,
     UNLIMITED,
     ZONES,
 )
+from sim.settings import NEVER, NO_CHOICE
 
 _ONLINE_RULES = (
     "ledge_turns_payout",
@@ -40,104 +40,92 @@ _ONLINE_RULES = (
     "brown_buys_any_time",
     "waits_as_online",
 )
+_ERRATA = ("ledge_turns_payout", "ledge_lets_withhold", "connection_compulsory")
+_RULE_SETS = {"printed": (), "18xx.games": _ONLINE_RULES, "errata": _ERRATA}
 _ORIGINAL_RULES = (
     "station_wars",
-    "original_tiles",
     "max_reissue_200",
     "can_protect_if_sold",
     "original_market",
-    "second_closing_lowers_limit",
 )
+# The tile counts and certificate limits of these two are usual values of settings.
+_OPTIONS = {"original_rules": _ORIGINAL_RULES, "original_tiles": ()}
 _STATION_WARS = ("GMO", "MP", "SP", "SSW", "TP")
 _STEPS = ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1))  # rows and columns, by edge
 _HEX_NUMBERS = {name: number for number, name in enumerate(HEXES)}
-MAX_MONEY, MAX_BONUS, MAX_TRAINS = 100_000, 1_000, 20
-
-
-def standard_settings() -> dict[str, Any]:
-    settings = {key: DATA[key] for key in ("bank", "starting_cash")}
-    for name, private in DATA["privates"].items():
-        settings |= {f"privates.{name}.{k}": v for k, v in private.items() if k != "name"}
-        settings[f"privates.{name}.removed"] = False
-    for name, train in DATA["trains"].items():
-        settings |= {f"trains.{name}.{k}": v for k, v in train.items() if k != "rusts_in"}
-    return settings
-
-
-def setting_faults(setup: Setup) -> list[str]:
-    faults = []
-    for key, value in setup.settings.items():
-        last = key.rpartition(".")[2]
-        low = 1 if last in ("bank", "starting_cash", "price", "count") else 0
-        high = MAX_TRAINS if last == "count" else MAX_MONEY if low else MAX_BONUS
-        if not low <= value <= high:
-            faults.append(f"{key}: must lie between {low} and {high}, not {value}")
-    values = standard_settings() | dict(setup.settings)
-    if values["starting_cash"] >= values["bank"]:
-        faults.append("starting_cash: the players' cash comes out of the bank, so must be less")
-    prices = [
-        values[f"privates.{p}.price"] for p in PRIVATES if not values[f"privates.{p}.removed"]
-    ]
-    cash = values["starting_cash"] // setup.players
-    if not faults and cash < (needed := max([*prices, 200])):
-        faults.append(
-            f"starting_cash: each of {setup.players} players would have ${cash}, but needs "
-            f"${needed} to buy any private or president's share"
-        )
-    return faults
 
 
 def make_board(setup: Setup) -> Board:
-    board = _standard_board().copy()
+    board, values = _standard_board().copy(), settings.setting_values(setup)
     _set_rules(board.rules, setup)
-    _set_values(board, standard_settings() | dict(setup.settings), setup.players)
-    if board.privates[SLSF_PRIVATE].removed:
-        board.charters[SLSF].float_shares = board.charters[MKT].float_shares
-    if board.rules.original_tiles:
-        for tile, data in zip(board.tiles, DATA["tiles"].values(), strict=True):
-            tile.count = data.get("original_count", data["count"])
+    _set_money_and_limits(board, values, setup.players)
+    _set_privates(board, values)
+    _set_trains(board, values, settings.absent_trains(setup))
+    _set_map(board, values)
     if board.rules.original_market:
         for row, column, text in DATA["original_market"]:
             _set_cell(board, row * COLUMNS + column, text)
     if board.rules.station_wars:
         for name in _STATION_WARS:
             board.charters[CORPORATIONS.index(name)].destination_fills_slot = 1
-    if board.rules.diesels:
-        for name in ("8", "10", "12"):
-            board.trains[TRAINS.index(name)].count = 0
-        board.trains[TRAINS.index("4")].rusts_in = PHASES.index("D")
-        board.trains[TRAINS.index("5")].rusts_in = NONE
-    else:
-        board.trains[TRAINS.index("D")].count = 0
     return board
 
 
 def _set_rules(rules: Rules, setup: Setup) -> None:
-    points = list(_ONLINE_RULES) if setup.rules == "18xx.games" else []
+    points = list(_RULE_SETS[setup.rules])
     for option in setup.options:
-        points += _ORIGINAL_RULES if option == "original_rules" else [option]
+        points += _OPTIONS.get(option, [option])
     for point in points:
         setattr(rules, point, 1)
 
 
-def _set_values(board: Board, values: Mapping[str, Any], players: int) -> None:
+def _set_money_and_limits(board: Board, values: Mapping[str, Any], players: int) -> None:
     board.players = players
     board.bank = values["bank"]
     board.starting_cash = values["starting_cash"] // players
-    for closed in range(3):
-        row = closed if board.rules.second_closing_lowers_limit else min(closed, 1)
-        board.certificate_limits[closed] = DATA["certificate_limits"][row][players - 2]
+    for closed, key in enumerate(settings.CERTIFICATE_KEYS):
+        board.certificate_limits[closed] = values[key]
+
+
+def _set_privates(board: Board, values: Mapping[str, Any]) -> None:
     board.cattle_bonus = values["privates.SCC.bonus"]
     board.port_bonus = values["privates.GSC.bonus"]
     board.open_port_bonus = values["privates.GSC.open_bonus"]
     board.bridge_discount = values["privates.MRBC.discount"]
     for name, private in zip(PRIVATES, board.privates, strict=True):
+        power, share = settings.power_of(values, name), values[f"privates.{name}.share"]
         private.price = values[f"privates.{name}.price"]
         private.revenue = values[f"privates.{name}.revenue"]
-        private.removed = values[f"privates.{name}.removed"]
+        private.removed = not settings.is_in_game(values, name)
+        private.power = NONE if power == NO_CHOICE else PRIVATES.index(settings.POWERS[power])
+        private.share = NONE if share == NO_CHOICE else CORPORATIONS.index(share)
+        private.presidency = settings.is_presidency(values, name)
+        private.resale_low, private.resale_high = settings.resale_range(values, name)
+        private.closes_in = _phase_begun_by(values[f"privates.{name}.closes_with"])
+        if private.presidency and not private.removed:
+            board.charters[private.share].float_shares = PRESIDENTS_SHARES
+
+
+def _set_trains(board: Board, values: Mapping[str, Any], absent: Sequence[str]) -> None:
     for name, train in zip(TRAINS, board.trains, strict=True):
         train.price = values[f"trains.{name}.price"]
-        train.count = values.get(f"trains.{name}.count", UNLIMITED)
+        train.count = 0 if name in absent else values.get(f"trains.{name}.count", UNLIMITED)
+        train.rusts_in = _phase_begun_by(values.get(f"trains.{name}.rusts_with", NEVER))
+
+
+def _phase_begun_by(train: str) -> int:
+    return NONE if train == NEVER else TRAINS.index(train)
+
+
+def _set_map(board: Board, values: Mapping[str, Any]) -> None:
+    for name, tile in zip(TILES, board.tiles, strict=True):
+        tile.count = values[f"tiles.{name}.count"]
+    for name, land in zip(HEXES, board.hexes, strict=True):
+        if land.kind != OFFBOARD:
+            land.cost = values[f"hexes.{name}.cost"]
+            continue
+        for step, key in enumerate(settings.OFFBOARD_VALUES):
+            land.values[step] = values[f"hexes.{name}.{key}"]
 
 
 @functools.cache
@@ -152,12 +140,11 @@ def _standard_board() -> Board:
         charter.home = _HEX_NUMBERS[data["home"]]
         charter.destination = _HEX_NUMBERS[data["destination"]]
         charter.stations = len(data["station_costs"])
-        charter.float_shares = data["float_percent"] // 10
+        charter.float_shares = DATA["float_percent"] // 10
         for index, cost in enumerate(data["station_costs"]):
             charter.station_costs[index] = cost
-    for (name, data), train in zip(DATA["trains"].items(), board.trains, strict=True):
+    for name, train in zip(TRAINS, board.trains, strict=True):
         train.stops = UNLIMITED if name == "D" else int(name)
-        train.rusts_in = PHASES.index(data["rusts_in"]) if "rusts_in" in data else NONE
     for data, phase in zip(DATA["phases"].values(), board.phases, strict=True):
         phase.train_limit, phase.operating_rounds = data["train_limit"], data["operating_rounds"]
         phase.color, phase.offboard_step = COLORS.index(data["tiles"]), data["offboard_step"]
@@ -187,7 +174,6 @@ def _set_hex(land: Hex, name: str) -> None:
         land.neighbor[edge] = _HEX_NUMBERS[across] if edge in edges else NONE
     land.open_edges = _mask(edges)
     land.kind = KINDS.index(data.get("kind", "plain"))
-    land.cost = data.get("cost", 0)
     land.p_city = data.get("p_city", False)
     land.gray_tile = TILES.index(data["gray_tile"]) if "gray_tile" in data else NONE
     land.mississippi = data.get("terrain") == "mississippi"
@@ -195,14 +181,12 @@ def _set_hex(land: Hex, name: str) -> None:
     land.slots = data.get("slots", data.get("kind") == "city")
     for index, bank in enumerate(data.get("banks", ())):
         land.banks[index] = _mask(bank)
-    for index, value in enumerate(data.get("revenue", ())):
-        land.values[index] = value
 
 
 def _set_tile(tile: Tile, data: Mapping[str, Any]) -> None:
     tile.kind = KINDS.index(data.get("kind", "plain"))
     tile.color = COLORS.index(data["color"])
-    tile.count, tile.value, tile.slots = data["count"], data.get("value", 0), data.get("slots", 0)
+    tile.value, tile.slots = data.get("value", 0), data.get("slots", 0)
     tile.p_label = data.get("label") == "P"
     tile.upgrades = sum(1 << TILES.index(name) for name in data.get("upgrades", ()))
     shapes = set()

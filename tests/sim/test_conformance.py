@@ -82,7 +82,7 @@ def test_a_title_describes_itself(title):
 
 
 def test_the_standard_settings_change_nothing(title, setup):
-    typed = {key: str(value) for key, value in title.settings().items()}
+    typed = {key: str(value) for key, value in title.usual_settings(setup).items()}
     assert make_setup(title, setup.players, settings=typed) == setup
 
 

@@ -23,6 +23,7 @@ from sim.game1870.map.editing import corporations_in, slot_count
 from sim.game1870.map.layout import Layout
 from sim.game1870.map.pricing import PricedRoute
 from sim.game1870.notation.names import CITY_NAMES
+from sim.game1870.notation.tokens import placed_tokens
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 ROUTE_COLORS = ("#0072B2", "#D55E00", "#CC79A7", "#56B4E9", "#009E73", "#E69F00", "#F0E442", "#777")
@@ -39,7 +40,7 @@ CORPORATION_COLORS = {
     "TP": "#2b2c2e",
 }
 GRAY_TEXT, CHANGE_COLOR, _SMALL_PRINT = "#66625a", "#b5179e", "#403d36"
-CATTLE_SIGN, PORT_SIGN = "C", "\N{ANCHOR}"
+TOKEN_SIGNS = {"cattle": "C", "port": "\N{ANCHOR}"}
 _TILE_COLORS = ("#fbe65a", "#86c56a", "#cf9462", "#c3c6c9")
 _LAND, _WATER, _OFFBOARD = "#f1ecda", "#79b8e0", "#e8776d"
 _TERRAIN_COLORS = {"mountain": "#e6dcc0", "coast": "#dcebe9"}
@@ -196,7 +197,7 @@ class _HexDrawing:
         if self.terrain == "mountain":
             peak = [spot + point for point in (-0.2 + 0.1j, -0.17j, 0.2 + 0.1j)]
             self.canvas.add(_BORDERS, Area(self._at(peak), "#a5774a"))
-        elif self.terrain != "mississippi":
+        elif self.terrain not in (None, "mississippi"):
             wave = [spot + complex(n / 30, 0.05 * math.sin(n * math.pi / 3)) for n in range(-6, 7)]
             self.canvas.add(_BORDERS, Line(self._at(wave), "#3d8fc6", 0.045, True))
         self._label(spot + 0.24j, f"${self.land.cost}", 0.19, _SMALL_PRINT)
@@ -252,11 +253,10 @@ class _HexDrawing:
         for corporation, spot in zip(bound, spots, strict=False):
             placed = bool(layout.destination_tokens[hex_index] >> corporation & 1)
             draw_tag(self.canvas, self.center + spot, CORPORATIONS[corporation], placed)
-        free = self._at([-0.6 - 0.39j] * (not bound) + [0.7 + 0.3j])
-        if hex_index == layout.cattle_hex:
-            draw_bonus(self.canvas, free.pop(0), CATTLE_SIGN, layout.cattle_owner)
-        if hex_index == layout.port_hex:
-            draw_bonus(self.canvas, free.pop(0), PORT_SIGN, layout.port_owner)
+        free = self._at([-0.6 - 0.39j] * (not bound) + [0.7 + 0.3j, 0.7 - 0.05j, -0.7 - 0.05j])
+        for token in placed_tokens(self.board, layout):
+            if token.hex_index == hex_index:
+                draw_bonus(self.canvas, free.pop(0), TOKEN_SIGNS[token.name], token.owner)
 
 
 def draw_bonus(canvas: Canvas, center: Point, sign: str, owner: int) -> None:

@@ -21,6 +21,7 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.layout import Layout
 from sim.game1870.notation.display import by_price
+from sim.game1870.notation.tokens import placed_tokens
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,7 +74,7 @@ def _titled_map(board: Board, layout: Layout, title: str) -> Canvas:
     canvas = board_map.draw_board(board, layout)
     canvas.top_left -= 1.1j
     canvas.add(0, Label(canvas.top_left + 0.6 + 0.65j, title, 0.5, bold=True, align="left"))
-    _draw_key(canvas, layout)
+    _draw_key(canvas, board, layout)
     return canvas
 
 
@@ -102,7 +103,7 @@ def _run_canvas(answer: RunAnswer) -> Canvas:
     return canvas
 
 
-def _draw_key(canvas: Canvas, layout: Layout) -> None:
+def _draw_key(canvas: Canvas, board: Board, layout: Layout) -> None:
     """What the small signs mean, on one line under the map."""
     spot = complex(0.25, canvas.bottom_right.imag + 0.25)
     canvas.bottom_right += 0.8j
@@ -120,12 +121,10 @@ def _draw_key(canvas: Canvas, layout: Layout) -> None:
     for placed, meaning in ((False, "destination"), (True, "destination token")):
         board_map.draw_tag(canvas, spot, "TP", placed)
         explain(meaning)
-    if layout.cattle_hex != NONE:
-        board_map.draw_bonus(canvas, spot, board_map.CATTLE_SIGN, layout.cattle_owner)
-        explain(f"cattle, {owned(layout.cattle_owner)}")
-    if layout.port_hex != NONE:
-        board_map.draw_bonus(canvas, spot, board_map.PORT_SIGN, layout.port_owner)
-        explain(f"{'open' if layout.port_open else 'closed'} port, {owned(layout.port_owner)}")
+    for token in placed_tokens(board, layout):
+        board_map.draw_bonus(canvas, spot, board_map.TOKEN_SIGNS[token.name], token.owner)
+        how = "" if token.name == "cattle" else "open " if token.is_open else "closed "
+        explain(f"{how}{token.name}, {owned(token.owner)}")
 
 
 def _draw_market(canvas: Canvas, corner: Point, board: Board, corporations: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from sim.game1870.rules.legal_moves import successors
 from sim.game1870.rules.operating import track
 from sim.game1870.rules.operating.reach import onward_edges
 from sim.game1870.rules.operating.stations import station_refusal
+from sim.game1870.rules.powers import BRIDGE_PRIVATES
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import State, operating
 
@@ -23,7 +24,7 @@ class Choices(Record):
     cells: Ints = ints(MOVES_LIMIT * _WIDTH)
     listed: Ints = ints(TILE_COUNT)  # a bit for each rotation
     laid_count: int
-    laid: Ints = ints(track.LAYS + 2)  # the hexes of the build so far, and room for one more
+    laid: Ints = ints(track.LAYS + len(BRIDGE_PRIVATES) + 1)  # the build's hexes, and one more
     trial: State
 
     def rows(self) -> list[tuple[int, ...]]:

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from sim.game1870.best_build.distance import Distance, find_distance
-from sim.game1870.best_build.turn import BuildingTurn
+from sim.game1870.best_build.turn import BuildingTurn, open_river
 from sim.game1870.board import Board
-from sim.game1870.components import BRIDGE, NONE, TILE_COUNT, TRAIN_KINDS
+from sim.game1870.components import NONE, TILE_COUNT, TRAIN_KINDS
 from sim.game1870.rules.operating.connection import is_connectable
+from sim.game1870.rules.powers import river_is_closed
 from sim.game1870.rules.scratch import Scratch
-from sim.game1870.state import CLOSED, is_player
 
 
 class ConnectionPlan(NamedTuple):
@@ -31,8 +31,9 @@ def plan_connection(turn: BuildingTurn, scratch: Scratch, deadline: float) -> Co
     river_opened, color = False, NONE
     while (distance := find_distance(turn, scratch, longest, deadline))[:2] == (None, True):
         colors = [phase.color for phase in board.phases]
-        if is_player(state.private_owner[BRIDGE]):
-            state.private_owner[BRIDGE], river_opened = CLOSED, True
+        if river_is_closed(board, state):
+            open_river(board, state)
+            river_opened = True
         elif (color := colors[layout.phase] + 1) in colors:
             layout.phase = colors.index(color)
         else:

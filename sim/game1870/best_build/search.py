@@ -9,10 +9,10 @@ from sim.game1870.best_build.choices import JOINED, Choices, list_lays, list_sta
 from sim.game1870.best_build.revenues import RevenueFinder, SearchStopped
 from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.board import Board
-from sim.game1870.components import DOUBLE_TOWN, HEX_COUNT, NONE
-from sim.game1870.map.layout import Layout, printed_value
+from sim.game1870.components import CATTLE, DOUBLE_TOWN, HEX_COUNT, NONE, PORT
+from sim.game1870.map.layout import TOKEN_PRIVATES, Layout, printed_value
 from sim.game1870.moves import BRIDGE_LAY, LAY, PLACE_CATTLE, PLACE_PORT, STATION, Move
-from sim.game1870.rules import privates
+from sim.game1870.rules import powers
 from sim.game1870.rules.operating import stations, track
 from sim.game1870.rules.operating.tiles import is_in_phase, placement_refusal
 from sim.game1870.rules.scratch import Scratch
@@ -51,9 +51,9 @@ def play_build(board: Board, state: State, moves: Iterable[Move]) -> None:
         if kind == STATION:
             stations.place_station(board, state, hex_index)
         elif kind == PLACE_CATTLE:
-            privates.place_cattle(state, hex_index)
+            powers.place_token(state, CATTLE, which, hex_index)
         elif kind == PLACE_PORT:
-            privates.place_port(state, hex_index)
+            powers.place_token(state, PORT, which, hex_index)
         else:
             track.lay(board, state, hex_index, which // 6, which % 6, kind == BRIDGE_LAY)
 
@@ -71,7 +71,8 @@ def revenue_ceiling(board: Board, layout: Layout, corporation: int) -> int:
         value = max([printed_value(board, layout, hex_index), *fitting])
         values += [value] * (1 + (land.kind == DOUBLE_TOWN))
     values.sort(reverse=True)
-    bonuses = values[0] + board.cattle_bonus + max(board.port_bonus, board.open_port_bonus)
+    tokens = {CATTLE: board.cattle_bonus, PORT: max(board.port_bonus, board.open_port_bonus)}
+    bonuses = values[0] + sum(tokens.get(private.power, 0) for private in board.privates)
     return sum(
         layout.trains[corporation, kind] * (sum(values[: train.stops]) + bonuses)
         for kind, train in enumerate(board.trains)
@@ -96,6 +97,14 @@ def find_builds(
     return kept, complete
 
 
+def _token_moves(board: Board, state: State, private: int) -> list[Move]:
+    if not powers.can_place_token(board, state, private):
+        return []
+    power, which = board.privates[private].power, powers.which_token(private)
+    kind = PLACE_PORT if power == PORT else PLACE_CATTLE
+    return [Move(kind, n, which) for n in range(HEX_COUNT) if powers.takes_token(board, n, power)]
+
+
 class _Search:
     def __init__(self, turn: BuildingTurn, scratch: Scratch, revenues: RevenueFinder) -> None:
         self.board, self.scratch, self.revenues = turn.board, scratch, revenues
@@ -104,13 +113,7 @@ class _Search:
         self.choices = Choices()
         self.states = [turn.state.copy() for _ in self.choices.laid.tolist()]  # by lays made
         self.with_station, self.with_tokens = State(), State()
-        self.token_moves = [
-            [Move(kind, n) for n in range(HEX_COUNT) if not refusal(self.board, turn.state, n)]
-            for kind, refusal in (
-                (PLACE_CATTLE, privates.cattle_refusal),
-                (PLACE_PORT, privates.port_refusal),
-            )
-        ]
+        self.token_moves = [_token_moves(self.board, turn.state, p) for p in TOKEN_PRIVATES]
         self.tried: set[frozenset[Move]] = set()
         self.runs: dict[bytes, tuple[int, Moves]] = {}  # by network: revenue, and tokens placed
         self.best: dict[tuple[frozenset[int], int], Build] = {}  # by footprint
@@ -165,10 +168,11 @@ class _Search:
         reached = self.revenues.surveyed_hexes() if any(self.token_moves) else set()
         ways = [[(), *((m,) for m in moves if m.what in reached)] for moves in self.token_moves]
         builds = []
-        for cattle, port in itertools.product(*ways):
+        for chosen in itertools.product(*ways):
+            tokens: Moves = tuple(itertools.chain(*chosen))
             copy_into(self.with_tokens, state)
-            play_build(self.board, self.with_tokens, cattle + port)
+            play_build(self.board, self.with_tokens, tokens)
             revenue = self.revenues.revenue(self.with_tokens.layout, self.corporation)
-            builds.append(Build(revenue, 0, cattle + port))
+            builds.append(Build(revenue, 0, tokens))
         best = min(builds, key=lambda build: build.rank)
         return best.revenue, best.moves

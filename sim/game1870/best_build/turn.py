@@ -5,13 +5,12 @@ from typing import NamedTuple
 from sim.errors import InputError
 from sim.game1870.board import Board
 from sim.game1870.components import (
-    BRIDGE,
     CORPORATION_COUNT,
     CORPORATIONS,
     HEX_COUNT,
     NONE,
-    PHASE_4,
     PRIVATE_COUNT,
+    PRIVATES,
     TRAIN_KINDS,
 )
 from sim.game1870.files.position_file import Position
@@ -21,6 +20,8 @@ from sim.game1870.rules.operating.stations import place_station
 from sim.game1870.rules.operating.tiles import crosses_river
 from sim.game1870.rules.operating.track import is_extra_lay
 from sim.game1870.rules.operating.train_supply import trains_left
+from sim.game1870.rules.powers import BRIDGE_PRIVATES, bridge_refusal, is_bridge
+from sim.game1870.rules.privates import has_closed_by
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.state import (
     CLOSED,
@@ -30,6 +31,7 @@ from sim.game1870.state import (
     TRACK_STEP,
     State,
     begin_turn,
+    is_player,
     operating,
 )
 
@@ -137,21 +139,42 @@ def _place_home(board: Board, state: State) -> list[str]:
 def _deal_privates(position: Position, state: State) -> list[str]:
     board, corporation = position.board, operating(state)
     for private in range(PRIVATE_COUNT):
-        if state.layout.phase >= PHASE_4 or state.private_owner[private] == CLOSED:
+        if state.private_owner[private] == CLOSED or has_closed_by(
+            board, private, state.layout.phase
+        ):
+            state.private_owner[private] = CLOSED
+        elif board.privates[private].presidency:
             state.private_owner[private] = CLOSED
         elif private in position.privates:
             state.private_owner[private] = CORPORATION_OWNER + position.privates[private]
         else:
             state.private_owner[private] = _A_PLAYER
-    if state.private_owner[BRIDGE] == CORPORATION_OWNER + corporation:
-        first = is_extra_lay(board, state, board.charters[corporation].home)
-        return ["The bridge's lay is unused" + ", and this is its first turn" * first + "."]
-    if state.private_owner[BRIDGE] != _A_PLAYER:
+    if bridge_refusal(board, state):
+        return _river_assumption(board, state)
+    first = is_extra_lay(board, state, board.charters[corporation].home)
+    unused = "The bridge's lay is unused" + ", and this is its first turn" * first + "."
+    return [unused, *_river_assumption(board, state)]
+
+
+def open_river(board: Board, state: State) -> None:
+    """As if no player held a bridge any more."""
+    for private in _players_bridges(board, state):
+        state.private_owner[private] = CLOSED
+
+
+def _players_bridges(board: Board, state: State) -> list[int]:
+    return [p for p in BRIDGE_PRIVATES if is_bridge(board, p) and is_player(state.private_owner[p])]
+
+
+def _river_assumption(board: Board, state: State) -> list[str]:
+    if not (bridges := " or ".join(PRIVATES[p] for p in _players_bridges(board, state))):
         return []
     tiles, rotations = state.layout.tile, state.layout.rotation
     for hex_index in range(HEX_COUNT):
         tile = tiles[hex_index]
         if tile != NONE and crosses_river(board, hex_index, tile, rotations[hex_index]):
-            state.private_owner[BRIDGE] = CLOSED
+            open_river(board, state)
             return [f"The Mississippi is open, since track crosses it at {hex_label(hex_index)}."]
-    return ["No corporation lists MRBC in its privates, so no track may cross the Mississippi."]
+    return [
+        f"No corporation lists {bridges} in its privates, so no track may cross the Mississippi."
+    ]

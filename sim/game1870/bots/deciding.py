@@ -14,7 +14,8 @@ from sim.game1870.bots.standard.selling import sell_as_required
 from sim.game1870.bots.standard.tokens import choose_station, use_powers
 from sim.game1870.bots.standard.track import choose_tile
 from sim.game1870.bots.standard.trains import choose_dividend, choose_train
-from sim.game1870.components import SLSF
+from sim.game1870.components import NONE
+from sim.game1870.rules.auction import first_par_corporation
 from sim.game1870.rules.operating.connection import destination_refusal
 from sim.game1870.rules.operating.trains import discarding
 from sim.game1870.rules.stock.buying_and_selling import highest_par, sale_duty
@@ -45,7 +46,7 @@ def decide(board: Board, state: State, memory: BotMemory, weights: Weights, poli
     elif step == steps.SHARES_STEP:
         found = simple.greedy_shares(board, state, memory)
     elif step == steps.TRACK_STEP:
-        found = not greedy and sell_private(board, state, memory, weights, False)
+        found = not greedy and sell_private(board, state, memory, weights, NONE)
         found = found or choose_tile(board, state, memory, weights)
     elif step == steps.STATION_STEP:
         found = choose_station(board, state, memory, weights)
@@ -63,14 +64,15 @@ def decide(board: Board, state: State, memory: BotMemory, weights: Weights, poli
     elif step == steps.PRIVATES_STEP and greedy:
         found = simple.greedy_private(board, state, memory)
     elif step == steps.PRIVATES_STEP:
-        found = sell_private(board, state, memory, weights, False)
+        found = sell_private(board, state, memory, weights, NONE)
         found = found or use_powers(board, state, memory, weights)
     elif step == steps.BID_STEP and greedy:
         found = simple.greedy_bid(board, state, memory)
     elif step == steps.BID_STEP:
         found = choose_bid(board, state, memory, weights)
     elif step == steps.FIRST_PAR_STEP:  # the par costs its president nothing
-        found = choose(memory, move.PAR, SLSF, 0, highest_par(board))
+        corporation = first_par_corporation(board, state)
+        found = choose(memory, move.PAR, corporation, 0, highest_par(board))
     elif step == steps.PROTECTION_STEP:
         found = not greedy and choose_protection(board, state, memory, weights)
     elif step == steps.DISCARD_STEP:

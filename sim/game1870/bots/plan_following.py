@@ -7,7 +7,7 @@ from sim.game1870 import moves as move
 from sim.game1870 import state as steps
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory, choose
-from sim.game1870.components import NONE, PRIVATE_COUNT, SLSF
+from sim.game1870.components import NONE, PRIVATE_COUNT
 from sim.game1870.moves import BANK, IPO
 from sim.game1870.rules import auction
 from sim.game1870.rules.engine import refusal
@@ -92,14 +92,16 @@ def follow(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
     """Choose the plan's move, if it has one here."""
     step = current_step(state)
     if step == steps.BID_STEP:
-        if line.corporation != NONE and line.corporation != SLSF:
+        if line.corporation != NONE and auction.founding_private(board, line.corporation) == NONE:
             memory.budget = (shares_to_float(board, state, line.corporation) - 1) * line.par
         return _bid(board, state, memory, line)
     if line.corporation == NONE:
         return False
-    if step == steps.FIRST_PAR_STEP and line.corporation == SLSF:
+    if step == steps.FIRST_PAR_STEP and line.corporation == auction.first_par_corporation(
+        board, state
+    ):
         line.started = 1
-        return choose(memory, move.PAR, SLSF, 0, line.par)
+        return choose(memory, move.PAR, line.corporation, 0, line.par)
     if step == steps.SHARES_STEP and state.stock_rounds == 1:
         return _buy(board, state, memory, line)
     if state.round == steps.OPERATING_ROUND and operating(state) == line.corporation:

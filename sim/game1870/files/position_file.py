@@ -12,12 +12,15 @@ from sim.files.fields import Faults, flag, listed, text, whole_number
 from sim.game import Setup
 from sim.game1870.board import Board
 from sim.game1870.components import (
+    CATTLE,
     CORPORATION_COUNT,
     CORPORATIONS,
+    HEX_COUNT,
     HEXES,
     NONE,
     PHASE_D,
     PHASES,
+    PORT,
     PRIVATES,
     RULE_SETS,
     TILES,
@@ -25,18 +28,21 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.best_run import PricedRun, find_run
 from sim.game1870.map.editing import check_tile, put_station, put_trains
-from sim.game1870.map.layout import Layout, clear_layout, train_count
+from sim.game1870.map.layout import Layout, clear_layout, set_token, train_count
 from sim.game1870.map.plausibility import layout_warnings
 from sim.game1870.map.track_graph import track_graph
 from sim.game1870.notation import names
 from sim.game1870.notation.tiles import read_tile
-from sim.game1870.variants import MAX_MONEY, make_board
+from sim.game1870.notation.tokens import TOKEN_KEYS, placed_tokens
+from sim.game1870.rules.powers import takes_token
+from sim.game1870.settings import MAX_MONEY
+from sim.game1870.variants import make_board
 from sim.title import find_title, make_setup
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_LAYOUT_KEYS = ("phase", "tiles", "corporations", "cattle", "port")
+_LAYOUT_KEYS = ("phase", "tiles", "corporations", "cattle", "port", "new_token")
 _SETUP_KEYS = ("game", "format_version", "rules", "options", "settings")
 _NOTE_KEYS = ("name", "id", "note", "comment")
 _POSITION_KEYS = ("operating", "connection_run")
@@ -183,12 +189,9 @@ def read_layout(
             home = [HEXES[board.charters[corporation].home]] * homes
             table = {"stations": home} | table
             _read_corporation(place, table, corporation, board, layout, unread, faults)
-    if top.get("cattle"):
-        layout.cattle_hex, layout.cattle_owner, _ = _read_token("cattle", top, board, faults)
-    if top.get("port"):
-        layout.port_hex, layout.port_owner, layout.port_open = _read_token(
-            "port", top, board, faults
-        )
+    for private, key in TOKEN_KEYS.items():
+        if top.get(key):
+            _read_token(private, top[key], board, layout, faults)
     with faults.at("phase"):
         if "phase" in top:
             layout.phase = names.phase_number(top["phase"])
@@ -220,11 +223,10 @@ def layout_content(board: Board, layout: Layout) -> dict[str, Any]:
             table["destination_token"] = True
         if any(table.values()):
             content["corporations"][CORPORATIONS[corporation]] = table
-    if layout.cattle_hex != NONE:
-        content["cattle"] = _token_content(layout.cattle_hex, layout.cattle_owner)
-    if layout.port_hex != NONE:
-        content["port"] = _token_content(layout.port_hex, layout.port_owner)
-        content["port"]["open"] = bool(layout.port_open)
+    for token in placed_tokens(board, layout):
+        content[token.key] = _token_content(token.hex_index, token.owner)
+        if token.name == "port":
+            content[token.key]["open"] = token.is_open
     return content
 
 
@@ -245,7 +247,9 @@ def _read_setup(document: Document, faults: Faults) -> tuple[Setup, Board]:
     chosen = tuple(sorted(options))
     if settings := dict(_entries("settings", document.get("settings") or {}, faults)):
         with faults.at("settings"):
-            setup = make_setup(find_title("1870"), _PLAYERS, rules, chosen, settings)
+            setup = make_setup(
+                find_title("1870"), _PLAYERS, rules, chosen, settings, faults.warn_of_setting
+            )
             return setup, make_board(setup)
     return Setup("1870", _PLAYERS, rules, chosen), _shared_board(rules, chosen)
 
@@ -344,17 +348,19 @@ def _read_corporation(
                 layout.destination_tokens[destination] |= 1 << corporation
 
 
-def _read_token(name: str, top: dict[str, Any], board: Board, faults: Faults) -> tuple[int, ...]:
-    """The hex and owner of the cattle or the port, and whether it is open."""
-    known = len(faults.found)
-    keys = ("hex", "owner", "open") if name == "port" else ("hex", "owner")
-    table = faults.table(name, top[name], keys, _SYNONYMS)
+def _read_token(private: int, value: object, board: Board, layout: Layout, faults: Faults) -> None:
+    name, power, known = TOKEN_KEYS[private], board.privates[private].power, len(faults.found)
+    if power not in (CATTLE, PORT):
+        faults.add(name, "needs a variant in which privates.NEW.power is cattle or port")
+        return
+    keys = ("hex", "owner", "open") if power == PORT else ("hex", "owner")
+    table = faults.table(name, value, keys, _SYNONYMS)
     hex_index, owner, is_open = NONE, NONE, True
     if "hex" in table:
         with faults.at(f"{name}.hex"):
             hex_index = names.hex_number(table["hex"])
-            if not getattr(board.hexes[hex_index], name):
-                cities = [n for n, land in enumerate(board.hexes) if getattr(land, name)]
+            if not takes_token(board, hex_index, power):
+                cities = [n for n in range(HEX_COUNT) if takes_token(board, n, power)]
                 choices = ", ".join(map(names.hex_label, cities))
                 raise InputError(f"it cannot lie on {names.hex_label(hex_index)}; try {choices}")
     elif len(faults.found) == known:
@@ -364,7 +370,7 @@ def _read_token(name: str, top: dict[str, Any], board: Board, faults: Faults) ->
             owner = names.corporation_number(table["owner"])
     with faults.at(f"{name}.open"):
         is_open = flag(table.get("open", True))
-    return hex_index, owner, int(is_open)
+    set_token(layout, private, hex_index, owner, int(is_open and power == PORT))
 
 
 def _earliest_phase(board: Board, layout: Layout) -> int:

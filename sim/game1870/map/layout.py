@@ -4,7 +4,18 @@ from routes.jit.bits import count_bits
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
 from sim.game1870.board import Board
-from sim.game1870.components import CORPORATION_COUNT, HEX_COUNT, NONE, OFFBOARD, TRAIN_KINDS
+from sim.game1870.components import (
+    CATTLE,
+    CORPORATION_COUNT,
+    HEX_COUNT,
+    NEW_PRIVATE,
+    NONE,
+    OFFBOARD,
+    PORT,
+    TRAIN_KINDS,
+)
+
+TOKEN_PRIVATES = (CATTLE, PORT, NEW_PRIVATE)
 
 
 class Layout(Record):
@@ -19,6 +30,10 @@ class Layout(Record):
     port_hex: int
     port_owner: int
     port_open: int
+    # The second cattle token or port, which a variant's new private can bring.
+    new_token_hex: int
+    new_token_owner: int
+    new_token_open: int
 
 
 @rule
@@ -26,7 +41,43 @@ def clear_layout(layout: Layout) -> None:
     """Make a new record an empty map."""
     for hex_index in range(HEX_COUNT):
         layout.tile[hex_index] = NONE
-    layout.cattle_hex = layout.cattle_owner = layout.port_hex = layout.port_owner = NONE
+    clear_tokens(layout)
+
+
+@rule
+def clear_tokens(layout: Layout) -> None:
+    for private in TOKEN_PRIVATES:
+        set_token(layout, private, NONE, NONE, 0)
+
+
+@rule
+def token_of(layout: Layout, private: int) -> tuple[int, int, int]:
+    """The hex and owner of a private's cattle token or port, and whether it is an open port."""
+    if private == CATTLE:
+        return layout.cattle_hex, layout.cattle_owner, 0
+    if private == PORT:
+        return layout.port_hex, layout.port_owner, layout.port_open
+    return layout.new_token_hex, layout.new_token_owner, layout.new_token_open
+
+
+@rule
+def set_token(layout: Layout, private: int, hex_index: int, owner: int, is_open: int) -> None:
+    if private == CATTLE:
+        layout.cattle_hex, layout.cattle_owner = hex_index, owner
+    elif private == PORT:
+        layout.port_hex, layout.port_owner, layout.port_open = hex_index, owner, is_open
+    else:
+        layout.new_token_hex, layout.new_token_owner = hex_index, owner
+        layout.new_token_open = is_open
+
+
+@rule
+def token_bonus(board: Board, layout: Layout, corporation: int, private: int) -> int:
+    """What a private's token adds to each of this corporation's routes through its city."""
+    _, owner, is_open = token_of(layout, private)
+    if corporation == owner:
+        return board.port_bonus if board.privates[private].power == PORT else board.cattle_bonus
+    return board.open_port_bonus if is_open else 0
 
 
 @rule
@@ -70,13 +121,12 @@ def printed_value(board: Board, layout: Layout, hex_index: int) -> int:
 def stop_value(board: Board, layout: Layout, corporation: int, hex_index: int) -> int:
     """What the stop pays this corporation on any route through it."""
     value = printed_value(board, layout, hex_index)
-    if hex_index == layout.cattle_hex and corporation == layout.cattle_owner:
-        value += board.cattle_bonus
+    if hex_index == layout.cattle_hex:
+        value += token_bonus(board, layout, corporation, CATTLE)
     if hex_index == layout.port_hex:
-        if corporation == layout.port_owner:
-            value += board.port_bonus
-        elif layout.port_open:
-            value += board.open_port_bonus
+        value += token_bonus(board, layout, corporation, PORT)
+    if hex_index == layout.new_token_hex:
+        value += token_bonus(board, layout, corporation, NEW_PRIVATE)
     return value
 
 

@@ -13,7 +13,6 @@ from sim.game1870.components import (
     CORPORATIONS,
     HEXES,
     NONE,
-    PHASE_5,
     PHASES,
     TILES,
     TRAIN_KINDS,
@@ -21,9 +20,11 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.layout import Layout
 from sim.game1870.notation.names import hex_label, some_of
+from sim.game1870.notation.tokens import placed_tokens
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.tiles import is_in_phase, keeps_track, upgrade_refusal
 from sim.game1870.rules.operating.train_supply import OutOfPlay, has_phase, out_of_play
+from sim.game1870.rules.powers import TOKENS_LEAVE_IN
 
 _OUT_OF_PLAY = {
     OutOfPlay.NOT_IN_THE_GAME: "this game has no {train}-trains; see the option diesels",
@@ -37,10 +38,10 @@ def layout_warnings(board: Board, layout: Layout) -> Iterator[Fault]:
     yield from _over_train_limit(board, layout)
     yield from train_warnings(board, layout)
     yield from _station_warnings(board, layout)
-    for token, hex_index in (("cattle", layout.cattle_hex), ("port", layout.port_hex)):
-        if hex_index != NONE and layout.phase >= PHASE_5:
+    for token in placed_tokens(board, layout):
+        if layout.phase >= TOKENS_LEAVE_IN:
             cause = "the token leaves the map in phase 5, but is counted here"
-            yield Fault(cause, token, hexes=(HEXES[hex_index],))
+            yield Fault(cause, token.key, hexes=(HEXES[token.hex_index],))
 
 
 def upgrade_warning(

@@ -59,6 +59,7 @@ _SYNONYMS = {
 }
 _WORDS = {chosen: word for word, chosen in _BARE.items()}
 _ON_HEX = {move.STATION: "station", move.PLACE_CATTLE: "cattle", move.PLACE_PORT: "port"}
+_WITH_NEW = " with NEW"
 _DOLLARS = r"(?:for |at )?\$?(-?[0-9]{1,9})"
 _SELLER_AND_PRICE = rf"(?: (?:from )?([a-z].*?))??(?: {_DOLLARS})?"
 
@@ -79,8 +80,10 @@ def spell(chosen: Move, players: Sequence[str]) -> str:
     if chosen in _WORDS:
         return _WORDS[chosen]
     if kind in _ON_HEX:
-        return f"{_ON_HEX[kind]} {HEXES[what]}"
+        return f"{_ON_HEX[kind]} {HEXES[what]}{_WITH_NEW * (which == move.WITH_NEW)}"
     match kind:
+        case move.CLOSE_PORT:
+            return f"close port{_WITH_NEW}"
         case move.BID:
             return f"bid {PRIVATES[what]} {price}"
         case move.BUY_PRIVATE:
@@ -109,6 +112,12 @@ def spell(chosen: Move, players: Sequence[str]) -> str:
         case move.DISCARD:
             return f"discard {TRAINS[what]} from {CORPORATIONS[which]}"
     return "check connections"
+
+
+def spell_closed_port(placing: str) -> str:
+    """From the words that place it."""
+    place, ending, _ = placing.partition(_WITH_NEW)
+    return f"{place} closed{ending}"
 
 
 def spell_run(run: PricedRun) -> str:
@@ -187,12 +196,19 @@ class _Reader:
         kind = move.BRIDGE_LAY if verb == "bridge" else move.LAY
         return Move(kind, hex_index, turned_tile(tile, rotation))
 
-    def port(self, name: str, how: str | None) -> Typed:
-        placed = Move(move.PLACE_PORT, hex_number(name))
-        return Typed([placed, Move(move.CLOSE_PORT)] if how == "closed" else [placed])
+    def port(self, name: str, how: str | None, with_new: str | None) -> Typed:
+        which = move.WITH_NEW if with_new else 0
+        placed = Move(move.PLACE_PORT, hex_number(name), which)
+        return Typed([placed, Move(move.CLOSE_PORT, 0, which)] if how == "closed" else [placed])
 
-    def on_hex(self, verb: str, name: str) -> Move:
-        return Move(move.PLACE_CATTLE if verb == "cattle" else move.STATION, hex_number(name))
+    def close_new_port(self) -> Move:
+        return Move(move.CLOSE_PORT, 0, move.WITH_NEW)
+
+    def cattle(self, name: str, with_new: str | None) -> Move:
+        return Move(move.PLACE_CATTLE, hex_number(name), move.WITH_NEW if with_new else 0)
+
+    def station(self, name: str) -> Move:
+        return Move(move.STATION, hex_number(name))
 
     def revenue(self, dollars: str) -> Move:
         if int(dollars) < 0:
@@ -241,8 +257,10 @@ _FORMS: list[tuple[str, Callable[..., Move | Typed]]] = [
     (r"redeem (.+?)(?: from (.+))?", _Reader.redeem),
     (r"reissue (.+)", _Reader.reissue),
     (r"(lay|upgrade|bridge) (.+)", _Reader.lay),
-    (r"port (.+?)(?: (open|closed))?", _Reader.port),
-    (r"(station|token|cattle) (.+)", _Reader.on_hex),
+    (r"port (.+?)(?: (open|closed))?( with new)?", _Reader.port),
+    (r"close port with new", _Reader.close_new_port),
+    (r"cattle (.+?)( with new)?", _Reader.cattle),
+    (r"(?:station|token) (.+)", _Reader.station),
     (rf"run {_DOLLARS}", _Reader.revenue),
     (r"run (\w+ ?:.*)", _Reader.routes),
     (r"trade (?:in )?(\S+)(?: for (?:d|diesel))?(?: from (bank|pool))?", _Reader.trade),

@@ -20,7 +20,7 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.layout import has_station
 from sim.game1870.notation.actions import offered_move, spell
-from sim.game1870.rules.auction import contested, listed_price
+from sim.game1870.rules.auction import contested, first_par_corporation, listed_price
 from sim.game1870.rules.engine import acting_seat, deciding_corporation
 from sim.game1870.rules.stock.market import price, sort_by_price
 from sim.game1870.rules.stock.shares import certificate_limit, certificates, worth
@@ -141,7 +141,7 @@ def prompt(board: Board, state: State, players: Sequence[str]) -> str:
     elif step == states.BID_STEP:
         task = f"{name} buys the cheapest private, bids on another or passes"
     elif step == states.FIRST_PAR_STEP:
-        task = f"{name} sets the SLSF's par"
+        task = f"{name} sets the {CORPORATIONS[first_par_corporation(board, state)]}'s par"
     elif step == states.SHARES_STEP:
         task = f"{name} may buy and sell shares"
     else:

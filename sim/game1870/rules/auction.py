@@ -2,11 +2,11 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import MKT, MKT_PRIVATE, NONE, PRIVATE_COUNT, SLSF, SLSF_PRIVATE
+from sim.game1870.components import NONE, PRIVATE_COUNT
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.privates import pay_income
 from sim.game1870.rules.stock.shares import start_corporation
-from sim.game1870.state import BID_STEP, CLOSED, FIRST_PAR_STEP, UNSOLD, State
+from sim.game1870.state import BID_STEP, CLOSED, FIRST_PAR_STEP, UNSOLD, State, is_player
 
 RAISE = 5
 
@@ -56,9 +56,34 @@ def contested(board: Board, state: State) -> int:
 
 
 @rule
+def founding_private(board: Board, corporation: int) -> int:
+    """The private that is this corporation's president's share, or NONE. It may be removed."""
+    found = NONE
+    for private in range(PRIVATE_COUNT):
+        data = board.privates[private]
+        if data.presidency and data.share == corporation and (found == NONE or not data.removed):
+            found = private
+    return found
+
+
+@rule
+def awaiting_par(board: Board, state: State) -> int:
+    """The private whose buyer must now set a par, or NONE."""
+    for private in range(PRIVATE_COUNT):
+        if board.privates[private].presidency and is_player(state.private_owner[private]):
+            return private
+    return NONE
+
+
+@rule
+def first_par_corporation(board: Board, state: State) -> int:
+    return board.privates[awaiting_par(board, state)].share
+
+
+@rule
 def bidding_seat(board: Board, state: State) -> int:
     if state.turn.step == FIRST_PAR_STEP:
-        return state.private_owner[SLSF_PRIVATE]
+        return state.private_owner[awaiting_par(board, state)]
     private = contested(board, state)
     return state.seat if private == NONE else _lowest_bidder(board, state, private)
 
@@ -113,11 +138,12 @@ def award(board: Board, state: State, seat: int, private: int, price: int) -> No
     state.auction_prices[private] = price
     if private == cheapest(board, state, False):
         state.discount = 0
-    if private == SLSF_PRIVATE:
+    corporation = board.privates[private].share
+    if board.privates[private].presidency:
         state.turn.step = FIRST_PAR_STEP
-    elif private == MKT_PRIVATE:
-        player.shares[MKT] += 1
-        state.corporations[MKT].ipo -= 1
+    elif corporation != NONE:
+        player.shares[corporation] += 1
+        state.corporations[corporation].ipo -= 1
 
 
 @rule
@@ -168,6 +194,9 @@ def pass_bid(board: Board, state: State) -> None:
 
 @rule
 def set_first_par(board: Board, state: State, par: int) -> None:
-    start_corporation(board, state, state.private_owner[SLSF_PRIVATE], SLSF, par)
-    state.private_owner[SLSF_PRIVATE] = CLOSED
-    state.turn.step = BID_STEP
+    private = awaiting_par(board, state)
+    seat, corporation = state.private_owner[private], board.privates[private].share
+    start_corporation(board, state, seat, corporation, par)
+    state.private_owner[private] = CLOSED
+    if awaiting_par(board, state) == NONE:
+        state.turn.step = BID_STEP

@@ -4,10 +4,10 @@ from routes.jit.bits import including
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.components import NONE, SLSF
+from sim.game1870.components import CATTLE, NONE, PORT
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.moves import is_bank_or_pool, rotation_of, tile_of
-from sim.game1870.rules import auction, privates
+from sim.game1870.rules import auction, powers, privates
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating import connection, emergency, stations, track, trains
 from sim.game1870.rules.operating.dividends import dividend_refusal, pay_dividend
@@ -138,16 +138,16 @@ def surveyed_refusal(
     elif in_turn and kind == move.BUY_PRIVATE:
         reason = privates.private_refusal(board, state, what, price)
     elif in_turn and kind == move.PLACE_CATTLE:
-        reason = privates.cattle_refusal(board, state, what)
+        reason = powers.token_refusal(board, state, CATTLE, which, what)
     elif in_turn and kind == move.PLACE_PORT:
-        reason = privates.port_refusal(board, state, what)
+        reason = powers.token_refusal(board, state, PORT, which, what)
     elif in_turn and kind == move.CLOSE_PORT:
-        reason = privates.close_port_refusal(state)
+        reason = powers.close_port_refusal(board, state, powers.private_used(PORT, which))
     elif step == TRAINS_STEP:
         reason = _trains_refusal(board, state, scratch, kind, what, which, price)
     elif step == FIRST_PAR_STEP:
         reason = why.FIRST_PAR
-        if kind == move.PAR and what == SLSF:
+        if kind == move.PAR and what == auction.first_par_corporation(board, state):
             reason = why.NOT_A_PAR if par_cell(board, price) == NONE else why.LEGAL
     elif kind == move.PASS:
         reason = _pass_refusal(board, step)
@@ -284,11 +284,11 @@ def play(
         stations.place_station(board, state, what)
         turn.step = RUN_STEP
     elif kind == move.PLACE_CATTLE:
-        privates.place_cattle(state, what)
+        powers.place_token(state, CATTLE, which, what)
     elif kind == move.PLACE_PORT:
-        privates.place_port(state, what)
+        powers.place_token(state, PORT, which, what)
     elif kind == move.CLOSE_PORT:
-        privates.close_port(state)
+        powers.close_port(state, powers.private_used(PORT, which))
     elif kind == move.BUY_TRAIN:
         trains.buy_train(board, state, what, which, price)
     elif kind == move.TRADE_IN:

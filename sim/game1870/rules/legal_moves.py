@@ -5,18 +5,16 @@ from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import (
-    CATTLE,
     CORPORATION_COUNT,
     HEX_COUNT,
     NONE,
-    PORT,
     PRIVATE_COUNT,
     TILE_COUNT,
     TRAIN_KINDS,
     YELLOW,
 )
 from sim.game1870.moves import BANK, IPO, POOL, Moves, add_move, turned_tile
-from sim.game1870.rules import auction, privates
+from sim.game1870.rules import auction, powers, privates
 from sim.game1870.rules.engine import acting_seat, surveyed_refusal
 from sim.game1870.rules.operating import track, trains
 from sim.game1870.rules.scratch import Scratch
@@ -24,6 +22,7 @@ from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.rules.stock.shares import POOL_LIMIT
 from sim.game1870.state import (
     BID_STEP,
+    CLOSED,
     DISCARD_STEP,
     FIRST_PAR_STEP,
     GAME_OVER,
@@ -105,6 +104,8 @@ def _try_trains(board: Board, state: State, moves: Moves) -> None:
 @rule
 def _try_privates(board: Board, state: State, step: int, moves: Moves) -> None:
     for private in range(PRIVATE_COUNT):
+        if state.private_owner[private] == CLOSED:
+            continue
         if step == BID_STEP:
             low = high = auction.lowest_bid(board, state, private)
             if not auction.is_purchase(board, state, private):
@@ -118,13 +119,14 @@ def _try_privates(board: Board, state: State, step: int, moves: Moves) -> None:
 
 @rule
 def _try_powers(board: Board, state: State, moves: Moves) -> None:
-    if privates.operator_owns(state, CATTLE) or privates.operator_owns(state, PORT):
-        add_move(moves, move.CLOSE_PORT, 0, 0, 0, 0)
-        for hex_index in range(HEX_COUNT):
-            if board.hexes[hex_index].cattle:
-                add_move(moves, move.PLACE_CATTLE, hex_index, 0, 0, 0)
-            if board.hexes[hex_index].port:
-                add_move(moves, move.PLACE_PORT, hex_index, 0, 0, 0)
+    if powers.can_use_any_token(board, state):
+        for which in (0, move.WITH_NEW):
+            add_move(moves, move.CLOSE_PORT, 0, which, 0, 0)
+            for hex_index in range(HEX_COUNT):
+                if board.hexes[hex_index].cattle:
+                    add_move(moves, move.PLACE_CATTLE, hex_index, which, 0, 0)
+                if board.hexes[hex_index].port:
+                    add_move(moves, move.PLACE_PORT, hex_index, which, 0, 0)
 
 
 @rule

@@ -1,13 +1,13 @@
-"""Privates after the auction: their income, their sale, the cattle and the port."""
+"""Privates after the auction: their income, their sale and their closing."""
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import BRIDGE, CATTLE, MP, NONE, PHASE_1, PORT, PRIVATE_COUNT, SSW
+from sim.game1870.components import BRIDGE, NONE, PHASE_1, PRIVATE_COUNT
 from sim.game1870.rules import reasons as why
+from sim.game1870.rules.powers import can_use_any_token, is_bridge, is_river_corporation
 from sim.game1870.rules.stock.buying_and_selling import note_action
 from sim.game1870.state import (
     BOUGHT_PRIVATE,
-    CLOSED,
     CORPORATION_OWNER,
     PURCHASES,
     STOCK_ROUND,
@@ -30,20 +30,8 @@ def pay_income(board: Board, state: State) -> None:
 
 
 @rule
-def is_river_corporation(corporation: int) -> bool:
-    return corporation == MP or corporation == SSW
-
-
-@rule
-def river_is_closed(state: State) -> bool:
-    """No track crosses the Mississippi while a player owns the bridge."""
-    return is_player(state.private_owner[BRIDGE])
-
-
-@rule
 def lowest_price(board: Board, state: State, private: int) -> int:
-    """A player pays at least $1, and a corporation half of face value."""
-    return 1 if state.round == STOCK_ROUND else (board.privates[private].price + 1) // 2
+    return 1 if state.round == STOCK_ROUND else board.privates[private].resale_low
 
 
 @rule
@@ -56,8 +44,9 @@ def highest_price(board: Board, state: State, private: int) -> int:
 
 @rule
 def price_cap(board: Board, state: State, private: int) -> int:
-    """A corporation pays up to twice face value, but for the bridge in phase 1 only face."""
-    return board.privates[private].price * (1 if state.layout.phase == PHASE_1 else 2)
+    """The most that a corporation may pay. For the bridge in phase 1 that is only face value."""
+    data = board.privates[private]
+    return min(data.price, data.resale_high) if state.layout.phase == PHASE_1 else data.resale_high
 
 
 @rule
@@ -77,7 +66,7 @@ def private_refusal(board: Board, state: State, private: int, price: int) -> int
         return why.PLAYER_CASH if price > state.players[state.seat].cash else why.LEGAL
     corporation = operating(state)
     if state.layout.phase == PHASE_1 and not (
-        private == BRIDGE and is_river_corporation(corporation)
+        is_bridge(board, private) and is_river_corporation(corporation)
     ):
         return why.PRIVATES_PHASE
     if not lowest_price(board, state, private) <= price <= price_cap(board, state, private):
@@ -111,69 +100,18 @@ def buy_private(state: State, private: int, price: int) -> None:
 
 
 @rule
-def operator_owns(state: State, private: int) -> bool:
-    return state.private_owner[private] == CORPORATION_OWNER + operating(state)
-
-
-@rule
-def can_place_cattle(state: State) -> bool:
-    return operator_owns(state, CATTLE) and state.layout.cattle_hex == NONE
-
-
-@rule
-def can_place_port(state: State) -> bool:
-    return operator_owns(state, PORT) and state.layout.port_hex == NONE
-
-
-@rule
-def cattle_refusal(board: Board, state: State, hex_index: int) -> int:
-    if not operator_owns(state, CATTLE):
-        return why.NOT_THE_OWNER
-    if state.layout.cattle_hex != NONE:
-        return why.POWER_USED
-    return why.LEGAL if board.hexes[hex_index].cattle else why.NOT_A_CATTLE_HEX
-
-
-@rule
-def place_cattle(state: State, hex_index: int) -> None:
-    state.layout.cattle_hex, state.layout.cattle_owner = hex_index, operating(state)
-
-
-@rule
-def port_refusal(board: Board, state: State, hex_index: int) -> int:
-    if not operator_owns(state, PORT):
-        return why.NOT_THE_OWNER
-    if state.layout.port_hex != NONE:
-        return why.POWER_USED
-    return why.LEGAL if board.hexes[hex_index].port else why.NOT_A_PORT_HEX
-
-
-@rule
-def place_port(state: State, hex_index: int) -> None:
-    """A port is placed open; closing it is a move of its own, which may follow at once."""
-    layout = state.layout
-    layout.port_hex, layout.port_owner, layout.port_open = hex_index, operating(state), 1
-
-
-@rule
-def close_port_refusal(state: State) -> int:
-    if not operator_owns(state, PORT):
-        return why.NOT_THE_OWNER
-    return why.LEGAL if state.layout.port_open else why.PORT_NOT_OPEN
-
-
-@rule
-def close_port(state: State) -> None:
-    state.layout.port_open = 0
-    state.private_owner[PORT] = CLOSED
+def has_closed_by(board: Board, private: int, phase: int) -> bool:
+    closes_in = board.privates[private].closes_in
+    return closes_in != NONE and closes_in <= phase
 
 
 @rule
 def privates_step_is_open(board: Board, state: State) -> bool:
     corporation = operating(state)
-    if operator_owns(state, PORT) or can_place_cattle(state):
+    if can_use_any_token(board, state):
         return True
     if board.rules.waits_as_online and state.layout.phase == PHASE_1:
         cash = state.corporations[corporation].cash
-        return is_river_corporation(corporation) and cash >= lowest_price(board, state, BRIDGE)
+        if is_river_corporation(corporation) and cash >= lowest_price(board, state, BRIDGE):
+            return True
     return can_buy_any_private(board, state)

@@ -18,8 +18,6 @@ from sim.game1870.components import (
     NONE,
     PRIVATE_COUNT,
     PRIVATES,
-    SLSF,
-    SLSF_PRIVATE,
     TILES,
     TRAINS,
 )
@@ -30,10 +28,12 @@ from sim.game1870.notation.names import (
     train_number,
 )
 from sim.game1870.notation.tiles import read_lay
+from sim.game1870.rules.auction import founding_private
 from sim.game1870.rules.reasons import NOT_A_PAR, SENTENCES
 from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.rules.stock.market import par_cell
-from sim.game1870.variants import MAX_MONEY, make_board
+from sim.game1870.settings import MAX_MONEY
+from sim.game1870.variants import make_board
 
 _KEYS = ("name", "bids", "corporation", "par", "tiles", "trains")
 _SYNONYMS = {"privates": "bids", "lays": "tiles"}
@@ -49,11 +49,15 @@ def default_plans(setup: Setup) -> list[Plan]:
 
 
 def _with_founding_bid(board: Board, steps: dict[str, Any], corporation: int) -> dict[str, Any]:
-    """The SLSF comes only with its private, so a plan for it bids up to half again its face."""
-    private = board.privates[SLSF_PRIVATE]
-    if corporation == SLSF and not private.removed and "SLSF" not in steps.get("bids", {}):
-        return steps | {"must_win": {"SLSF": private.price * 3 // 2}}
-    return steps
+    """A plan for a corporation that comes only with its private bids up to half again its face."""
+    private = founding_private(board, corporation)
+    if (
+        private == NONE
+        or board.privates[private].removed
+        or PRIVATES[private] in steps.get("bids", {})
+    ):
+        return steps
+    return steps | {"must_win": {PRIVATES[private]: board.privates[private].price * 3 // 2}}
 
 
 def read_plans(setup: Setup, document: Document) -> list[Plan]:

@@ -10,13 +10,10 @@ from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATIONS,
-    MKT,
-    MKT_PRIVATE,
     NONE,
     PHASES,
+    PRESIDENTS_SHARES,
     PRIVATES,
-    SLSF,
-    SLSF_PRIVATE,
 )
 from sim.game1870.state import ENDINGS
 
@@ -30,7 +27,7 @@ def result_tables(board: Board, trials: Sequence[Trial], results: Any, details: 
     }
     if details:
         tables["corporations"] = _corporations(board, numbers, results)
-        tables["items"] = _items(numbers, results)
+        tables["items"] = _items(board, numbers, results)
         tables["progress"] = _progress(numbers, results, board.players)
     return tables
 
@@ -92,11 +89,11 @@ def _corporations(board: Board, numbers: Any, results: Any) -> dict[str, Any]:
     }
 
 
-def _items(numbers: Any, results: Any) -> dict[str, Any]:
+def _items(board: Board, numbers: Any, results: Any) -> dict[str, Any]:
     tally = results["tally"]
     games, which = np.nonzero(tally["winner"])
-    pars = tally["first_par"][games]
-    shares = np.where(which == SLSF_PRIVATE, 2 * pars[:, SLSF], 0)
+    privates = board.raw["privates"][which]
+    shares = np.where(privates["presidency"], PRESIDENTS_SHARES, privates["share"] != NONE)
     return {
         "game": numbers[games],
         "item": np.array(PRIVATES)[which],
@@ -105,7 +102,7 @@ def _items(numbers: Any, results: Any) -> dict[str, Any]:
         "from_income": tally["income"][games, which],
         "from_sale": tally["sale"][games, which],
         "from_power": tally["power"][games, which] // 10,
-        "from_share": np.where(which == MKT_PRIVATE, pars[:, MKT], shares),
+        "from_share": shares * tally["first_par"][games, privates["share"]],
     }
 
 

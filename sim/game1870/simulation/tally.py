@@ -6,17 +6,16 @@ from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory
 from sim.game1870.components import (
-    BRIDGE,
-    CATTLE,
     CORPORATION_COUNT,
     MAX_PLAYERS,
     NONE,
-    PORT,
     PRIVATE_COUNT,
 )
 from sim.game1870.map.best_run import best_revenue
+from sim.game1870.map.layout import TOKEN_PRIVATES, set_token, token_of
 from sim.game1870.rules.engine import consenting_seat, deciding_corporation
 from sim.game1870.rules.operating.track import lay_cost
+from sim.game1870.rules.powers import next_bridge
 from sim.game1870.rules.stock.shares import worth
 from sim.game1870.state import (
     AUCTION_ROUND,
@@ -56,15 +55,13 @@ def _count_power(
 ) -> None:
     """The share of a run's bonus that falls to whoever won the private."""
     layout = state.layout
-    for private in (CATTLE, PORT):
-        owner = layout.cattle_owner if private == CATTLE else layout.port_owner
+    for private in TOKEN_PRIVATES:
+        hex_index, owner, is_open = token_of(layout, private)
         if owner == corporation and tally.winner[private]:
-            cattle, port = layout.cattle_hex, layout.port_hex
-            layout.cattle_hex = NONE if private == CATTLE else cattle
-            layout.port_hex = NONE if private == PORT else port
+            set_token(layout, private, NONE, owner, is_open)
             connection = min(1, state.connecting_count)
             without = best_revenue(board, layout, memory.scratch.routes, corporation, connection)
-            layout.cattle_hex, layout.port_hex = cattle, port
+            set_token(layout, private, hex_index, owner, is_open)
             shares = state.players[tally.winner[private] - 1].shares[corporation]
             tally.power[private] += (revenue - without) * shares
 
@@ -100,10 +97,11 @@ def count_move(
     elif kind == move.BUY_PRIVATE:
         if state.private_owner[what] == tally.winner[what] - 1:
             tally.sale[what] += price
-    elif kind == move.BRIDGE_LAY and tally.winner[BRIDGE]:
+    elif kind == move.BRIDGE_LAY and tally.winner[next_bridge(state)]:
+        bridge = next_bridge(state)
         saved = lay_cost(board, state, what, False) - lay_cost(board, state, what, True)
-        shares = state.players[tally.winner[BRIDGE] - 1].shares[deciding_corporation(state)]
-        tally.power[BRIDGE] += saved * shares
+        shares = state.players[tally.winner[bridge] - 1].shares[deciding_corporation(state)]
+        tally.power[bridge] += saved * shares
     elif kind == move.PAR:
         tally.first_par[what], tally.started_in[what] = price, state.stock_rounds
         tally.founder[what] = memory.seat + 1

@@ -22,6 +22,26 @@ NAMES = ["Ann", "Bo", "Cy", "Di"]
 BOARD = make_board(Setup("1870", 4, "printed"))
 
 
+def variant(power):
+    """Settings of every kind at once, with a new private that has this power."""
+    return {
+        "certificates.limit": 13,
+        "hexes.A2.first_value": 45,
+        "hexes.B11.cost": 10,
+        "privates.closes_with": "6",
+        "privates.resale_high": 150,
+        "privates.GRSC.share": "SLSF",
+        "privates.GSC.closes_with": "never",
+        "privates.MKT.presidency": True,
+        "privates.NEW.power": power,
+        "privates.NEW.price": 60,
+        "privates.NEW.revenue": 12,
+        "privates.NEW.share": "MP",
+        "tiles.57.count": 2,
+        "trains.2.rusts_with": "5",
+    }
+
+
 def document(content, name="game.json"):
     return Document(name, json.loads(json.dumps(content)))
 

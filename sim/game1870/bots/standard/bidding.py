@@ -4,22 +4,22 @@ from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import PATIENCE, PRIVATE_NOISE, BotMemory, Weights, choose, noise
-from sim.game1870.bots.standard.forecast import privates_life, train_bill
+from sim.game1870.bots.standard.forecast import private_life, train_bill, trains_before
 from sim.game1870.components import (
     BRIDGE,
     CATTLE,
-    MKT_PRIVATE,
     NONE,
     PHASE_1,
+    PHASE_2,
     PORT,
     PRESIDENTS_SHARES,
     PRIVATE_COUNT,
-    SLSF_PRIVATE,
+    TRAIN_5,
 )
 from sim.game1870.map.layout import train_count
 from sim.game1870.rules import auction, privates
 from sim.game1870.rules.operating import track
-from sim.game1870.rules.operating.trains import cheapest_price
+from sim.game1870.rules.operating.trains import cheapest_price, closes_private
 from sim.game1870.rules.stock.buying_and_selling import (
     highest_par,
     lowest_par,
@@ -32,23 +32,32 @@ from sim.randomness import uniform
 @rule
 def power_value(board: Board, private: int) -> float:
     """Dollars a round, or a third of a saving that comes once."""
-    if private == CATTLE:
+    power = board.privates[private].power
+    if power == CATTLE:
         return float(board.cattle_bonus)
-    if private == PORT:
+    if power == PORT:
         return 0.6 * board.port_bonus  # ports are fewer, and far from most homes
-    return min(board.bridge_discount, 80) / 8 if private == BRIDGE else 0.0
+    return min(board.bridge_discount, 80) / 8 if power == BRIDGE else 0.0
 
 
 @rule
-def auction_value(board: Board, memory: BotMemory, weights: Weights, private: int) -> float:
+def auction_value(
+    board: Board, state: State, memory: BotMemory, weights: Weights, private: int
+) -> float:
     data = board.privates[private]
-    if private == SLSF_PRIVATE:  # it closes at once, so it neither pays nor can be sold
+    if data.presidency:  # it closes at once, so it neither pays nor can be sold
         value = weights.attached_share * PRESIDENTS_SHARES * highest_par(board)
     else:
-        value = weights.private_rounds * data.revenue + weights.private_resale * data.price
+        # The weights are for a private that the first 5-train closes, and that sells for double.
+        usual_life = trains_before(state, TRAIN_5) / weights.pace
+        rounds = weights.private_rounds * (
+            private_life(board, state, weights, private) / usual_life
+        )
+        resale = data.resale_high if data.closes_in != PHASE_2 else 0
+        value = rounds * data.revenue + weights.private_resale * resale / 2
         value += weights.private_power * power_value(board, private)
-    if private == MKT_PRIVATE:
-        value += weights.attached_share * lowest_par(board) / 2
+        if data.share != NONE:
+            value += weights.attached_share * lowest_par(board) / 2
     return value * noise(memory, weights, PRIVATE_NOISE, private)
 
 
@@ -78,7 +87,7 @@ def choose_bid(board: Board, state: State, memory: BotMemory, weights: Weights) 
             continue  # a first bid already buys a place in its auction
         if price > auction.free_cash(state, memory.seat, private) - memory.budget:
             continue
-        spare = auction_value(board, memory, weights, private) - price
+        spare = auction_value(board, state, memory, weights, private) - price
         free = auction.free_cash(state, memory.seat, private)
         if free >= HOLDING_LIMIT * lowest_par(board) > free - price:
             spare -= weights.float_cash
@@ -95,23 +104,31 @@ def choose_bid(board: Board, state: State, memory: BotMemory, weights: Weights) 
 @rule
 def holding_value(board: Board, state: State, weights: Weights, private: int) -> float:
     """To the player who owns it: its income until it closes, and its sale to a corporation."""
-    rounds, data = privates_life(state, weights), board.privates[private]
-    return rounds * data.revenue + data.price * min(2.0, 1.0 + rounds / 2)
+    rounds, data = private_life(board, state, weights, private), board.privates[private]
+    return rounds * data.revenue + min(float(data.resale_high), data.price * (1.0 + rounds / 2))
 
 
 @rule
 def sell_private(
-    board: Board, state: State, memory: BotMemory, weights: Weights, closing: bool
+    board: Board, state: State, memory: BotMemory, weights: Weights, train: int
 ) -> bool:
-    """Have the corporation buy one of its president's privates, for as much as it can."""
+    """Have the corporation buy one of its president's privates, for as much as it can.
+
+    If it is about to buy a `train`, only a private that this would close; NONE otherwise.
+    """
     corporation = operating(state)
     railway = state.corporations[corporation]
     for private in range(PRIVATE_COUNT - 1, -1, -1):
         if state.private_owner[private] != memory.seat:
             continue
+        closing = train != NONE
+        if closing and not closes_private(board, state, train, private):
+            continue
         if not privates.can_buy_private(board, state, private):
             continue
-        price = privates.highest_price(board, state, private)
+        data, price = board.privates[private], privates.highest_price(board, state, private)
+        if data.closes_in == NONE and price < data.price:
+            continue  # it counts at face value at the end
         if state.layout.phase == PHASE_1:
             home = board.charters[corporation].home
             if state.turn.step == TRACK_STEP and state.layout.tile[home] == NONE:
@@ -121,7 +138,7 @@ def sell_private(
         spare = railway.cash - price
         if train_count(state.layout, corporation) == 0 and spare < cheapest_price(board, state):
             continue
-        if not (closing or privates_life(state, weights) < 2.0):
+        if not (closing or private_life(board, state, weights, private) < 2.0):
             # Until the next stock round the cash is idle, and the income is the player's.
             is_early = state.operating_round < state.set_length and power_value(board, private) < 8
             if is_early or price < privates.price_cap(board, state, private):

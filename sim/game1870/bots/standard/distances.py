@@ -21,7 +21,7 @@ from sim.game1870.map.layout import can_pass, has_station, printed_value, stop_e
 from sim.game1870.rules.legal_moves import successors
 from sim.game1870.rules.operating.reach import edge_of, facing, hex_of, onward_edges, point_at
 from sim.game1870.rules.operating.track import rotation_refusal
-from sim.game1870.rules.privates import river_is_closed
+from sim.game1870.rules.powers import river_is_closed
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.state import State
 
@@ -106,7 +106,7 @@ def _efforts(
     layout, land = state.layout, board.hexes[hex_index]
     if layout.tile[hex_index] == NONE:
         effort = LAY_EFFORT + land.cost // 25 + 4 * (land.kind == DOUBLE_TOWN)
-        return 0, effort + 3 * (land.banks[0] != 0 and river_is_closed(state))
+        return 0, effort + 3 * (land.banks[0] != 0 and river_is_closed(board, state))
     tile = board.tiles[layout.tile[hex_index]]
     joined = onward_edges(board, layout, corporation, hex_index, edge)
     if tile.color >= BROWN or tile.kind == DOUBLE_TOWN:

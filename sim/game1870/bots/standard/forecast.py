@@ -8,7 +8,7 @@ from sim.game1870.components import (
     DIESEL,
     NONE,
     SHARES,
-    TRAIN_5,
+    TRAIN_12,
     TRAIN_KINDS,
 )
 from sim.game1870.map.best_run import best_revenue
@@ -91,8 +91,10 @@ def look_ahead(board: Board, state: State, memory: BotMemory, weights: Weights) 
 
 
 @rule
-def privates_life(state: State, weights: Weights) -> float:
-    return trains_before(state, TRAIN_5) / weights.pace
+def private_life(board: Board, state: State, weights: Weights, private: int) -> float:
+    """Operating rounds until it closes. One that never does lasts about until the last train."""
+    phase = board.privates[private].closes_in
+    return trains_before(state, TRAIN_12 if phase == NONE else first_train_of(phase)) / weights.pace
 
 
 @rule

@@ -9,17 +9,16 @@ from sim.game1870.bots.standard.distances import city_value
 from sim.game1870.bots.standard.forecast import new_share_value, own_bills, typical_revenue
 from sim.game1870.components import (
     BRIDGE,
-    CATTLE,
     CORPORATION_COUNT,
     NONE,
-    PORT,
+    PRIVATE_COUNT,
     SHARES,
     TRAIN_6,
 )
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import stop_exits
 from sim.game1870.rules.operating.trains import cheapest_price, next_train
-from sim.game1870.rules.privates import is_river_corporation
+from sim.game1870.rules.powers import is_river_corporation, takes_token
 from sim.game1870.rules.stock.buying_and_selling import lowest_par
 from sim.game1870.rules.stock.market import par_cell
 from sim.game1870.rules.stock.shares import shares_to_float, starting_capital
@@ -61,13 +60,14 @@ def home_value(
 ) -> float:
     _value_homes(board, state, memory)
     value = memory.outlook.home_value[corporation]
-    if is_river_corporation(corporation) and state.private_owner[BRIDGE] == memory.seat:
-        value += 0.1
-    home = board.hexes[board.charters[corporation].home]
-    for private in (CATTLE, PORT):
-        if state.private_owner[private] == memory.seat and (
-            home.port if private == PORT else home.cattle
-        ):
+    home = board.charters[corporation].home
+    for private in range(PRIVATE_COUNT):
+        power = board.privates[private].power
+        if state.private_owner[private] != memory.seat or power == NONE:
+            continue
+        if power == BRIDGE:
+            value += 0.1 if is_river_corporation(corporation) else 0.0
+        elif takes_token(board, home, power):
             value += power_value(board, private) / 100
     return value * noise(memory, weights, HOME_NOISE, corporation)
 

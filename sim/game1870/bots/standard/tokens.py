@@ -6,7 +6,7 @@ from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.distances import city_value, is_reached
-from sim.game1870.bots.standard.forecast import privates_life
+from sim.game1870.bots.standard.forecast import private_life
 from sim.game1870.bots.standard.track import (
     TRIED,
     imagine_trains,
@@ -16,8 +16,8 @@ from sim.game1870.bots.standard.track import (
 )
 from sim.game1870.components import CORPORATION_COUNT, NONE, PORT
 from sim.game1870.map.best_run import best_revenue
-from sim.game1870.map.layout import free_slots, has_station
-from sim.game1870.rules import privates
+from sim.game1870.map.layout import TOKEN_PRIVATES, free_slots, has_station, token_of
+from sim.game1870.rules import powers
 from sim.game1870.rules.operating import stations, track
 from sim.game1870.rules.operating.reach import point_at
 from sim.game1870.rules.operating.trains import cheapest_price
@@ -75,13 +75,13 @@ def choose_station(board: Board, state: State, memory: BotMemory, weights: Weigh
 
 
 @rule
-def _best_bonus_hex(board: Board, state: State, memory: BotMemory, port: bool, hurry: bool) -> int:
+def _best_bonus_hex(board: Board, state: State, memory: BotMemory, power: int, hurry: bool) -> int:
     """The allowed city that most of its routes will pass; in a hurry, even one not yet reached."""
     corporation, chosen, best = operating(state), NONE, -99.0 if hurry else 0.0
     home = board.charters[corporation].home
     for index in range(memory.atlas.city_count):
         hex_index = memory.atlas.cities[index]
-        if board.hexes[hex_index].port if port else board.hexes[hex_index].cattle:
+        if powers.takes_token(board, hex_index, power):
             value = -float(memory.atlas.distance[home, hex_index])
             if is_reached(board, state, memory, corporation, hex_index):
                 value += city_value(board, state, hex_index)
@@ -93,24 +93,30 @@ def _best_bonus_hex(board: Board, state: State, memory: BotMemory, port: bool, h
 
 @rule
 def use_powers(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
-    layout = state.layout
-    has_cattle = privates.can_place_cattle(state)
-    if not (has_cattle or privates.operator_owns(state, PORT)):
-        return False
-    hurry = privates_life(state, weights) < 1.5
-    if has_cattle or layout.port_hex == NONE:
-        track.survey(board, state, memory.scratch)
-        hex_index = _best_bonus_hex(board, state, memory, False, hurry) if has_cattle else NONE
-        if hex_index != NONE:
-            return choose(memory, move.PLACE_CATTLE, hex_index, 0, 0)
-        if privates.can_place_port(state):
-            hex_index = _best_bonus_hex(board, state, memory, True, hurry)
-            return hex_index != NONE and choose(memory, move.PLACE_PORT, hex_index, 0, 0)
-    if privates.close_port_refusal(state):
-        return False
-    shared = 0
+    for private in TOKEN_PRIVATES:
+        if not powers.operator_owns(state, private):
+            continue
+        power, which = board.privates[private].power, powers.which_token(private)
+        hurry = private_life(board, state, weights, private) < 1.5
+        if powers.can_place_token(board, state, private):
+            track.survey(board, state, memory.scratch)
+            hex_index = _best_bonus_hex(board, state, memory, power, hurry)
+            if hex_index != NONE:
+                kind = move.PLACE_PORT if power == PORT else move.PLACE_CATTLE
+                return choose(memory, kind, hex_index, which, 0)
+        elif not powers.close_port_refusal(board, state, private):
+            income = 0 if hurry else board.privates[private].revenue
+            if _rivals_gain(board, state, memory, private) > income:
+                return choose(memory, move.CLOSE_PORT, 0, which, 0)
+    return False
+
+
+@rule
+def _rivals_gain(board: Board, state: State, memory: BotMemory, private: int) -> int:
+    """About what an open port pays other players' corporations in a round."""
+    hex_index, _, _ = token_of(state.layout, private)
+    gain = 0
     for other in range(CORPORATION_COUNT):
         if state.corporations[other].president != memory.seat:
-            shared += 2 * board.open_port_bonus * has_station(layout, other, layout.port_hex)
-    income = 0 if hurry else board.privates[PORT].revenue
-    return shared > income and choose(memory, move.CLOSE_PORT, 0, 0, 0)
+            gain += 2 * board.open_port_bonus * has_station(state.layout, other, hex_index)
+    return gain

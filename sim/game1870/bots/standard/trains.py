@@ -143,12 +143,12 @@ def _buy_new(board: Board, state: State, memory: BotMemory, weights: Weights, ne
             merit = _purchase_merit(board, state, memory, weights, kind)
             if merit > best:
                 best, found = merit, choose(memory, move.BUY_TRAIN, kind, source, cost)
-    if found and trains.closes_privates(state, memory.choice.what):
-        # Sell the privates first, with the cash that the train leaves.
+    if found and trains.starts_phase(state, memory.choice.what):
+        # First sell the privates that this train closes, with the cash that it leaves.
         railway, cost = state.corporations[operating(state)], memory.choice.price
         if railway.cash > cost and not needed:
             railway.cash -= cost
-            sell_private(board, state, memory, weights, True)
+            sell_private(board, state, memory, weights, memory.choice.what)
             railway.cash += cost
     return found
 
@@ -242,7 +242,7 @@ def choose_train(board: Board, state: State, memory: BotMemory, weights: Weights
             return True
         if missing:
             return raise_cash(board, state, memory, weights, missing)
-    if not needed and sell_private(board, state, memory, weights, False):
+    if not needed and sell_private(board, state, memory, weights, NONE):
         return True
     if trains.has_room(board, state, corporation):
         if _buy_new(board, state, memory, weights, needed):

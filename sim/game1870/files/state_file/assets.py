@@ -3,16 +3,11 @@
 from sim.files.fields import listed, whole_number
 from sim.game1870.board import Board
 from sim.game1870.components import (
-    CATTLE,
     CORPORATIONS,
     HEX_COUNT,
     NONE,
-    PHASE_4,
-    PHASE_5,
-    PORT,
     PRIVATES,
-    SLSF,
-    SLSF_PRIVATE,
+    TRAINS,
     UNLIMITED,
 )
 from sim.game1870.files.state_file.draft import MOST_MONEY, Draft
@@ -20,10 +15,22 @@ from sim.game1870.map.editing import put_station, slot_count
 from sim.game1870.map.layout import Layout, train_count
 from sim.game1870.map.plausibility import tile_warnings, train_warnings
 from sim.game1870.notation.names import hex_label, private_number, train_number
+from sim.game1870.notation.tokens import placed_tokens
 from sim.game1870.rules.operating.train_supply import trains_left
+from sim.game1870.rules.operating.trains import first_train_of
+from sim.game1870.rules.powers import TOKENS_LEAVE_IN
+from sim.game1870.rules.privates import has_closed_by
 from sim.game1870.state import AUCTION_ROUND, CLOSED, CORPORATION_OWNER, UNSOLD, State
 
-KEYS = ("bank", "bank_broken", "bank_trains", "pool_trains", "bridge_used", "auction_prices")
+KEYS = (
+    "bank",
+    "bank_broken",
+    "bank_trains",
+    "pool_trains",
+    "bridge_used",
+    "new_bridge_used",
+    "auction_prices",
+)
 CORPORATION_KEYS = ("cash", "privates", "operated", "connected", "revenue")
 
 
@@ -31,6 +38,13 @@ def money_left(board: Board, state: State) -> int:
     """What the bank holds if no money has gone astray."""
     players = sum(player.cash for player in state.players)
     return board.bank - players - sum(railway.cash for railway in state.corporations)
+
+
+def privates_can_be_open(board: Board, state: State) -> bool:
+    return any(
+        not (data.removed or data.presidency or has_closed_by(board, private, state.layout.phase))
+        for private, data in enumerate(board.privates)
+    )
 
 
 def stations_of(layout: Layout, corporation: int) -> int:
@@ -105,25 +119,27 @@ def _read_privates(draft: Draft) -> None:
     for private, data in enumerate(board.privates):
         for_sale = state.round == AUCTION_ROUND and not data.removed
         state.private_owner[private] = UNSOLD if for_sale else CLOSED
-    if state.corporations[SLSF].cell != NONE:
-        state.private_owner[SLSF_PRIVATE] = CLOSED
+        if data.presidency and state.corporations[data.share].cell != NONE:
+            state.private_owner[private] = CLOSED
     for owner, section in owners:
         for private in section.each("privates", private_number):
-            name = PRIVATES[private]
+            name, data = PRIVATES[private], board.privates[private]
             if private in owned:
                 section.fault("privates", f"{name} is also in {owned[private]}")
-            elif board.privates[private].removed:
-                section.fault("privates", f"the settings remove {name} from the game")
-            elif state.layout.phase >= PHASE_4:
-                section.fault("privates", f"{name} closed with the first 5-train")
-            elif private == SLSF_PRIVATE and state.private_owner[private] != UNSOLD:
-                section.fault("privates", "SLSF closes when its par is set; list its shares")
+            elif data.removed:
+                section.fault("privates", f"with these settings {name} is not in the game")
+            elif has_closed_by(board, private, state.layout.phase):
+                train = TRAINS[first_train_of(data.closes_in)]
+                section.fault("privates", f"{name} closed with the first {train}-train")
+            elif data.presidency and state.private_owner[private] != UNSOLD:
+                section.fault("privates", f"{name} closes when its par is set; list its shares")
             else:
                 state.private_owner[private], owned[private] = owner, section.place
-    if state.round != AUCTION_ROUND and state.layout.phase < PHASE_4:
+    if state.round != AUCTION_ROUND and privates_can_be_open(board, state):
         if not any("privates" in section for _, section in owners):
             draft.top.warn("players", "no one lists `privates`, so all are taken as closed")
     state.bridge_used = draft.top.flag("bridge_used")
+    state.new_bridge_used = draft.top.flag("new_bridge_used")
     for private, data in enumerate(board.privates):
         if state.private_owner[private] != UNSOLD and not data.removed:
             state.auction_prices[private] = data.price
@@ -135,21 +151,17 @@ def _read_privates(draft: Draft) -> None:
 def _read_tokens(draft: Draft) -> None:
     """A token on the map shows who owns its private, unless that has closed."""
     state, layout = draft.state, draft.state.layout
-    for key, private, hex_index, owner in (
-        ("cattle", CATTLE, layout.cattle_hex, layout.cattle_owner),
-        ("port", PORT, layout.port_hex, layout.port_owner),
-    ):
-        if hex_index == NONE:
-            continue
-        if layout.phase >= PHASE_5:
+    for private, key, name, _, owner, port_is_open in placed_tokens(draft.board, layout):
+        if layout.phase >= TOKENS_LEAVE_IN:
             draft.top.fault(key, "the token left the map with the first 6-train")
         elif owner == NONE:
             draft.top.fault(f"{key}.owner", "missing; name the corporation that placed it")
         elif not (state.corporations[owner].floated or state.corporations[owner].closed):
             draft.top.fault(f"{key}.owner", f"{CORPORATIONS[owner]} has not floated")
         else:
-            is_open = layout.phase < PHASE_4 and state.corporations[owner].floated
-            is_open = is_open and (private == CATTLE or layout.port_open)
+            is_open = not has_closed_by(draft.board, private, layout.phase)
+            is_open = is_open and bool(state.corporations[owner].floated)
+            is_open = is_open and (name == "cattle" or port_is_open)
             holder = CORPORATION_OWNER + owner if is_open else CLOSED
             if state.private_owner[private] not in (holder, CLOSED):
                 fate = f"belongs to {CORPORATIONS[owner]}" if is_open else "has closed"

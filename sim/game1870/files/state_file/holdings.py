@@ -5,7 +5,7 @@ import re
 from sim.errors import InputError, quoted
 from sim.files.fields import text
 from sim.game1870.board import Board
-from sim.game1870.components import CORPORATION_COUNT, CORPORATIONS, MKT, NONE
+from sim.game1870.components import CORPORATION_COUNT, CORPORATIONS, NONE
 from sim.game1870.files.state_file.draft import Draft
 from sim.game1870.notation.names import corporation_number
 from sim.game1870.rules.stock.market import allows_over_60
@@ -79,12 +79,16 @@ def _read_unstarted(draft: Draft, corporation: int, held: int) -> None:
     if railway.closed:
         if held:
             section.fault("closed", f"players still hold {held}0% of {name}")
-    elif held > (corporation == MKT):
+    elif held > _attached_shares(draft.board, corporation):
         section.fault("price", f"missing, but players hold {held}0% of {name}")
     elif given := [key for key, value in section.table.items() if value and key != "ipo"]:
         section.fault("price", f"missing; a corporation with `{given[0]}` needs one")
     else:
         railway.ipo -= held
+
+
+def _attached_shares(board: Board, corporation: int) -> int:
+    return any(data.share == corporation and not data.presidency for data in board.privates)
 
 
 def _read_rest(draft: Draft, corporation: int, held: int, in_percent: bool) -> None:

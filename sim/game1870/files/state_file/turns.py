@@ -8,12 +8,10 @@ from sim.game1870 import state as states
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATIONS,
-    MKT,
-    MKT_PRIVATE,
     NONE,
+    PRESIDENTS_SHARES,
     PRIVATES,
-    SLSF,
-    SLSF_PRIVATE,
+    SHARES,
 )
 from sim.game1870.files.state_file.draft import MOST_MONEY, Draft, choice
 from sim.game1870.map.layout import train_count
@@ -111,16 +109,21 @@ def _read_step(draft: Draft, usual: int, steps: list[int]) -> None:
 
 def _read_auction(draft: Draft) -> None:
     board, state, top = draft.board, draft.state, draft.top
-    if states.is_player(state.private_owner[SLSF_PRIVATE]):
+    if auction.awaiting_par(board, state) != NONE:
         state.turn.step = states.FIRST_PAR_STEP
     first = auction.cheapest(board, state, False)
     if first != NONE and state.private_owner[first] == UNSOLD:
         state.discount = top.number("discount", 0, board.privates[first].price - 1)
-    sold = {SLSF: 2 * (state.corporations[SLSF].cell != NONE)}
-    sold[MKT] = int(states.is_player(state.private_owner[MKT_PRIVATE]))
+    sold = [0] * len(state.corporations)
+    for data, owner in zip(board.privates, state.private_owner.tolist(), strict=True):
+        if not data.presidency and data.share != NONE:
+            sold[data.share] += states.is_player(owner)
     for number, railway in enumerate(state.corporations):
-        if railway.ipo != 10 - sold.get(number, 0) or railway.stations_placed:
-            cause = "in the auction the only shares held come with the SLSF and MKT privates"
+        if railway.cell != NONE and auction.founding_private(board, number) != NONE:
+            sold[number] += PRESIDENTS_SHARES
+    for number, railway in enumerate(state.corporations):
+        if railway.ipo != SHARES - sold[number] or railway.stations_placed:
+            cause = "in the auction the only shares held are those that come with privates"
             draft.corporations[number].fault("", cause)
     if state.layout.phase or max(state.private_owner.tolist()) >= states.CORPORATION_OWNER:
         top.fault("round", "the auction is in phase 1, before any corporation owns anything")

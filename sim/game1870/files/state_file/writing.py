@@ -7,7 +7,7 @@ from sim.files.documents import FORMAT_VERSION
 from sim.game import Setup
 from sim.game1870 import state as states
 from sim.game1870.board import Board
-from sim.game1870.components import COLUMNS, CORPORATIONS, PHASE_4, PRIVATES, TRAINS
+from sim.game1870.components import COLUMNS, CORPORATIONS, PRIVATES, TRAINS
 from sim.game1870.files.position_file import layout_content
 from sim.game1870.files.state_file import assets, turns
 from sim.game1870.files.state_file.holdings import over_60_in_zone
@@ -85,7 +85,8 @@ def _player(game: SavedGame, seat: int) -> dict[str, Any]:
         "sold": _named(player.sold) if state.round == STOCK_ROUND else [],
     }
     table = {"name": game.players[seat], "cash": player.cash} | _filled(holdings)
-    if state.layout.phase < PHASE_4 and max(state.private_owner.tolist()) == states.CLOSED:
+    all_closed = max(state.private_owner.tolist()) == states.CLOSED
+    if all_closed and assets.privates_can_be_open(board, state):
         table["privates"] = []  # or the reader would ask if they were forgotten
     if board.rules.may_keep_over_60:
         return table
@@ -145,6 +146,7 @@ def _bank(game: SavedGame) -> dict[str, Any]:
         bank_trains=(bank_trains, {}),
         pool_trains=(train_names(state.pool_trains.tolist()), []),
         bridge_used=(bool(state.bridge_used), False),
+        new_bridge_used=(bool(state.new_bridge_used), False),
         auction_prices=(paid, {}),
     )
 

@@ -48,12 +48,17 @@ def largest_forced_sale(board: Board, state: State, missing: int, corporation: i
 
 
 @rule
-def is_bankrupt(board: Board, state: State, missing: int) -> bool:
+def cash_from_forced_sales(board: Board, state: State, missing: int) -> int:
     raised = 0
     for corporation in range(CORPORATION_COUNT):
         shares = largest_forced_sale(board, state, missing, corporation)
         raised += shares * price(board, state, corporation)
-    return raised < missing
+    return raised
+
+
+@rule
+def is_bankrupt(board: Board, state: State, missing: int) -> bool:
+    return cash_from_forced_sales(board, state, missing) < missing
 
 
 @rule

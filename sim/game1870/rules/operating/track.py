@@ -2,14 +2,23 @@
 
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
-from sim.game1870.components import BRIDGE, NONE, PHASE_1, PLAIN
+from sim.game1870.components import NONE, PHASE_1, PLAIN
 from sim.game1870.map.layout import Layout, has_station
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating import tiles
 from sim.game1870.rules.operating.reach import find_reach
-from sim.game1870.rules.privates import can_buy_private, is_river_corporation, operator_owns
+from sim.game1870.rules.powers import (
+    BRIDGE_PRIVATES,
+    bridge_refusal,
+    is_river_corporation,
+    is_unused_bridge,
+    operator_owns,
+    river_is_closed,
+    use_bridge,
+)
+from sim.game1870.rules.privates import can_buy_private
 from sim.game1870.rules.scratch import Scratch
-from sim.game1870.state import State, is_player, operating
+from sim.game1870.state import State, operating
 
 LAYS = 2  # an upgrade takes both
 
@@ -40,7 +49,7 @@ def rotation_refusal(board: Board, state: State, hex_index: int, tile: int, rota
         return why.OFF_THE_MAP
     if not tiles.keeps_track(board, state.layout, hex_index, tile, rotation):
         return why.KEEP_TRACK
-    if is_player(state.private_owner[BRIDGE]):
+    if river_is_closed(board, state):
         if tiles.crosses_river(board, hex_index, tile, rotation):
             return why.RIVER
     return why.LEGAL
@@ -99,10 +108,9 @@ def hex_refusal(board: Board, state: State, hex_index: int, bridge: bool) -> int
     corporation, lays = operating(state), state.turn.lays
     is_upgrade = state.layout.tile[hex_index] != NONE
     if bridge:
-        if not operator_owns(state, BRIDGE):
-            return why.NOT_THE_OWNER
-        if state.bridge_used:
-            return why.POWER_USED
+        reason = bridge_refusal(board, state)
+        if reason:
+            return reason
         if is_upgrade or not board.hexes[hex_index].mississippi:
             return why.BRIDGE_HEX
     if lays >= (1 if is_upgrade else LAYS) and not (bridge and board.rules.bridge_after_lays):
@@ -141,7 +149,7 @@ def lay(board: Board, state: State, hex_index: int, tile: int, rotation: int, br
     state.corporations[operating(state)].cash -= cost
     state.bank += cost
     if bridge:
-        state.bridge_used = 1
+        use_bridge(state)
     if bridge and is_extra_lay(board, state, hex_index):
         state.turn.bridged_home = 1
     else:
@@ -156,8 +164,10 @@ def lay(board: Board, state: State, hex_index: int, tile: int, rotation: int, br
 def track_step_is_open(board: Board, state: State) -> bool:
     if state.turn.lays < LAYS:
         return True
-    if not board.rules.bridge_after_lays or state.bridge_used:
-        return False
-    if operator_owns(state, BRIDGE):
-        return True
-    return state.layout.phase != PHASE_1 and can_buy_private(board, state, BRIDGE)
+    if board.rules.bridge_after_lays:
+        for private in BRIDGE_PRIVATES:
+            if is_unused_bridge(board, state, private):
+                can_buy = state.layout.phase != PHASE_1 and can_buy_private(board, state, private)
+                if can_buy or operator_owns(state, private):
+                    return True
+    return False

@@ -3,9 +3,14 @@
 import enum
 
 from sim.game1870.board import Board
-from sim.game1870.components import CORPORATION_COUNT, DIESEL, NONE, UNLIMITED
+from sim.game1870.components import CORPORATION_COUNT, DIESEL, UNLIMITED
 from sim.game1870.map.layout import Layout
-from sim.game1870.rules.operating.trains import DIESELS_FROM, first_train_of, phase_of
+from sim.game1870.rules.operating.trains import (
+    DIESELS_FROM,
+    first_train_of,
+    has_rusted_by,
+    phase_of,
+)
 
 
 class OutOfPlay(enum.Enum):
@@ -22,7 +27,7 @@ def out_of_play(board: Board, phase: int, kind: int) -> OutOfPlay | None:
         return OutOfPlay.NOT_IN_THE_GAME
     if phase_of(kind) > phase:
         return OutOfPlay.TOO_EARLY
-    return OutOfPlay.RUSTED if NONE < train.rusts_in <= phase else None
+    return OutOfPlay.RUSTED if has_rusted_by(board, kind, phase) else None
 
 
 def has_phase(board: Board, phase: int) -> bool:
@@ -33,7 +38,7 @@ def trains_left(board: Board, layout: Layout, kind: int, in_pool: int = 0) -> in
     """What the bank holds of a kind, if no train has gone astray. Only diesels jump the queue."""
     selling = first_train_of(DIESELS_FROM if layout.phase == phase_of(DIESEL) else layout.phase)
     count = board.trains[kind].count
-    if kind < selling:
+    if kind < selling or has_rusted_by(board, kind, layout.phase):
         return 0
     if count == UNLIMITED:
         return count

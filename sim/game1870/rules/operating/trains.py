@@ -7,7 +7,6 @@ from sim.game1870.components import (
     CORPORATION_COUNT,
     DIESEL,
     NONE,
-    PHASE_4,
     PHASE_5,
     PRIVATE_COUNT,
     TRAIN_4,
@@ -16,10 +15,12 @@ from sim.game1870.components import (
     TRAIN_KINDS,
     UNLIMITED,
 )
-from sim.game1870.map.layout import train_count
+from sim.game1870.map.layout import clear_tokens, train_count
 from sim.game1870.moves import BANK, POOL, is_bank_or_pool
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating.reach import has_route
+from sim.game1870.rules.powers import TOKENS_LEAVE_IN
+from sim.game1870.rules.privates import has_closed_by
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import CLOSED, State, operating
 
@@ -51,8 +52,15 @@ def starts_phase(state: State, kind: int) -> bool:
 
 
 @rule
-def closes_privates(state: State, kind: int) -> bool:
-    return starts_phase(state, kind) and phase_of(kind) == PHASE_4
+def closes_private(board: Board, state: State, kind: int, private: int) -> bool:
+    """Whether buying a train of this kind now would close the private."""
+    return starts_phase(state, kind) and has_closed_by(board, private, phase_of(kind))
+
+
+@rule
+def has_rusted_by(board: Board, kind: int, phase: int) -> bool:
+    rusts_in = board.trains[kind].rusts_in
+    return rusts_in != NONE and rusts_in <= phase
 
 
 @rule
@@ -140,9 +148,6 @@ def buy_train(board: Board, state: State, kind: int, source: int, price: int) ->
         state.pool_trains[kind] -= 1
     elif state.bank_trains[kind] != UNLIMITED:
         state.bank_trains[kind] -= 1
-    if closes_privates(state, kind):
-        for private in range(PRIVATE_COUNT):
-            state.private_owner[private] = CLOSED
     if starts_phase(state, kind):
         _start_phase(board, state, phase_of(kind))
 
@@ -175,12 +180,14 @@ def _start_phase(board: Board, state: State, phase: int) -> None:
     layout.phase = phase
     for kind in range(TRAIN_KINDS):
         if board.trains[kind].rusts_in == phase:
-            state.pool_trains[kind] = 0
+            state.bank_trains[kind] = state.pool_trains[kind] = 0
             for corporation in range(CORPORATION_COUNT):
                 layout.trains[corporation, kind] = 0
-    if phase == PHASE_5:
-        layout.cattle_hex = layout.cattle_owner = layout.port_hex = layout.port_owner = NONE
-        layout.port_open = 0
+    for private in range(PRIVATE_COUNT):
+        if has_closed_by(board, private, phase):
+            state.private_owner[private] = CLOSED
+    if phase == TOKENS_LEAVE_IN:
+        clear_tokens(layout)
     find_over_train_limit(board, state)
 
 

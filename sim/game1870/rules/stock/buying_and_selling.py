@@ -64,6 +64,11 @@ def certificate_room(board: Board, state: State) -> int:
 
 
 @rule
+def presidency_cost(par: int) -> int:
+    return PRESIDENTS_SHARES * par
+
+
+@rule
 def can_be_started(state: State, corporation: int) -> bool:
     railway = state.corporations[corporation]
     return railway.cell == NONE and not railway.closed
@@ -78,15 +83,15 @@ def par_refusal(board: Board, state: State, corporation: int, par: int) -> int:
         return why.ONE_PURCHASE
     if par_cell(board, par) == NONE:
         return why.NOT_A_PAR
-    if state.players[state.seat].cash < PRESIDENTS_SHARES * par:
+    if state.players[state.seat].cash < presidency_cost(par):
         return why.PLAYER_CASH
     return why.LEGAL if certificate_room(board, state) > 0 else why.CERTIFICATE_LIMIT
 
 
 @rule
 def set_par(board: Board, state: State, corporation: int, par: int) -> None:
-    state.players[state.seat].cash -= PRESIDENTS_SHARES * par
-    state.bank += PRESIDENTS_SHARES * par
+    state.players[state.seat].cash -= presidency_cost(par)
+    state.bank += presidency_cost(par)
     start_corporation(board, state, state.seat, corporation, par)
     note_action(state, STARTED)
 

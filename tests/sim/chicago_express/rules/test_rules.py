@@ -34,7 +34,7 @@ def without_houses():
     ("make", "move", "rule"),
     [
         (played, "bid 6", "minimum bid for PRR is $7"),
-        (played, "bid 41", "Ann has only $40"),
+        (played, "bid 41", "would cost $41; Ann has only $40"),
         (played, "bid NYC 9", "a PRR share is being auctioned"),
         (played, "auction NYC 9 Ann", "a PRR share is being auctioned"),
         (played, "decline expand", "a PRR share is being auctioned"),
@@ -231,7 +231,7 @@ def test_the_disputed_hexes_can_be_changed():
     ("key", "value", "cause"),
     [
         ("dials.auction", 0, "between 1 and 12"),
-        ("hexes.N5.kind", "start", "unknown terrain"),
+        ("hexes.N5.kind", "start", "expected plain, forest, mountain or city"),
         ("hexes.N5.cost", -1, "between 0 and 50"),
         ("starting_cash", 20, "less than the opening bid"),
     ],

@@ -69,7 +69,12 @@ def test_a_full_city_stops_a_connection_only_in_the_middle():
 
 
 @pytest.mark.parametrize(
-    ("rules", "order"), [("printed", ["GMO", "SLSF", "TP"]), (ONLINE, ["TP", "SLSF", "GMO"])]
+    ("rules", "order"),
+    [
+        ("printed", ["GMO", "SLSF", "TP"]),
+        (ONLINE, ["TP", "SLSF", "GMO"]),
+        ("errata", ["TP", "SLSF", "GMO"]),
+    ],
 )
 def test_several_go_by_price_or_on_the_site_the_operating_one_first(rules, order):
     game = turn(

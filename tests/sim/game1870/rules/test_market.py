@@ -80,6 +80,7 @@ def test_a_sold_out_stock_rises_and_on_the_top_row_goes_right_and_down(cell, aft
 def test_a_dividend_moves_the_marker(choice, cell, printed, online):
     assert corporation(paying(choice, at(*cell)), "ATSF")["cell"] == printed
     assert corporation(paying(choice, at(*cell), rules=ONLINE), "ATSF")["cell"] == online
+    assert corporation(paying(choice, at(*cell), rules="errata"), "ATSF")["cell"] == online
 
 
 def test_unsold_and_redeemed_shares_pay_the_corporation_and_the_pool_no_one():
@@ -90,7 +91,9 @@ def test_unsold_and_redeemed_shares_pay_the_corporation_and_the_pool_no_one():
     assert game.state.bank == bank - 90
 
 
-@pytest.mark.parametrize(("rules", "kept", "share"), [("printed", 40, 3), (ONLINE, 30, 4)])
+@pytest.mark.parametrize(
+    ("rules", "kept", "share"), [("printed", 40, 3), ("errata", 40, 3), (ONLINE, 30, 4)]
+)
 def test_half_of_70(rules, kept, share):
     game = paying("half", revenue=70, rules=rules)
     assert player(game, "Ann")["cash"] == 500 + 6 * share

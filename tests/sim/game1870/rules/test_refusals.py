@@ -142,6 +142,10 @@ CASES = {
     why.FROM_ONE_DOLLAR: (lambda: buying(FW={"trains": [2]}), "buy train 2 from FW 0"),
     why.NOT_THE_OWNER: (lambda: turn(Ann={"privates": ["SCC"]}), "cattle B9"),
     why.POWER_USED: (lambda: owning("SCC", "cattle B9"), "cattle B11"),
+    why.TOKENS_GONE: (
+        lambda: owning("SCC", phase=5, settings={"privates.closes_with": "never"}),
+        "cattle B9",
+    ),
     why.NOT_A_CATTLE_HEX: (lambda: owning("SCC"), "cattle M14"),
     why.NOT_A_PORT_HEX: (lambda: owning("GSC"), "port B9"),
     why.PORT_NOT_OPEN: (lambda: owning("GSC"), "close port"),
@@ -211,6 +215,69 @@ def test_a_move_is_refused_with_its_rule(reason):
     game = make()
     assert action not in map(str, game.legal_actions())
     refuses(game, action, reason)
+
+
+FIGURES = {
+    why.PLAYER_CASH: "it costs $200; Ann has $199",
+    why.CORPORATION_CASH: "it costs $40; MKT has $39",
+    why.LISTED_PRICE: "GRSC costs $20",
+    why.BID_TOO_LOW: "at least $60 on SCC",
+    why.BID_CASH: "it costs $126; Ann has $525, of which $125 is free",
+    why.NO_SHARE_THERE: "the initial offering holds 40% and the pool 0%",
+    why.HOLDING_LIMIT: "Ann holds 60% of ATSF",
+    why.CERTIFICATE_LIMIT: "Ann holds 16; the limit is 16",
+    why.MUST_SELL: "Ann holds 17; the limit is 16",
+    why.MUST_SELL_DOWN: "Ann holds 70% of ATSF",
+    why.NOT_HELD: "Ann holds 60% of ATSF",
+    why.POOL_LIMIT: "it holds 30% of ATSF",
+    why.NO_SUCCESSOR: "Ann holds 60% of ATSF; the largest other holding is 10%",
+    why.SELL_DOWN: "Ann holds 80% of ATSF, and would keep 70%",
+    why.SIX_REMAIN: "they hold 6",
+    why.POOL_FIRST: "it holds 10% of ATSF",
+    why.STAYS_PRESIDENT: "Ann holds 40% of ATSF; the largest other holding is 40%",
+    why.ROUND_CASH: "it costs $100; ATSF had $0",
+    why.IPO_NOT_EMPTY: "it holds 10% of ATSF",
+    why.PRIVATE_PRICE: "$25 to $100 for SCC in phase 2",
+    why.TILE_PHASE: "green comes in phase 2; this is phase 1",
+    why.NONE_LEFT: "this game has 2 of tile 5",
+    why.TRAIN_LIMIT: "ATSF has 2; the limit in phase 5 is 2",
+    why.NOT_ON_SALE: "it is selling 3-trains, with 6 left",
+    why.FACE_VALUE: "$180",
+    why.MUST_BUY_TRAIN: "the cheapest costs $180; ATSF has $500",
+    why.CHEAPEST_TRAIN: "the cheapest costs $80; ATSF has $10",
+    why.SOLD_FOR_TRAIN: "the cheapest costs $180; ATSF has $10",
+    why.WITHIN_TRAIN_LIMIT: "ATSF has 1; the limit in phase 3 is 3",
+    why.MORE_THAN_NEEDED: "Ann lacks $170; a share brings $100",
+    why.KEEP_PRESIDENCY: "Ann holds 40% of ATSF; the largest other holding is 30%",
+    why.NOT_BANKRUPT: "Ann lacks $170, and can raise $200",
+}
+COSTS = [
+    (lambda: stock(Ann={"ATSF": 5, "cash": 6}), "buy ATSF from ipo", "$100; Ann has $6"),
+    (short_of_cash, "buy train 3", "$180; ATSF has $10 and Ann has $0"),
+    (lambda: buying(FW={"trains": [2]}), "buy train 2 from FW 501", "$501; ATSF has $500"),
+    (lambda: redeeming(ATSF={"cash": 99}), "redeem ATSF from Bo", "$100; ATSF has $99"),
+    (lambda: stock(Bo={"privates": ["SCC"]}), "buy private SCC 1200", "$1,200; Ann has $500"),
+    (
+        lambda: buying(phase=5, options=["diesels"], ATSF={"trains": [5], "cash": 799}),
+        "trade 5 for D",
+        "$800; ATSF has $799",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("make", "action", "figures"),
+    [(*CASES[reason], figures) for reason, figures in FIGURES.items()]
+    + [(make, action, f"it costs {figures}") for make, action, figures in COSTS],
+)
+def test_a_refusal_gives_the_figures(make, action, figures):
+    with pytest.raises(IllegalAction) as refusal:
+        make().apply(action)
+    assert str(refusal.value).endswith(f" ({figures})")
+
+
+def test_under_errata_a_connection_run_cannot_be_put_off():
+    refuses(connecting(rules="errata"), "pass", why.MUST_CONNECT)
 
 
 def test_a_corporation_with_no_station_left_is_not_asked():

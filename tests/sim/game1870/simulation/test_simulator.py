@@ -15,6 +15,7 @@ from sim.game1870.simulation import simulator as simulating
 from sim.game1870.title import TITLE
 from sim.loading import new_game, replay
 from sim.title import make_setup
+from tests.sim.game1870.setups import variant
 
 STANDARD = ("standard",) * 4
 MIXED = ("standard", "random", "greedy", "builder", "investor", "train-rusher", "standard")
@@ -65,6 +66,26 @@ def test_an_exported_game_replays_to_the_same_worths(players, rules):
     assert game.worths() == list(playing.play([trial])["players"]["worth"])
 
 
+@pytest.mark.parametrize("power", ["bridge", "cattle", "port"])
+def test_the_bots_play_a_variant_and_use_its_new_private(power):
+    playing, trials = (
+        simulator(settings=variant(power)),
+        rotated(MIXED[:4], 4) + rotated(STANDARD, 16)[4:],
+    )
+    found = tables(playing, trials)
+    new = found["items"].query("item == 'NEW'")
+    assert len(new) == len(trials)
+    assert (
+        min(
+            new[source].sum() for source in ("from_income", "from_sale", "from_power", "from_share")
+        )
+        > 0
+    )
+    for trial in trials[3:5]:
+        game, _ = replay(Document("game.json", playing.record(trial)))
+        assert game.worths() == list(found["players"].query("game == @trial.number").worth)
+
+
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_bot_ends_its_games_under_every_option(option):
     for players, bots in (
@@ -81,7 +102,7 @@ def test_every_bot_ends_its_games_under_every_option(option):
 @pytest.mark.parametrize(
     "settings",
     [
-        {f"privates.{name}.removed": True for name in PRIVATES},
+        {f"privates.{name}.removed": True for name in PRIVATES[:-1]},
         {"privates.GSC.price": 500, "privates.GRSC.price": 300},
         {"privates.SCC.bonus": 15, "bank": 3000},
         {"trains.2.count": 1, "trains.3.price": 900, "trains.5.count": 20},
@@ -104,7 +125,7 @@ def test_the_auction_ends_though_one_seat_never_bids_and_nobody_wants_a_private(
 def test_a_game_that_gets_nowhere_fails_with_its_number(tmp_path):
     path = tmp_path / "idle.py"
     path.write_text("class Bot:\n  def choose(self, game, actions):\n    return actions[-1]\n")
-    playing = simulator(2, settings={f"privates.{name}.removed": True for name in PRIVATES})
+    playing = simulator(2, settings={f"privates.{name}.removed": True for name in PRIVATES[:-1]})
     with pytest.raises(GameFailed, match="game 5: not over after 99 stock rounds"):
         playing.play([Trial(5, 5, (str(path),) * 2)])
 
