@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from sim.errors import InputError
-from sim.experiments.trials import GameFailed, Simulator, Tables, Trial
-from sim.experiments.user_bots import bots_from
+from sim.experiments.trials import GameFailed, OutOfTime, Simulator, Tables, Trial
+from sim.experiments.user_bots import bots_from, is_user_bot, load_bot_class
 from sim.files.documents import Document
 from sim.game import Game, Setup
 from sim.title import Title
@@ -86,7 +86,10 @@ class Batch(NamedTuple):
 def warm_up(scenarios: Iterable[Scenario]) -> None:
     """Compile, or load what is compiled, and refuse a start that cannot be played from."""
     for scenario in scenarios:
-        scenario.simulator().play([])
+        with bots_from(scenario.bot_code):
+            scenario.simulator().play([])
+            for path in filter(is_user_bot, scenario.bot_code):
+                load_bot_class(path)
 
 
 def play_trials(scenario: Scenario, trials: Sequence[Trial], details: bool) -> Tables:
@@ -94,7 +97,7 @@ def play_trials(scenario: Scenario, trials: Sequence[Trial], details: bool) -> T
         simulator = scenario.simulator()
         try:
             return simulator.play(trials, details)
-        except (GameFailed, InputError):
+        except (GameFailed, InputError, OutOfTime):
             raise
         except Exception as error:
             if len(trials) == 1:

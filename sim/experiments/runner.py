@@ -15,7 +15,7 @@ import numpy as np
 from sim.errors import Argument, Fault, InputError
 from sim.experiments.batches import Batch, Design, Scenario, play_batch, play_trials, record_batch
 from sim.experiments.result_folder import FolderWriter, ResultFolder
-from sim.experiments.trials import GameFailed, Tables, Trial
+from sim.experiments.trials import GameFailed, OutOfTime, Tables, Trial, seconds_left, time_limit
 from sim.experiments.workers import Processes, Task, ThisProcess, Workers, all_cores
 from sim.files.writing import write_file
 
@@ -34,7 +34,7 @@ class Interrupted(KeyboardInterrupt):
 
 def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Workers:
     if scheduler:
-        from sim.experiments.cluster import Cluster
+        from sim.experiments.cluster.client import Cluster
 
         return Cluster(scheduler)
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
@@ -192,18 +192,29 @@ class SharedOut:
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         size = math.ceil(len(trials) / (2 * self.workers.capacity))
         parts = [trials[start : start + size] for start in range(0, len(trials), size)]
-        tasks = [
+        tasks = (
             Task(
-                [t.number for t in part],
-                functools.partial(play_trials, self.scenario, part, details),
+                [trial.number for trial in part],
+                functools.partial(_play_in_time, seconds_left(), self.scenario, part, details),
             )
             for part in parts
-        ]
+        )
         pieces: dict[str, list[dict[str, Any]]] = {}
-        for tables in self.workers.in_order(tasks):
+        # Every part is awaited, so that the workers are free again even when time runs out.
+        for tables in list(self.workers.in_order(tasks)):
+            if tables is None:
+                raise OutOfTime
             for name, table in tables.items():  # a part may have no rows for a table
                 pieces.setdefault(name, []).append(table)
         return {
             name: {column: np.concatenate([t[column] for t in found]) for column in found[0]}
             for name, found in pieces.items()
         }
+
+
+def _play_in_time(
+    seconds: float | None, scenario: Scenario, trials: Sequence[Trial], details: bool
+) -> Tables | None:
+    with time_limit(seconds), contextlib.suppress(OutOfTime):
+        return play_trials(scenario, trials, details)
+    return None

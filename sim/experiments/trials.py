@@ -37,11 +37,16 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _deadline.reset(before)
 
 
+def seconds_left() -> float | None:
+    deadline = _deadline.get()
+    return None if deadline is None else deadline - time.monotonic()
+
+
 def check_time() -> bool:
     """For a simulator to call now and then. Returns whether there is a limit at all."""
-    if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
+    if (left := seconds_left()) is not None and left < 0:
         raise OutOfTime
-    return deadline is not None
+    return left is not None
 
 
 class Item(NamedTuple):

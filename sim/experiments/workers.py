@@ -1,13 +1,16 @@
 """Running tasks here or in other processes, and taking their results in order."""
 
 import contextlib
+import functools
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -16,6 +19,7 @@ from sim.experiments.trials import GameFailed
 
 # Forked workers inherit the compiled code; where forking is unsafe they load the cache.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+MOST_ON_WINDOWS = 61  # it cannot wait for more at once
 _AHEAD = 8  # how many results a worker may leave waiting behind a slow one
 
 
@@ -98,7 +102,7 @@ class Processes(Workers):
     """Unlike the standard pools, names the task that a worker died on, and stops at once."""
 
     def __init__(self, count: int) -> None:
-        self.count = count
+        self.count = min(count, MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self.processes: list[Any] = []
         self.idle: list[Any] = []
         self.busy: dict[Any, tuple[int, Task]] = {}
@@ -113,15 +117,33 @@ class Processes(Workers):
         while len(self.processes) < self.count:
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            process.start()
+            with _starting_deaf():
+                process.start()
+                self.processes.append(process)
             theirs.close()
-            self.processes.append(process)
             self.idle.append(ours)
+        if _START_METHOD != "fork":
+            self._warm_up_each(scenarios)
+
+    def _warm_up_each(self, scenarios: Sequence[Scenario]) -> None:
+        """Importing and loading take a second or two, which must not count as time for games."""
+        while self.idle:
+            self.submit(0, Task([1], functools.partial(_warm_up_quietly, scenarios)))
+        while self.busy:
+            before = self.capacity
+            result = self.finished()[1]
+            if self.capacity < before:
+                raise ChildProcessError(
+                    "a worker ended as it started; a script that uses several jobs must do its "
+                    'work under `if __name__ == "__main__":`'
+                )
+            if isinstance(result, Exception):
+                raise result
 
     def submit(self, ticket: int, task: Task) -> None:
         connection = self.idle.pop()
         self.busy[connection] = ticket, task
-        with contextlib.suppress(ConnectionError):  # `finished` will find it dead
+        with contextlib.suppress(OSError):  # `finished` will find it dead
             connection.send(task.call)
 
     def finished(self) -> tuple[int, Any]:
@@ -143,10 +165,37 @@ class Processes(Workers):
             connection.close()
 
 
+@contextlib.contextmanager
+def _starting_deaf() -> Iterator[None]:
+    """A process started in this block does not hear Ctrl-C, even while it is still importing."""
+    if not hasattr(signal, "pthread_sigmask"):
+        import ctypes
+
+        ignore_ctrl_c = vars(ctypes)["windll"].kernel32.SetConsoleCtrlHandler
+        ignore_ctrl_c(None, True)
+        try:
+            yield
+        finally:
+            ignore_ctrl_c(None, False)
+        return
+    if _START_METHOD != "fork":
+        resource_tracker.ensure_running()  # now, since starting it unblocks the signal
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def _warm_up_quietly(scenarios: Sequence[Scenario]) -> None:
+    with warnings.catch_warnings(action="ignore"):  # the parent has given the same ones
+        warm_up(scenarios)
+
+
 def _serve(connection: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, ConnectionError):
+    with contextlib.suppress(EOFError, OSError):
         while True:
             connection.send(outcome(connection.recv()))
 

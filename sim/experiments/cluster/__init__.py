@@ -1,0 +1,1 @@
+"""Playing on a Dask cluster: what the command does, and what each worker does."""
