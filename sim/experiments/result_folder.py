@@ -1,16 +1,19 @@
 """A result folder: CSV tables that only grow, and a manifest that says how much of them counts.
 
 Rows are appended and synced before the manifest is replaced, so whenever a run stops, the
-manifest describes whole games. Whatever lies beyond that is cut off by the next run.
+manifest describes whole games. Only a run that was killed leaves rows beyond those, which the next
+run cuts off. After any other, they are somebody's edit.
 """
 
+import contextlib
+import errno
 import json
 import os
 import time
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
@@ -18,14 +21,14 @@ from sim.errors import Argument, InputError
 from sim.experiments.batches import Batch
 from sim.experiments.trials import GameFailed
 from sim.files.documents import read_document
-from sim.files.writing import write_file
+from sim.files.writing import when_free, write_file, writing_to
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-_BOOKKEEPING = ("games", "games_asked", "tables", "checksum")
+_BOOKKEEPING = ("games", "games_asked", "stopped", "tables", "checksum")
 _SAVE_SECONDS = 1.0
 _CHUNK_ROWS = 20_000
 
@@ -95,10 +98,19 @@ class ResultFolder:
             with self.file(table).open("rb") as file:
                 while left and (data := file.read(min(left, 1 << 20))):
                     left, checksum = left - len(data), zlib.crc32(data, checksum)
+                is_longer = bool(file.read(1))
         except OSError as error:
             raise InputError(f"{self.file(table)}: cannot be read: {error.strerror}") from error
         if left or checksum != self.tables[table]["checksum"]:
             raise InputError(_changed(self.file(table)))
+        # The manifest is read again, since a run may have begun to extend the folder just now.
+        if is_longer and _is_at_rest(self.manifest) and _read_manifest(self.path) == self.manifest:
+            raise InputError(_changed(self.file(table)))
+
+
+def _is_at_rest(manifest: Mapping[str, Any]) -> bool:
+    """Whether the last run finished or stopped in good order, and so left no further rows."""
+    return bool(manifest.get("stopped") or manifest["games"] >= manifest["games_asked"])
 
 
 def _changed(file: Path) -> str:
@@ -142,16 +154,14 @@ class FolderWriter:
 
     def __init__(self, path: Path, experiment: Mapping[str, Any]) -> None:
         experiment = json.loads(json.dumps({"format_version": FORMAT_VERSION, **experiment}))
-        try:
-            path.mkdir(parents=True, exist_ok=True)
-        except (FileExistsError, NotADirectoryError):
-            raise InputError(f"{path}: is a file, but {Argument('out')} needs a folder") from None
+        make_folder(path, "out")
         _refuse_others(path, experiment)  # before the lock, which leaves a file behind
         self._lock = FileLock(path / ".lock")
-        try:
-            self._lock.acquire(timeout=1)
-        except Timeout:
-            raise InputError(f"{path}: another run is writing to this folder") from None
+        with writing_to(path):
+            try:
+                self._lock.acquire(timeout=1)
+            except Timeout:
+                raise InputError(f"{path}: another run is writing to this folder") from None
         try:
             _refuse_others(path, experiment)
             fresh = {**experiment, "games": 0, "games_asked": 0, "tables": {}}
@@ -161,9 +171,13 @@ class FolderWriter:
             raise
         self.saved, self._saved_at = self.results.games, time.monotonic()
 
-    def expect(self, games: int) -> None:
-        if games > self.results.manifest["games_asked"] or not self.saved:
-            self.results.manifest["games_asked"] = games
+    def expect(self, games: int, is_adding: bool) -> None:
+        """Before any rows are added, the manifest must say that a run is under way."""
+        manifest = self.results.manifest
+        if games > manifest["games_asked"] or not self.saved:
+            manifest["games_asked"] = games
+            self.save(stopping=not is_adding)
+        elif is_adding and "stopped" in manifest:
             self.save()
 
     def append(self, batch: Batch) -> None:
@@ -175,8 +189,7 @@ class FolderWriter:
             if header != table["columns"]:
                 raise GameFailed(f"game {batch.numbers[0]}: the columns of {name}.csv changed")
             data = rows.body if table["bytes"] else rows.header + rows.body
-            with self.results.file(name).open("ab") as file:
-                file.truncate(table["bytes"])
+            with _cut_back(self.results.file(name), table["bytes"]) as file:
                 file.write(data)
             tables[name] = table | {
                 "rows": table["rows"] + rows.length,
@@ -188,12 +201,14 @@ class FolderWriter:
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:
             self.save()
 
-    def save(self) -> None:
+    def save(self, stopping: bool = False) -> None:
         """Cut the tables back to whole batches, and make them count."""
         manifest = self.results.manifest
+        manifest.pop("stopped", None)
+        if stopping and not _is_at_rest(manifest):
+            manifest["stopped"] = True
         for name, table in self.results.tables.items():
-            with self.results.file(name).open("ab") as file:
-                file.truncate(table["bytes"])
+            with _cut_back(self.results.file(name), table["bytes"]) as file:
                 os.fsync(file.fileno())
         text = json.dumps(manifest | {"checksum": _checksum(manifest)}, indent=1) + "\n"
         write_file(self.results.path / MANIFEST, text)
@@ -201,6 +216,27 @@ class FolderWriter:
 
     def close(self) -> None:
         self._lock.release()
+
+
+def make_folder(path: Path, argument: str) -> None:
+    with writing_to(path):
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(
+                f"{path}: is a file, but {Argument(argument)} needs a folder"
+            ) from None
+
+
+@contextlib.contextmanager
+def _cut_back(path: Path, size: int) -> Iterator[BinaryIO]:
+    """A table, open for adding to its first `size` bytes."""
+    with writing_to(path):
+        if path.exists() and not os.access(path, os.W_OK):  # waiting would not help
+            raise PermissionError(errno.EACCES, "")
+        with when_free(path, lambda: path.open("ab")) as file:
+            file.truncate(size)
+            yield file
 
 
 def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.errors import Argument, Fault, InputError
 from sim.experiments.batches import Batch, Design, Scenario, play_batch, play_trials, record_batch
-from sim.experiments.result_folder import FolderWriter, ResultFolder
+from sim.experiments.result_folder import FolderWriter, ResultFolder, make_folder
 from sim.experiments.trials import GameFailed, OutOfTime, Tables, Trial, seconds_left, time_limit
 from sim.experiments.workers import Processes, Task, ThisProcess, Workers, all_cores
 from sim.files.writing import write_file
@@ -65,6 +65,8 @@ class Runner:
             folder = out or stack.enter_context(tempfile.TemporaryDirectory(prefix="trunkline-"))
             self._writer = FolderWriter(Path(folder), experiment)
             stack.callback(self._writer.close)
+            if export:  # now, so that a bad path is refused before the games and not after them
+                make_folder(export, "export")
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -98,7 +100,7 @@ class Runner:
         try:
             if missing or (self.export and last):
                 self._workers.prepare(design.scenarios)
-            self._writer.expect(total or last - self.first + 1)
+            self._writer.expect(total or last - self.first + 1, bool(missing))
             if missing:
                 self._play(design, missing, label)
             if self.export:
@@ -125,10 +127,10 @@ class Runner:
             work = functools.partial(play_batch, design, leave_out)
             self._run(work, numbers, label, self._writer.append)
         except BaseException:
-            with contextlib.suppress(OSError):
-                self._writer.save()
+            with contextlib.suppress(OSError, InputError):
+                self._writer.save(stopping=True)
             raise
-        self._writer.save()
+        self._writer.save(stopping=True)
         self.played += len(numbers)
         self.seconds += time.perf_counter() - began
 
@@ -144,11 +146,6 @@ class Runner:
                     advice = f"choose another folder for {Argument('export')}"
                     raise InputError(f"{file(number)}: holds another game; {advice}")
 
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except (FileExistsError, NotADirectoryError):
-            cause = f"is a file, but {Argument('export')} needs a folder"
-            raise InputError(f"{folder}: {cause}") from None
         work = functools.partial(record_batch, design)
         # Two of the files that are there show whether they come from this experiment.
         present = [number for number in numbers if file(number).exists()]

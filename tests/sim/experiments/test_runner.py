@@ -1,77 +1,35 @@
 import contextlib
-import csv
-import json
+import errno
 import os
 import resource
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
-from analysis import Study, simulate, write_report
+from analysis import write_report
 from sim.errors import InputError
 from sim.experiments import result_folder as results_module
 from sim.experiments import runner, user_bots, workers
 from sim.experiments.batches import Scenario
 from sim.experiments.trials import GameFailed, Trial
 from sim.title import make_setup
+from tests.sim.experiments.running import (
+    SLOW,
+    bot_file,
+    files,
+    play,
+    rows,
+    saved,
+    slow_run,
+    started,
+    wait_for,
+)
 from tests.toy import COMMAND
 
 pytestmark = pytest.mark.usefixtures("toy")
-ROOT = Path(__file__).parents[3]
-SLOW = ["milliseconds=4"]
-
-
-def play(out=None, **flags):
-    return simulate(Study("toy", **{"games": 60, "jobs": 1, "out": out, **flags})).to_json()
-
-
-def files(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name[0] != "."}
-
-
-def rows(folder, table):
-    with (folder / f"{table}.csv").open(newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def saved(folder):
-    manifest = folder / "manifest.json"
-    return json.loads(manifest.read_text())["games"] if manifest.exists() else 0
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-@contextlib.contextmanager
-def started(*command, **how):
-    """A process in a group of its own, which is gone when the block ends."""
-    how = {"stderr": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, **how}
-    with subprocess.Popen(list(map(str, command)), cwd=ROOT, process_group=0, **how) as process:
-        try:
-            yield process
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-
-def slow_run(out, *flags):
-    return [*COMMAND, "simulate", "toy", "--games", 1200, "--set", *SLOW, "--out", out, *flags]
-
-
-@pytest.fixture(scope="module")
-def slow_rows(tmp_path_factory):
-    out = tmp_path_factory.mktemp("whole")
-    with started(*slow_run(out, "--jobs", 8)) as process:
-        assert process.wait() == 0
-    return files(out)
 
 
 def test_rows_do_not_depend_on_jobs_or_batch_sizes(tmp_path, monkeypatch):
@@ -164,9 +122,13 @@ def test_a_second_run_on_one_folder_is_refused(tmp_path):
     assert play(tmp_path)["games"] == 60
 
 
-def test_rows_beyond_the_manifest_are_ignored_and_then_cut_off(tmp_path):
+def test_rows_that_a_kill_left_beyond_the_manifest_are_cut_off(tmp_path, monkeypatch):
     play(tmp_path / "whole")
     play(tmp_path / "torn", games=30)
+    with monkeypatch.context() as patch:  # killed as it is about to add its first rows
+        patch.setattr(runner.Runner, "_play", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            play(tmp_path / "torn")
     with (tmp_path / "torn" / "players.csv").open("a") as file:
         file.write("31,1,standard,1000,0.0\n31,2,stand")
     assert len(results_module.ResultFolder(tmp_path / "torn").read("players")) == 120
@@ -233,12 +195,6 @@ def test_export_fills_in_missing_games_and_keeps_other_ones(tmp_path):
     assert files(export) == before
 
 
-def bot_file(folder, body):
-    path = folder / "bot.py"
-    path.write_text(f"import random\nclass Bot:\n  def choose(self, game, actions):\n    {body}\n")
-    return str(path)
-
-
 def test_a_users_bot_repeats_and_cannot_spoil_the_output(tmp_path, capsys):
     bots = [bot_file(tmp_path, "print('hm'); return random.choice(actions)"), "standard"]
     play(tmp_path / "one", bots=bots)
@@ -268,39 +224,6 @@ def test_a_bad_bot_is_reported(tmp_path, monkeypatch, body, error, message):
         play(bots=bot_file(tmp_path, body))
 
 
-def test_a_cluster_gives_the_same_rows_though_a_worker_ends(tmp_path, slow_rows):
-    distributed = pytest.importorskip("distributed")
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    dask, notice = [COMMAND[0], "-m", "dask"], tmp_path / "scheduler.json"
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    local += ["--scheduler-file", notice]
-    worker = [*dask, "worker", *local, "--no-nanny", "--nthreads", 2, "--local-directory", tmp_path]
-    with (
-        started(*dask, "scheduler", *local, "--port", 0, **quiet),
-        started(*worker, **quiet) as doomed,
-        started(*worker, **quiet),
-        distributed.Client(scheduler_file=str(notice), timeout=120) as client,
-    ):
-        client.wait_for_workers(2, timeout=120)
-        address, out = client.scheduler.address, tmp_path / "out"
-        with started(*slow_run(out, "--scheduler", address)) as run:
-            wait_for(lambda: (out / "games.csv").exists() or run.poll() is not None)
-            assert run.poll() is None, run.stderr.read()
-            assert len(rows(out, "games")) < 1200
-            doomed.kill()
-            _, said = run.communicate(timeout=120)
-        assert run.returncode == 0, said
-        assert len(client.nthreads()) == 1
-        assert files(out) == slow_rows
-
-        bots = [bot_file(tmp_path, "return random.choice(actions)"), "standard"]
-        play(tmp_path / "there", bots=bots, scheduler=address)
-        play(tmp_path / "here", bots=bots)
-        assert files(tmp_path / "there") == files(tmp_path / "here")
-        with pytest.raises(GameFailed, match="game 37 did not end"):
-            play(settings=["fails_at=37"], scheduler=address)
-
-
 def test_spread_trials_keep_a_table_that_only_some_parts_have(toy):
     scenario = Scenario(toy, make_setup(toy, 2), 1)
     trials = [Trial(number, number, ("standard",) * 2) for number in (1, 2)]
@@ -309,3 +232,68 @@ def test_spread_trials_keep_a_table_that_only_some_parts_have(toy):
         tables = runner.SharedOut(pool, scenario).play(trials)
     assert list(tables["games"]["game"]) == [1, 2]
     assert list(tables["firms"]["game"]) == [1]
+
+
+@pytest.mark.parametrize("table", ["games", "players", "firms"])
+@pytest.mark.parametrize("fails_at", [0, 37], ids=["finished", "stopped"])
+def test_a_row_added_by_hand_is_refused_and_kept(tmp_path, table, fails_at):
+    settings = {"fails_at": fails_at}
+    with contextlib.suppress(GameFailed):
+        play(tmp_path, settings=settings)
+    with (tmp_path / f"{table}.csv").open("a") as file:
+        file.write("61,mine\n")
+    before = files(tmp_path)
+    for use in (lambda out: play(out, games=90, settings=settings), write_report):
+        with pytest.raises(InputError, match=f"{table}.csv: was changed"):
+            use(tmp_path)
+    assert files(tmp_path) == before
+
+
+@pytest.mark.parametrize("held", ["manifest.json", "players.csv"])
+@pytest.mark.parametrize("for_long", [False, True])
+def test_a_file_that_another_program_holds(tmp_path, monkeypatch, held, for_long):
+    out, refusals = tmp_path / "held", iter(range(1000 if for_long else 2))
+    play(tmp_path / "whole")
+    play(out, games=20)
+
+    def as_on_windows(usual, changed):
+        def call(*arguments, **more):
+            if changed(*arguments) == held and next(refusals, None) is not None:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return usual(*arguments, **more)
+
+        return call
+
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "sleep", lambda _: None)
+        patch.setattr(os, "replace", as_on_windows(os.replace, lambda _, new: Path(new).name))
+        appended = as_on_windows(Path.open, lambda path, *how: how[:1] == ("ab",) and path.name)
+        patch.setattr(Path, "open", appended)
+        message = f"(?s){held}: .* another program has it open.*20 games are safe .* resumes"
+        with pytest.raises(OSError, match=message) if for_long else contextlib.nullcontext():
+            play(out)
+    play(out)
+    assert files(out) == files(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("argument", ["out", "export"])
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS, errno.ENOSPC])
+def test_a_folder_that_cannot_be_made_is_named_before_any_game(
+    tmp_path, monkeypatch, argument, code
+):
+    def refuse(path, *_, **__):
+        if path.name == "locked":
+            raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    with pytest.raises((InputError, OSError), match=r"^\S*locked: cannot be written: [a-z ]+"):
+        play(**{argument: tmp_path / "locked"}, settings=["fails_at=1"])
+
+
+def test_progress_goes_to_the_callers_function(tmp_path, capsys):
+    heard = []
+    play(tmp_path, games=20)
+    play(tmp_path, progress=lambda *news: heard.append(news))
+    assert (heard[0], heard[-1]) == (("Playing", 0, 40), ("Playing", 40, 40))
+    assert heard == sorted(set(heard))
+    assert capsys.readouterr().err == ""
