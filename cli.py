@@ -15,6 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from analysis.output.interrupts import plain_interrupts
+from analysis.output.pipes import outlast_readers, printing
+
 if TYPE_CHECKING:
     from analysis.output.answers import Answer
 
@@ -30,8 +33,6 @@ class UserPath(click.Path):
 class OutputPath(UserPath):
     def convert(self, value: Any, parameter: Any, context: Any) -> Any:
         """The file is to be written even if nobody reads what the command prints."""
-        from analysis.output.pipes import outlast_readers
-
         outlast_readers()
         return super().convert(value, parameter, context)
 
@@ -46,7 +47,8 @@ class Trunkline(click.Group):
     def invoke(self, context: click.Context) -> Any:
         warnings.showwarning = lambda message, *_, **__: self.tell(f"warning: {message}")
         try:
-            return super().invoke(context)
+            with plain_interrupts():
+                return super().invoke(context)
         except BrokenPipeError:
             # The reader has all it wants; keep Python from complaining when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -126,14 +128,22 @@ simulation_options = options(
 )
 
 
+def print_data(text: str) -> None:
+    """What goes to a file or a program is UTF-8, whatever the system's own encoding."""
+    with printing():
+        is_redirected = hasattr(sys.stdout, "buffer") and not sys.stdout.isatty()
+        click.echo(text.encode(errors="replace") if is_redirected else text, nl=False)
+
+
 def say(answers: Iterable["Answer"], as_json: bool) -> None:
     for answer in answers:
         if as_json:
-            click.echo(json.dumps(answer.to_json()))
+            print_data(json.dumps(answer.to_json()) + "\n")
         else:
             from analysis.output.terminal import show
 
-            show(answer.render())
+            with printing():
+                show(answer.render())
 
 
 @click.group(cls=Trunkline, context_settings={"help_option_names": ["-h", "--help"]})
@@ -198,7 +208,7 @@ def new(game: str, out: Path | None, players: str | None) -> None:
     """
     from analysis.games.new import new_file
 
-    click.echo(new_file(game, out, players), nl=False)
+    print_data(new_file(game, out, players))
 
 
 @main.command()
@@ -405,4 +415,4 @@ def completion(shell: str) -> None:
 
     script = get_completion_class(shell)
     assert script
-    click.echo(script(main, {}, "trunkline", "_TRUNKLINE_COMPLETE").source())
+    print_data(script(main, {}, "trunkline", "_TRUNKLINE_COMPLETE").source() + "\n")

@@ -1,4 +1,6 @@
+import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -6,9 +8,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from analysis.output.terminal import show
 from cli import main
 
 pytestmark = pytest.mark.usefixtures("toy")
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture
@@ -109,3 +113,98 @@ def test_help_loads_no_heavy_library():
     assert (
         subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[1]).returncode == 0
     )
+
+
+def command(*arguments, before="", **environment):
+    """The real command in a process of its own, after any other code."""
+    code = f"{before}\nfrom trunkline.__main__ import main; main()"
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | environment
+    return subprocess.run(
+        [sys.executable, "-c", code, *map(str, arguments)], env=environment, capture_output=True
+    )
+
+
+@pytest.mark.parametrize("game", ["1870", "chicago-express"])
+def test_under_windows_1252_files_and_json_are_utf8_and_tables_degrade(tmp_path, game):
+    names, file = ["Łukasz", "José", "花子"], tmp_path / "game.toml"
+    new = command("new", game, "--players", ",".join(names), PYTHONIOENCODING="cp1252")
+    assert all(name in new.stdout.decode("utf-8") for name in names)
+    file.write_bytes(new.stdout)
+    shown = command("show", file, "--json", PYTHONIOENCODING="cp1252")
+    assert list(json.loads(shown.stdout.decode("utf-8"))["players"]) == names
+    table = command("show", file, PYTHONIOENCODING="cp1252")
+    assert (table.returncode, table.stderr) == (0, b"")
+    assert {"Lukasz", "José", "??"} <= set(table.stdout.decode("cp1252").split())
+
+
+def test_a_minus_sign_survives_a_narrow_encoding(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "ascii"))
+    show(["\u2212$20 for \u201cpass\u201d"])
+    assert written.getvalue() == b'-$20 for "pass"\n'
+
+
+CLOSED_ON_WINDOWS = """
+import errno, io, os, stat, sys
+class Closed(io.FileIO):
+    def write(self, data):
+        if data and not stat.S_ISCHR(os.fstat(1).st_mode):
+            raise OSError(errno.EINVAL, "Invalid argument")
+        return len(data)
+sys.stdout = io.TextIOWrapper(io.BufferedWriter(Closed(1, "w", closefd=False)))
+"""
+
+
+@pytest.mark.parametrize(
+    "line", ["new chicago-express", "show {game}", "history {game} --json", "completion zsh"]
+)
+def test_a_closed_pipe_on_windows_is_no_error(line):
+    game = ROOT / "examples/chicago-express-game.json"
+    done = command(*(word.format(game=game) for word in line.split()), before=CLOSED_ON_WINDOWS)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+INTERRUPTED_IMPORT = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Dropped:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+class Finder:
+    def find_spec(self, name, *_):
+        if name == {module!r}:
+            try:
+                {interrupt}
+            except KeyboardInterrupt:
+                {response}
+sys.meta_path.insert(0, Finder())
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "interrupt", "response"),
+    [
+        ("click", "signal.raise_signal(signal.SIGINT)", "raise"),
+        ("numpy", "signal.raise_signal(signal.SIGINT)", "raise ImportError('C extension failed')"),
+        ("numba", "signal.raise_signal(signal.SIGINT)", "pass"),
+        ("pandas", "Dropped()", "raise"),
+    ],
+)
+def test_ctrl_c_during_an_import_is_a_plain_stop(module, interrupt, response):
+    before = INTERRUPTED_IMPORT.format(module=module, interrupt=interrupt, response=response)
+    done = command("simulate", "chicago-express", "--games", 200_000, "--jobs", 1, before=before)
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert done.stderr.decode().splitlines()[-1].startswith("Stopped.")
+    assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["run {root}/examples/position.toml", "simulate chicago-express --games 2 --bots greedy"],
+)
+def test_without_the_compiler_the_answers_are_the_same(line):
+    words = [word.format(root=ROOT) for word in line.split()]
+    plain, usual = (command(*words, "--json", NUMBA_DISABLE_JIT=flag) for flag in "10")
+    timeless = dict.fromkeys(["seconds", "games_per_second"])
+    assert json.loads(plain.stdout) | timeless == json.loads(usual.stdout) | timeless
+    (warning,) = plain.stderr.decode().splitlines()
+    assert warning.startswith("warning: NUMBA_DISABLE_JIT is set")

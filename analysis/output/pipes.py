@@ -1,9 +1,24 @@
-"""Going on with a command whose reader has left, as `head` does, because it has a file to write."""
+"""A reader that leaves early, as `head` does: the command ends, unless it has a file to write."""
 
+import contextlib
 import errno
 import io
 import sys
+from collections.abc import Iterator
 from typing import Any, TextIO
+
+_CLOSED = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for it
+
+
+@contextlib.contextmanager
+def printing() -> Iterator[None]:
+    """In this block, a closed pipe raises BrokenPipeError on every system."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _CLOSED and error.filename is None:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        raise
 
 
 class _Pipe(io.FileIO):
@@ -11,7 +26,7 @@ class _Pipe(io.FileIO):
         try:
             return super().write(data)
         except OSError as error:
-            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+            if error.errno not in _CLOSED:
                 raise
             return len(data)
 

@@ -1,8 +1,10 @@
 """Output for people. Users' names are only ever text: no markup, no control characters."""
 
+import codecs
 import io
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable
 
 from rich import box
@@ -15,6 +17,22 @@ from sim.game import Table
 
 _LONGEST_WORD = 12
 _NUMBER = re.compile(r"[-+\u2212]?\$?[-+]?[\d,.]+%?( .*)?|-?")
+_NEAREST = "trunkline-nearest"
+_SIGNS = dict(
+    zip("\u2212\u2013\u2014\u201c\u201d\u2018\u2019\u2192\xd7", "---\"\"''>x", strict=True)
+)
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """One plain character for each, so that columns stay in line and a minus stays a minus."""
+    assert isinstance(error, UnicodeEncodeError)
+    sign = error.object[error.start]
+    if latin := re.match(r"LATIN (CAPITAL|SMALL) LETTER (\w) WITH", unicodedata.name(sign, "")):
+        return latin[2] if latin[1] == "CAPITAL" else latin[2].lower(), error.start + 1
+    return _SIGNS.get(sign, "?"), error.start + 1
+
+
+codecs.register_error(_NEAREST, _nearest)
 
 
 def plain(text: object) -> str:
@@ -46,8 +64,8 @@ def grid(table: Table) -> RichTable:
 
 
 def show(parts: Iterable[RenderableType]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "replace":
-        sys.stdout.reconfigure(errors="replace")  # a name may be beyond the terminal's encoding
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != _NEAREST:
+        sys.stdout.reconfigure(errors=_NEAREST)  # a name may be beyond the terminal's encoding
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 200  # a pipe or a file has no edge to wrap at
