@@ -13,7 +13,7 @@ import time
 from collections import defaultdict
 
 from sim.errors import IllegalAction
-from sim.experiments.trials import GameFailed, Item, Plan, Simulator
+from sim.experiments.trials import GameFailed, Item, Plan, Simulator, check_time
 from sim.experiments.user_bots import UserBot, is_user_bot
 from sim.game import Action, Game, Recording
 from sim.randomness import stream_key
@@ -117,6 +117,7 @@ class ToySimulator(Simulator):
     def play(self, trials, details=True):
         tables = defaultdict(lambda: defaultdict(list))
         for trial in trials:
+            check_time()
             self.misbehave(trial.number)
             for table, row in self.rows(trial):
                 for column, value in {"game": trial.number, **row}.items():

@@ -16,7 +16,7 @@ from analysis.studies.findings import (
     percent,
     points,
 )
-from analysis.studies.statistics import Estimate, exactly, mean, paired_share, share
+from analysis.studies.statistics import UNKNOWN, Estimate, exactly, mean, paired_share, share
 from analysis.studies.study import Study
 from sim.errors import InputError, quoted
 from sim.experiments.playouts import Candidate, Race, race
@@ -29,7 +29,7 @@ MAX_SECONDS = 3_600
 MAX_PLAYOUTS = 1_000_000
 MAX_TRIES = 20
 _ENOUGH_ALONE = 1_000  # playouts for a fair idea of the chances, once one action is left
-_TOO_CLOSE, _WORSE = "too close to tell", "worse"
+_TOO_CLOSE, _WORSE, _UNPLAYED = "too close to tell", "worse", "not played out"
 
 
 def advise(
@@ -69,6 +69,8 @@ def advise(
             deadline,
             enough_alone=_ENOUGH_ALONE,
         )
+    if not result.playouts:
+        return _unplayed(actions, game, bots, study.seed, ideas, seconds or 0)
     return _findings(result, game, game.players[game.acting], bots, study.seed, ideas)
 
 
@@ -113,6 +115,42 @@ def _findings(
         basis(result.playouts, bots_in_words(bots), seed, "playout"),
         [Sheet("advice", f"Advice for {player}", columns, rows, note if actions[1:] else "")],
         data | {"bots": bots, "clear": clear, "verdict": verdict, "actions": actions},
+    )
+
+
+def _unplayed(
+    actions: Sequence[str],
+    game: Game,
+    bots: Sequence[str],
+    seed: int,
+    ideas: Sequence[str],
+    seconds: float,
+) -> Findings:
+    """The answer when time ran out before every action had been played out twice."""
+    player = game.players[game.acting or 0]
+    verdict = (
+        f"Games from here take too long to compare the actions in {seconds:g} s. The bot itself "
+        f"would play “{actions[0]}”. For figures, allow more --seconds, or give --playouts."
+    )
+    figures = dict.fromkeys(("win", "worth", "win_difference", "score_difference"), UNKNOWN)
+    entries = [
+        {
+            "action": action,
+            **figures,
+            "playouts": 0,
+            "standing": _UNPLAYED,
+            "tried": action in ideas,
+        }
+        for action in actions
+    ]
+    rows = [[action + " (yours)" * (action in ideas), _UNPLAYED] for action in actions]
+    data = {"player": player, "round": game.round, "playouts": 0, "seed": seed, "bots": bots}
+    return Findings(
+        game.prompt(),
+        [verdict],
+        f"Too few playouts by {bots_in_words(bots)} ended in time, so the list is not a ranking.",
+        [Sheet("advice", f"Actions for {player}", ["Action", ""], rows)],
+        data | {"clear": False, "verdict": verdict, "actions": entries},
     )
 
 

@@ -6,18 +6,21 @@ import importlib.metadata
 import io
 import json
 import time
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from sim.errors import InputError
+from sim.errors import InputError, InputWarning
 from sim.experiments.trials import GameFailed, OutOfTime, Simulator, Tables, Trial
 from sim.experiments.user_bots import bots_from, is_user_bot, load_bot_class
 from sim.files.documents import Document
 from sim.game import Game, Setup
 from sim.title import Title
+
+_START = "the starting state"
 
 
 @functools.cache
@@ -36,7 +39,7 @@ class Scenario:
     bot_code: Mapping[str, bytes] = field(default_factory=dict)
 
     def simulator(self) -> Simulator:
-        start = _opened(self.title, self.start).copy() if self.start else None
+        start = _opened(type(self.title), self.start).copy() if self.start else None
         return self.title.simulator(self.setup, self.seed, start)
 
 
@@ -45,8 +48,11 @@ def state_text(game: Game) -> str:
 
 
 @functools.lru_cache(maxsize=8)
-def _opened(title: Title, state: str) -> Game:
-    recording = title.open(Document("the starting state", json.loads(state)))
+def _opened(title: type[Title], state: str) -> Game:
+    """By the title's class, since each task brings a new copy of the title itself."""
+    # Whatever is unusual about the state was said when the user's own file was read.
+    warnings.filterwarnings("ignore", _START, InputWarning)
+    recording = title().open(Document(_START, json.loads(state)))
     for index in range(len(recording.numbers)):
         recording.play(index)
     return recording.game

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, stdtrit
 
-from sim.experiments.trials import Simulator, Tables, Trial
+from sim.experiments.trials import OutOfTime, Simulator, Tables, Trial, time_limit
 from sim.game import Game
 
 Values = NDArray[np.float64]
 
 _FIRST_ROUND = 4
+_GRACE_SECONDS = 2.0  # how long past the deadline a round may take to finish
 _LARGEST_ROUND = 4_000
 _FEWEST_TO_DROP = 8
 _LOOKS = 4  # rounds grow by half, so their many tests amount to about this many separate ones
@@ -103,7 +104,8 @@ def race(
 ) -> Race:
     """Play out the candidates of `seat` (from 0) until `playouts` in all, or the deadline.
 
-    The deadline is by `time.monotonic`. Each candidate gets two playouts whatever the limit.
+    The deadline is by `time.monotonic`. A round that goes on well past it is given up, so
+    where playouts are very slow there may be none. Otherwise each candidate gets at least two.
     The race also ends once a single candidate is left and has had `enough_alone` playouts.
     """
     if playouts is None and deadline is None:
@@ -116,13 +118,22 @@ def race(
         each = min(max(_FIRST_ROUND, done // 2), _LARGEST_ROUND // len(running))
         if playouts is not None:
             each = min(each, (playouts - result.playouts) // len(running))
-        if deadline is not None and done:
+        if deadline is not None and not done:
+            each = 2  # nothing is known yet of how long they take
+        elif deadline is not None:
             now = time.monotonic()
             rate = result.playouts / max(now - began, 1e-9)
             each = min(each, int((deadline - now) * rate / len(running)))
         if done and (each < 1 or (len(running) == 1 and done >= enough_alone)):
             return result
-        _play_round(simulator, seat, bots, result, each if done else max(each, 2))
+        last_moment = None if deadline is None else max(deadline, began) + _GRACE_SECONDS
+        try:
+            with time_limit(None if last_moment is None else last_moment - time.monotonic()):
+                _play_round(simulator, seat, bots, result, each if done else max(each, 2))
+        except OutOfTime:
+            if deadline is None:  # the limit is a caller's, whose own playout this race is part of
+                raise
+            return result
         leader = result.leader()
         for candidate in running:
             candidate.dropped = result.clearly_better(leader, candidate)

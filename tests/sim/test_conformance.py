@@ -11,7 +11,7 @@ import pytest
 
 from analysis.titles import title_analysis
 from sim.errors import IllegalAction, InputError
-from sim.experiments.trials import Deal, GameFailed, Trial
+from sim.experiments.trials import Deal, GameFailed, OutOfTime, Trial, time_limit
 from sim.files.documents import Document
 from sim.loading import load_game, new_game, steps, title_of
 from sim.title import TITLES, find_title, make_setup
@@ -392,3 +392,12 @@ def test_a_failing_bot_fails_its_game_and_no_later_one(simulator, tmp_path, choi
 def test_an_unknown_bot_is_refused(simulator):
     with pytest.raises(InputError, match="standard"):
         simulator.play([Trial(1, 1, ("standrad", *BOTS[1:]))])
+
+
+def test_a_time_limit_gives_up_a_game_and_changes_none(simulator):
+    trials = [Trial(n, n, BOTS) for n in range(3)]
+    usual = rows(simulator.play(trials))
+    with time_limit(-1), pytest.raises(OutOfTime):
+        simulator.play(trials)
+    with time_limit(3600):
+        assert rows(simulator.play(trials)) == usual

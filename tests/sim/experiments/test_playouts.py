@@ -1,7 +1,10 @@
 import pytest
 
+from analysis import Study, advise
+from sim.experiments import playouts
 from sim.experiments.playouts import best_action, race
 from sim.title import make_setup
+from tests.sim.experiments.running import bot_file
 
 BOTS = ("standard",) * 3
 
@@ -32,7 +35,7 @@ def test_equal_candidates_are_seldom_told_apart(toy, game):
 
 
 def test_a_deadline_that_has_passed_still_gives_an_answer(toy, game):
-    assert [len(e.wins) for e in run(toy, game, ["wait", "nap"], deadline=0).candidates] == [4, 4]
+    assert [len(e.wins) for e in run(toy, game, ["wait", "nap"], deadline=0).candidates] == [2, 2]
 
 
 def chosen_action(toy, game, seed, playouts, **how):
@@ -49,3 +52,17 @@ def test_best_action_improves_on_the_bot_and_repeats(toy, game):
 def test_best_action_keeps_the_bots_choice_when_in_doubt(toy, game):
     assert chosen_action(toy, game, 1, 3) == "wait"
     assert chosen_action(toy, game, 1, 90, doubt=100) == "wait"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_advice_comes_without_figures_where_playouts_outlast_the_time(
+    tmp_path, monkeypatch, toy, jobs
+):
+    monkeypatch.setattr(playouts, "_GRACE_SECONDS", 0.05)
+    bot = bot_file(tmp_path, "import time; time.sleep(0.2); return 'wait'")
+    (tmp_path / "game.json").write_text('{"game": "toy", "players": ["A", "B"], "moves": []}')
+    found = advise(Study(tmp_path / "game.json", bots=bot, jobs=jobs), 0.01, tries=["toil"])
+    actions = found.to_json()["actions"]
+    assert [each["action"] for each in actions] == ["wait", "work", "nap", "toil"]
+    assert [(each["win"], each["playouts"]) for each in actions] == [([None] * 3, 0)] * 4
+    assert "take too long" in found.headlines[0]

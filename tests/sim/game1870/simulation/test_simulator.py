@@ -1,4 +1,5 @@
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 from analysis import Study, simulate
 from sim.errors import InputError
 from sim.experiments import playouts
+from sim.experiments import trials as trials_module
 from sim.experiments.trials import Deal, GameFailed, Trial
 from sim.files.documents import Document
 from sim.game1870.components import OPTIONS, PRIVATES
@@ -273,3 +275,10 @@ def test_candidates_are_legal_and_differ():
                 game.copy().apply(candidate)
         game.apply(action)
     assert game.is_over
+
+
+def test_a_long_game_is_given_up_in_its_middle(monkeypatch):
+    playing, clock = simulator(settings={"bank": 100_000}), iter(range(10_000))
+    monkeypatch.setattr(trials_module, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    with trials_module.time_limit(5), pytest.raises(trials_module.OutOfTime):
+        playing.play([Trial(1, 1, STANDARD)])
