@@ -24,8 +24,6 @@ class RunReview(Answer, Protocol):
     @property
     def runs(self) -> Sequence[Answer]: ...
 
-    def page(self, name: str) -> str: ...
-
 
 class TitleAnalysis(ABC):
     @abstractmethod
@@ -49,6 +47,10 @@ class TitleAnalysis(ABC):
     ) -> RunReview | None:
         """None if the title has no runs."""
         return None
+
+    def review_page(self, review: RunReview, name: str) -> str:
+        """What `review_runs` gave, as a page about the file of this name."""
+        raise NotImplementedError
 
 
 def title_analysis(title: str) -> TitleAnalysis:

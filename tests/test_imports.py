@@ -1,6 +1,7 @@
 """Imports point one way, the lower layers keep quiet, and nothing heavy is imported early."""
 
 import ast
+import graphlib
 import re
 import subprocess
 import sys
@@ -51,6 +52,14 @@ def test_no_package_imports_one_above_or_beside_it():
     assert upward == []
 
 
+def test_no_imports_go_in_a_circle():
+    graph = {module: set(imported(module)) & set(MODULES) for module in MODULES}
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        pytest.fail(" imports ".join(reversed(error.args[1])))
+
+
 def test_a_title_is_imported_only_inside_its_own_folders():
     strays = [
         f"{module} imports {name}"
@@ -90,6 +99,19 @@ def test_the_games_and_the_route_search_print_and_draw_nothing():
         and module != "routes.jit.notices"  # only while nobody listens
     ]
     assert loud == []
+
+
+def test_the_games_and_the_route_search_name_no_flag():
+    """They name an `Argument`. Only a new file's comments may show a whole command to try."""
+    docstrings = {node.value for _, node in nodes("routes", "sim") if isinstance(node, ast.Expr)}
+    flags = [
+        f"{module}: {line}"
+        for module, node in nodes("routes", "sim")
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in docstrings
+        for line in node.value.splitlines()
+        if re.search(r"(?<![\w-])--[a-z]{2}", line) and not re.match(r"# +trunkline ", line)
+    ]
+    assert flags == []
 
 
 @pytest.mark.parametrize(

@@ -134,11 +134,6 @@ class Review:
             action = max(self.runs, key=lambda run: run.missed).action
             yield f"To draw the largest miss: trunkline run FILE --before {action} --map run.png"
 
-    def page(self, name: str) -> str:
-        from analysis.game1870.review_page import review_page
-
-        return review_page(self, name)
-
 
 def review_runs(game: "Game1870") -> Review:
     runs = []

@@ -45,5 +45,12 @@ class Analysis1870(TitleAnalysis):
 
         return review_runs(cast("Game1870", replay(document, at, before)[0]))
 
+    def review_page(self, review: RunReview, name: str) -> str:
+        from analysis.game1870.review import Review
+        from analysis.game1870.review_page import review_page
+
+        assert isinstance(review, Review)
+        return review_page(review, name)
+
 
 ANALYSIS = Analysis1870()

@@ -28,5 +28,5 @@ def review_game(
     if not (review := title_analysis(title).review_runs(document, at, before)):
         raise InputError(document.fault("game", f"{title} has no runs to review; try `history`"))
     if html:
-        write_file(html, review.page(Path(file).name))
+        write_file(html, title_analysis(title).review_page(review, Path(file).name))
     return review.runs if each_run else [review]
