@@ -21,12 +21,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.routes_cpsat import solve_with_cpsat
+from benchmarks.routes_cpsat import solve_position
 from sim.files.documents import Document
-from sim.game1870.components import HEXES, TRAIN_KINDS
 from sim.game1870.files.position_file import Position, read_position
 from sim.game1870.map.best_run import Workspace, best_revenue, find_run
-from sim.game1870.map.track_graph import track_graph
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL, DENSE = "real/bank.runs.jsonl.gz", "dense.jsonl"
@@ -63,19 +61,10 @@ def cases(path: Path) -> list[Case]:
 @functools.cache
 def baseline(path: Path) -> list[float]:
     seconds = []
-    for _, position, corporation, best in cases(path):
-        board, layout = position.board, position.layout
-        lengths = [
-            board.trains[kind].stops
-            for kind in range(TRAIN_KINDS)
-            for _ in range(layout.trains[corporation, kind])
-        ]
-        charter = board.charters[corporation]
-        ends = f"{HEXES[charter.home]}-0", f"{HEXES[charter.destination]}-0"
-        graph = track_graph(board, layout, corporation)
-        total, spent = solve_with_cpsat(graph, lengths, ends if position.connection_run else None)
-        assert total == best
-        seconds.append(spent)
+    for case in cases(path):
+        answer = solve_position(case.position, crowded=path.name == DENSE)
+        assert answer.total == answer.bound == case.best
+        seconds.append(answer.seconds)
     return seconds
 
 
