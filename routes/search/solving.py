@@ -1,16 +1,33 @@
-"""Drive the compiled search from Python: a time limit, Ctrl-C, and the routes read back."""
+"""Drive the compiled searches from Python: their turns, a time limit, Ctrl-C, and the routes."""
 
 import math
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from routes.search.stages import DONE, NEW, Search, advance, upper_bound
+from routes.search.linear.cutting import CUTTING, PROVEN, UNSTARTED, Cutting, go_on_cutting
+from routes.search.stages import (
+    DONE,
+    NEW,
+    Search,
+    advance,
+    has_long_train,
+    heed_best,
+    upper_bound,
+)
 
 _SLICE = 100_000  # work between two looks at the clock: a millisecond or two
 _reused = threading.local()
+
+Watch = Callable[[int, int], object]  # hears the best revenue so far and the bound
+
+
+# In work. The head start is far more than an ordinary position needs, and ends just before the
+# sweep would begin, whose preparation cannot pause.
+_HEAD_START = 800_000
+_TURN = 1_000_000
 
 
 class Path(NamedTuple):
@@ -43,17 +60,33 @@ def ready_search() -> Search:
     return _reused.search
 
 
+def _ready_cutting(search: Search) -> Cutting:
+    """Likewise for branch and cut, which most users never need and so never wait for."""
+    if not hasattr(_reused, "cutting"):
+        cutting = Cutting()
+        cutting.stage = PROVEN
+        go_on_cutting(search.network, search.arcs, cutting, search.best.copy(), 0)
+        _reused.cutting = cutting
+    return _reused.cutting
+
+
 def solve(
-    search: Search, time_limit: float | None = None, cancelled: Callable[[], bool] = never
+    search: Search,
+    time_limit: float | None = None,
+    cancelled: Callable[[], bool] = never,
+    watch: Watch | None = None,
 ) -> Outcome:
     """Search the filled network. The time limit, Ctrl-C or `cancelled` ends it with the best
-    run so far."""
+    run so far. `cancelled` and `watch` are called every few milliseconds."""
     search.stage = NEW
     limit = math.inf if time_limit is None else time_limit
     started = time.perf_counter()
     try:
-        while not advance(search, _SLICE) and time.perf_counter() - started < limit:
-            if cancelled():
+        for waited in _slices(search):
+            started += waited
+            if watch:
+                watch(search.best.revenue, upper_bound(search))
+            if time.perf_counter() - started >= limit or cancelled():
                 break
     except KeyboardInterrupt:
         if search.stage in (NEW, DONE):
@@ -67,6 +100,42 @@ def solve(
         seconds,
         best_paths(search),
     )
+
+
+def _slices(search: Search) -> Iterator[float]:
+    """Search until the best is proven. After each slice, gives the seconds spent on compiling.
+
+    Turns are counted in work, so that the clock has no say in which of equal runs is found.
+    """
+    network, best = search.network, search.best
+    if advance(search, min(_SLICE, _HEAD_START)):
+        return
+    yield 0.0
+    yield from _stages_turn(search, _HEAD_START)
+    if search.stage == DONE:
+        return
+    before = time.perf_counter()
+    cutting = _ready_cutting(search)
+    yield time.perf_counter() - before
+    lp = cutting.program.lp
+    turn = 4 * _TURN if has_long_train(network) else _TURN // 2
+    cutting.stage, lp.work = UNSTARTED, 0
+    while search.stage != DONE:
+        until = lp.work + turn
+        while cutting.stage in (UNSTARTED, CUTTING) and lp.work < until:
+            go_on_cutting(network, search.arcs, cutting, best, min(_SLICE, until - lp.work))
+            if cutting.stage == PROVEN:
+                search.stage = DONE
+                return
+            yield 0.0
+        heed_best(search)
+        yield from _stages_turn(search, best.work + _TURN)
+
+
+def _stages_turn(search: Search, until: int) -> Iterator[float]:
+    best = search.best
+    while best.work < until and not advance(search, min(_SLICE, until - best.work)):
+        yield 0.0
 
 
 def best_paths(search: Search) -> list[Path]:

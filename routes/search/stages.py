@@ -94,23 +94,34 @@ def _begin(search: Search) -> None:
 
 @rule
 def _turn_work(search: Search) -> int:
-    """A sweep is the likelier method where a train can visit most of the stops."""
-    suits_sweep = 2 * search.network.length[0] > search.network.stops
-    return _TURN_WORK * (_FAVORED if suits_sweep == (search.turn & 1 == 1) else 1)
+    sweeping = search.turn & 1 == 1
+    return _TURN_WORK * (_FAVORED if has_long_train(search.network) == sweeping else 1)
+
+
+@rule
+def has_long_train(network: Network) -> bool:
+    """Whether a train can visit most of the stops. The tree is then the least likely to finish."""
+    return 2 * network.length[0] > network.stops
 
 
 @rule
 def _next_turn(search: Search) -> None:
-    best, tree = search.best, search.tree
+    best = search.best
     if search.turn == 0 and not start_sweep(search.network, search.arcs, search.sweep, best):
         search.turn_ends = UNREACHABLE
         return
     search.turn += 1
     search.turn_ends = best.work + _turn_work(search)
+    heed_best(search)
+
+
+@rule
+def heed_best(search: Search) -> None:
+    """Tell the tree of a better run that another method may have found."""
+    best, tree = search.best, search.tree
     if tree.recording and best.revenue > tree.to_beat:
-        # The sweep has replaced the run, so the greedy pass has none to add to.
         tree.to_beat = best.revenue
-        if search.stage == GREEDY:
+        if search.stage == GREEDY:  # the run that it was adding to is gone
             search.stage, search.train = SOLO, search.network.trains - 1
             _start_stage(search)
 

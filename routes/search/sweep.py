@@ -94,7 +94,7 @@ def start_sweep(network: Network, arcs: Arcs, sweep: Sweep, best: Best) -> bool:
     top = sweep.relaxation.nodes[0]
     for train in range(network.trains):
         best.solo[train] = min(best.solo[train], top.bound[ALONE + 2])
-    best.bound = top.bound[TOGETHER + 2 * network.trains]
+    best.bound = min(best.bound, top.bound[TOGETHER + 2 * network.trains])
     _expand(network, arcs, sweep, best)
     return True
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from routes.search.network import MAX_TRAINS
-from routes.search.solving import ready_search, solve
+from routes.search.solving import Watch, ready_search, solve
 from sim.errors import IllegalAction, InputError
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, NONE, TRAIN_KINDS, TRAINS
@@ -52,11 +52,13 @@ def find_run(
     connection: bool = False,
     fixed: Sequence[tuple[str, Sequence[str]]] = (),
     time_limit: float | None = None,
+    watch: Watch | None = None,
 ) -> PricedRun:
     """The best run, or the best found by the time limit or Ctrl-C.
 
     `fixed` holds routes to keep, each a train and the hexes of its stops. They come first in the
-    result, then the other trains from the longest down.
+    result, then the other trains from the longest down. `watch` then hears only of those others,
+    beside each way to lay the fixed routes in turn.
     """
     kept = [PlayedRoute(train, stops=stops) for train, stops in fixed]
     plans = plan_routes(board, layout, corporation, kept)
@@ -69,6 +71,7 @@ def find_run(
         trains.remove(route.train)
     connection = connection and not any(connects(board, corporation, legs) for legs in plans)
     finder = _Finder(board, layout, corporation, trains, connection)
+    finder.watch = watch
     if time_limit is not None:
         finder.deadline = time.perf_counter() + time_limit
     run = finder.best_beside_fixed([each.train for each in kept], plans) if kept else finder.best()
@@ -97,6 +100,7 @@ class _Finder:
         self.network = network = self.search.network
         self.deadline, self.seconds = math.inf, 0.0
         self.crossed: set[int] = set()  # the hexsides of the last run found
+        self.watch: Watch | None = None
         network.trains, network.connection = len(trains), int(connection)
         network.length[0] = 0
         for index, train in enumerate(trains):
@@ -107,7 +111,7 @@ class _Finder:
             network.trains = 0
 
     def best(self) -> PricedRun:
-        found = solve(self.search, self.deadline - time.perf_counter())
+        found = solve(self.search, self.deadline - time.perf_counter(), watch=self.watch)
         self.seconds += found.seconds
         if not found.optimal:
             self.deadline = 0.0  # Ctrl-C ends the searches still to come as well

@@ -14,8 +14,10 @@ NEVER = 1 << 50
 
 
 @pytest.fixture
-def search():
-    """The workspace that `best_run` uses, where a test can say when the sweep starts."""
+def search(monkeypatch):
+    """The workspace that `best_run` uses, where a test can say when the sweep starts. Branch and
+    cut never does."""
+    monkeypatch.setattr(solving, "_HEAD_START", NEVER)
     search = solving.ready_search()
     yield search
     search.first_turn = 0
