@@ -50,4 +50,7 @@ def with_speed(findings: Findings, runner: Runner) -> Findings:
     findings.data["games_per_second"] = speed = runner.games_per_second
     if speed:
         findings.basis += f"\nPlayed at {number(speed)} games a second."
+    if exports := runner.exports_per_second:
+        findings.data["exports_per_second"] = exports
+        findings.basis += f"\nExported at {number(exports)} games a second, after playing."
     return findings

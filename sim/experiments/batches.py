@@ -9,6 +9,7 @@ import time
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from json.encoder import encode_basestring_ascii as quote
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -138,8 +139,28 @@ def record_batch(design: Design, numbers: Sequence[int]) -> Batch:
                 raise
             except Exception as error:
                 raise _failure(trial.number, error) from error
-        records.append(json.dumps(content, indent=1).encode() + b"\n")
+        records.append(record_text(content))
     return Batch(numbers, time.perf_counter() - began, {}, records)
+
+
+def record_text(content: Mapping[str, Any]) -> bytes:
+    """As `json.dumps` with an indent of 1, which takes as long as playing a game of 1870."""
+    return (_indented(content, "\n") + "\n").encode()
+
+
+def _indented(value: Any, margin: str) -> str:
+    if type(value) is str:
+        return quote(value)
+    if type(value) is int:
+        return str(value)
+    inner = margin + " "
+    if value and isinstance(value, dict):
+        parts = [f"{quote(key)}: {_indented(item, inner)}" for key, item in value.items()]
+        return "{" + inner + ("," + inner).join(parts) + margin + "}"
+    if value and isinstance(value, list | tuple):
+        parts = [quote(item) if type(item) is str else _indented(item, inner) for item in value]
+        return "[" + inner + ("," + inner).join(parts) + margin + "]"
+    return json.dumps(value)
 
 
 def _labelled_tables(assignments: Sequence[Assignment]) -> Tables:

@@ -58,6 +58,7 @@ class Runner:
     ) -> None:
         self.out, self.export, self.first, self._progress = out, export, first, progress
         self.played, self.seconds = 0, 0.0
+        self.exported, self.export_seconds = 0, 0.0
         self._reached = first - 1
         with contextlib.ExitStack() as stack:
             self._workers = open_workers(jobs, scheduler)
@@ -83,6 +84,11 @@ class Runner:
     def games_per_second(self) -> float | None:
         """Of the games that this run played itself, compiling excluded."""
         return self.played / self.seconds if self.played else None
+
+    @property
+    def exports_per_second(self) -> float | None:
+        """Of the records that this run wrote; their time is no part of `games_per_second`."""
+        return self.exported / self.export_seconds if self.exported else None
 
     def refuse_more_than(self, games: int) -> None:
         if self.results.games > games:
@@ -150,7 +156,10 @@ class Runner:
         # Two of the files that are there show whether they come from this experiment.
         present = [number for number in numbers if file(number).exists()]
         self._run(work, sorted({*present[:1], *present[-1:]}), "Checking", write)
-        self._run(work, sorted(set(numbers) - set(present)), "Exporting", write)
+        missing, began = sorted(set(numbers) - set(present)), time.perf_counter()
+        self._run(work, missing, "Exporting", write)
+        self.exported += len(missing)
+        self.export_seconds += time.perf_counter() - began
 
     def _run(
         self,

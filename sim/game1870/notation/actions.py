@@ -122,7 +122,7 @@ def spell_closed_port(placing: str) -> str:
 
 def spell_run(run: PricedRun) -> str:
     routes = [f"{r.train}:{'-'.join(stop.hex for stop in r.stops)}" for r in run.routes]
-    return f"run {' '.join(routes) or 0}"
+    return f"run {' '.join(routes) or run.revenue}"
 
 
 def _holder(source: int, players: Sequence[str]) -> str:

@@ -22,7 +22,7 @@ from sim.game1870.bots.roster import BOTS, weights_of
 from sim.game1870.bots.simple import fill_odds
 from sim.game1870.bots.standard.distances import fill_atlas
 from sim.game1870.components import PRIVATE_COUNT
-from sim.game1870.files import game_record
+from sim.game1870.files.export import CompiledRules, record_content
 from sim.game1870.game import Game1870, PlayedMove
 from sim.game1870.moves import Move
 from sim.game1870.notation.actions import spell
@@ -94,8 +94,12 @@ class Simulator1870(CheckedSimulator):
         with _borrowed_loop(self.start.board) as loop:
             given = self._play(loop, trial)
             rows = loop.raw["log"][: loop.logged].tolist()
-        log = [given.get(index, PlayedMove(Move(*row))) for index, row in enumerate(rows)]
-        return game_record.record_content(self._dealt(trial.deal), log)
+            log = [given.get(index, PlayedMove(Move(*row))) for index, row in enumerate(rows)]
+            self._fill(loop, trial)
+            play = functools.partial(_play_one, self.start.board, loop)
+            return record_content(
+                self._dealt(trial.deal), log, CompiledRules(loop.result.state, play)
+            )
 
     def built_in_candidates(self, bot: str) -> list[str]:
         start = self.start
@@ -207,6 +211,14 @@ def _play_in_time(board: Board, loop: Loop) -> int:
         loop.pause_at = loop.logged + _MOVES_BETWEEN_LOOKS if check_time() else 0
         if (outcome := play_on(board, loop)) != game_loop.PAUSED:
             return outcome
+
+
+def _play_one(board: Board, loop: Loop, chosen: Move) -> bool:
+    choice = loop.memory.choice
+    choice.kind, choice.what, choice.which, choice.price = chosen
+    loop.given, loop.pause_at = 1, loop.logged + 1
+    play_on(board, loop)
+    return loop.logged == loop.pause_at
 
 
 def _chosen(memory: BotMemory) -> Move:

@@ -239,3 +239,10 @@ def test_advice_says_when_it_cannot_tell(record):
     assert standings == ["leads", "too close to tell", "worse", "worse"]
     with pytest.raises(InputError, match="--try 'fly': fly is no move"):
         advise(study(record, at=1), tries=["fly"])
+
+
+def test_the_speed_of_exporting_is_given_beside_that_of_play(tmp_path):
+    found = simulate(study(games=3, export=tmp_path))
+    assert found.to_json()["exports_per_second"] > 0
+    assert "Exported at" in found.basis
+    assert "exports_per_second" not in simulate(study(games=3)).to_json()

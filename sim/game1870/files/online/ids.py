@@ -16,6 +16,7 @@ from sim.game1870.state import State
 
 TREASURY = -3
 PRESIDENTS = 0  # the number of the president's certificate
+_SHARE_MOVES = (move.PAR, move.BUY, move.SELL, move.PROTECT, move.REDEEM, move.BANKRUPT)
 
 
 class OnlineIds:
@@ -33,6 +34,7 @@ class OnlineIds:
             for train in board.trains
         ]
         self.tiles: dict[int, tuple[int, int]] = {}  # by hex: the tile and its copy
+        self._marker_moves = 0
         self._first_copies = [
             DATA["tiles"][name]["count"] - tile.count
             for name, tile in zip(TILES, board.tiles, strict=True)
@@ -78,7 +80,10 @@ class OnlineIds:
             self._give_train(TRAIN_KINDS - 1, ids[0], buyer)
         elif kind == move.DISCARD:
             self._give_train(what, ids[0], POOL)
-        self._follow(after)
+        # Past the auction, a presidency moves only with shares, and a closing only with a marker.
+        if kind in _SHARE_MOVES or after.stock_rounds < 2 or after.arrivals != self._marker_moves:
+            self._marker_moves = after.arrivals
+            self._follow(after)
         if kind == move.SELL and len(ids) + (PRESIDENTS in ids) > which:
             self._give(what, self.certificates[what][POOL][:1], seat)
 

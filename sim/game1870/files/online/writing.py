@@ -1,6 +1,6 @@
 """Moves written as actions of 18xx.games, with its ids, so that its own engine replays them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.errors import InputError
@@ -40,6 +40,7 @@ _BY_PRIVATE = {
     move.PLACE_PORT: PORT,
     move.CLOSE_PORT: PORT,
 }
+_BARE = {move.RUN: "run_routes", move.PASS: "pass", move.BANKRUPT: "bankrupt"}
 _END_REASONS = {
     states.BANK_ENDING: "bank",
     states.BANKRUPT_ENDING: "bankrupt",
@@ -48,21 +49,23 @@ _END_REASONS = {
 
 
 class OnlineWriter:
-    """Plays moves on a game at its start, and keeps their record."""
+    """Keeps the record of legal moves, which it makes with `play` on a game at its start."""
 
-    def __init__(self, game: Game1870) -> None:
-        self.game, self.ids = game, OnlineIds(game.board)
+    def __init__(
+        self, game: Game1870, play: Callable[[Move, Sequence[PlayedRoute] | None], PricedRun | None]
+    ) -> None:
+        self.game, self.ids, self._play = game, OnlineIds(game.board), play
         self.actions: list[OnlineAction] = []
         self._sold: dict[int, list[int]] = {}  # each stock's last block, which a protection repeats
         self._connecting: list[str] = []  # the last check's list, as it stands in the record
 
     def play(self, chosen: Move, routes: Sequence[PlayedRoute] | None) -> None:
         game, state = self.game, self.game.state
-        game.check(chosen)
-        if chosen.kind == move.RUN and routes is None:
-            raise InputError(f"18xx.games needs routes, and none found earn ${chosen.price}")
+        if chosen.kind == move.CHECK:
+            self._check_connections(chosen)
+            return
         if chosen.kind == move.REFUSE or _is_offer(game, chosen):
-            game.play(chosen)
+            self._play(chosen, None)
             return
         dealt = offered_move(state) if chosen.kind == move.ACCEPT else chosen
         # Of the deals, only those of a stock round name a player, who is the one in turn.
@@ -71,22 +74,29 @@ class OnlineWriter:
         if dealt.kind == move.PROTECT:
             dealt = Move(move.PROTECT, state.sales[0].corporation, state.sales[0].shares)
         entity, ids = self._entity(dealt, seat), self._ids(dealt, seat, buyer)
-        kind, fields = self._fields(dealt, ids)
+        kind, fields = (_BARE[dealt.kind], {}) if dealt.kind in _BARE else self._fields(dealt, ids)
         waiting = _connecting(state)
-        game.play(chosen, routes)
+        run = self._play(chosen, routes)
+        if run and run.revenue and not run.routes:
+            raise InputError(f"18xx.games needs routes, and none found earn ${run.revenue}")
         self.ids.record(dealt, seat, buyer, ids, state)
-        action = {"type": kind, **entity}
-        if dealt.kind == move.CHECK:
-            self._connecting = action["corporations"] = _connecting(state)
-            self.actions[-1].setdefault("auto_actions", []).append(action)
-            return
-        for blocked in set(waiting[1:]) - set(_connecting(state)):
+        for blocked in set(waiting[1:]) - set(_connecting(state)) if waiting else ():
             self._connecting.remove(blocked)
-        if dealt.kind == move.RUN:
-            fields = {"routes": self._routes(game.runs[-1].run, buyer)}
+        if run:
+            fields = {"routes": self._routes(run, buyer)}
         elif dealt.kind == move.SELL:
             self._sold[dealt.what] = ids
-        self.actions.append(action | {"id": len(self.actions) + 1} | fields)
+        self.actions.append({"type": kind, **entity, "id": len(self.actions) + 1, **fields})
+
+    def _check_connections(self, chosen: Move) -> None:
+        state = self.game.state
+        corporation = engine.deciding_corporation(state)
+        self._play(chosen, None)
+        self.ids.record(chosen, NONE, corporation, [], state)
+        self._connecting = _connecting(state)
+        action = {"type": "destination_connection", **_corporation_entity(corporation)}
+        action["corporations"] = self._connecting
+        self.actions[-1].setdefault("auto_actions", []).append(action)
 
     def content(self) -> dict[str, Any]:
         game = self.game
@@ -124,7 +134,7 @@ class OnlineWriter:
             return {"entity": FIRST_PLAYER_ID + seat, "entity_type": "player"}
         else:
             corporation = engine.deciding_corporation(state)
-        return {"entity": CORPORATIONS[corporation], "entity_type": "corporation"}
+        return _corporation_entity(corporation)
 
     def _ids(self, chosen: Move, seat: int, buyer: int) -> list[int]:
         """As `Ledger.record` takes them: the oldest of whatever changes hands."""
@@ -194,8 +204,7 @@ class OnlineWriter:
                 return "discard_train", {"train": _train(what, ids[0])}
             case move.DESTINATION:
                 return "choose", {"choice": CHOICES[what]}
-        bare = {move.RUN: "run_routes", move.CHECK: "destination_connection", move.PASS: "pass"}
-        return bare.get(kind, "bankrupt"), {}
+        raise AssertionError(chosen)
 
     def _routes(self, run: PricedRun, corporation: int) -> list[OnlineAction]:
         """With no `revenue`, which 18xx.games would trust without checking the route."""
@@ -211,12 +220,16 @@ class OnlineWriter:
         ]
 
 
+def _corporation_entity(corporation: int) -> OnlineAction:
+    return {"entity": CORPORATIONS[corporation], "entity_type": "corporation"}
+
+
 def _is_offer(game: Game1870, chosen: Move) -> bool:
     return engine.consenting_seat(game.board, game.state, *chosen[:3]) != NONE
 
 
 def _connecting(state: states.State) -> list[str]:
-    return [CORPORATIONS[number] for number in state.connecting.tolist()[: state.connecting_count]]
+    return [CORPORATIONS[state.connecting[index]] for index in range(state.connecting_count)]
 
 
 def _block(corporation: int, numbers: list[int], tenths: int) -> OnlineAction:
