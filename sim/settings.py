@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sim.errors import quoted, unknown
+from sim.errors import nearest, quoted
 from sim.game import Setup
 
 NO_CHOICE, NEVER = "none", "never"
 _NOTHING = (NO_CHOICE, NEVER, "no", "false")
-_KEYS_LISTED = 30  # of one group; more are folded
+_KEYS_LISTED = 20  # of one group; more are folded
 
 
 def read_settings(
@@ -24,7 +24,10 @@ def read_settings(
     for word, value in given.items():
         key = keys.get(str(word).strip().casefold())
         if key is None:
-            faults.append(f"{unknown('setting', word, standard)} Valid keys: {_listed(standard)}")
+            guess = nearest(word, standard)
+            hint = f"; did you mean {guess!r}?" if guess else "."
+            listed = "" if any("Valid keys" in fault for fault in faults) else _listed(standard)
+            faults.append(f"unknown setting {quoted(word)}{hint}{listed}")
             continue
         text, like = str(value).strip().lower(), standard[key]
         try:
@@ -43,7 +46,8 @@ def _listed(keys: Mapping[str, Any]) -> str:
     for key, group in zip(keys, groups, strict=True):
         is_folded = key.count(".") == 2 and groups.count(group) > _KEYS_LISTED
         alike.setdefault(re.sub(r"\..*\.", ".<id>.", key) if is_folded else key, []).append(key)
-    return ", ".join(form if len(own) > 2 else ", ".join(own) for form, own in alike.items())
+    forms = (form if len(own) > 2 else ", ".join(own) for form, own in alike.items())
+    return f" Valid keys: {', '.join(forms)}"
 
 
 def _typed(text: str, like: int) -> int:

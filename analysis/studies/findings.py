@@ -151,4 +151,7 @@ def basis(games: int, who: str, seed: int, thing: str = "game") -> str:
 
 
 def variant_in_words(settings: Mapping[str, Any]) -> str:
-    return ", ".join(f"{key}={str(value).lower()}" for key, value in settings.items())
+    return ", ".join(
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in settings.items()
+    )
