@@ -178,6 +178,7 @@ def main() -> None:
 @click.option("--build", is_flag=True, help="Find the best tiles and station too.")
 @click.option("--time-limit", type=float, metavar="S", help="Then give the best found so far.")
 @click.option("--map", "picture", type=OUTPUT, metavar="OUT", help="Draw it, as .png or .svg.")
+@click.option("--save", type=OUTPUT, metavar="OUT", help="Keep the what-ifs; OUT may be FILE.")
 @force_option
 @json_option
 def run(as_json: bool, **question: Any) -> None:
@@ -188,9 +189,9 @@ def run(as_json: bool, **question: Any) -> None:
       trunkline run examples/position.toml --map run.png
     """
     from analysis.games.run import best_runs
-    from analysis.games.run_question import RunQuestion
+    from analysis.games.run_question import RunRequest
 
-    say(best_runs(RunQuestion(**question)), as_json)
+    say(best_runs(RunRequest(**question)), as_json)
 
 
 @main.command()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
-from analysis.games.run_question import RunQuestion
+from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
 from sim.files.documents import Document
 from sim.game import Game
@@ -27,7 +27,7 @@ class RunReview(Answer, Protocol):
 
 class TitleAnalysis(ABC):
     @abstractmethod
-    def best_runs(self, question: RunQuestion, document: Document) -> Iterable[Answer]: ...
+    def best_runs(self, request: RunRequest, document: Document) -> Iterable[Answer]: ...
 
     @abstractmethod
     def draw_game(self, game: Game) -> "Figure": ...

@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.game1870.run.builds import best_builds
+from analysis.game1870.run.builds import BUILDS_SHOWN, best_builds
 from analysis.games.run_question import RunQuestion
 from sim.errors import InputWarning
 from sim.files.documents import read_document
@@ -21,7 +21,7 @@ from sim.game1870.files.loading import position_of
 from sim.game1870.game import Game1870
 from sim.game1870.state import OPERATING_ROUND, TRACK_STEP, current_step, operating
 from sim.loading import open_recording, steps
-from tests.sim.game1870.best_build.every_build import best_by_engine, summary
+from tests.sim.game1870.best_build.every_build import disagreement
 
 
 def turns(path: Path) -> Iterator[tuple[int, Game1870]]:
@@ -48,7 +48,7 @@ def main() -> None:
     times, exact, checked, wrong = [], [], 0, 0
     for path in paths:
         for number, game in turns(path):
-            question = (RunQuestion(path), position_of(game), game, operating(game.state))
+            question = (RunQuestion(), position_of(game), game, operating(game.state))
             if not times:
                 best_builds(*question)  # loads the kernels
             started = time.process_time()
@@ -58,9 +58,11 @@ def main() -> None:
                 exact.append(answer.connection.distance.exact)
             if arguments.check and len(times) % arguments.check == 0:
                 checked += 1
-                if summary(each.build for each in answer.builds) != best_by_engine(game):
+                if cause := disagreement(
+                    game, [each.build for each in answer.builds], BUILDS_SHOWN
+                ):
                     wrong += 1
-                    print(f"{times[-1][1]}: differs from the engine")
+                    print(f"{times[-1][1]}: {cause}")
     worst, where = max(times)
     median = statistics.median(seconds for seconds, _ in times)
     print(f"{len(times)} turns: median {median:.3f} s of CPU, worst {worst:.3f} s ({where})")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from analysis.games.run_question import RunQuestion
+from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
 from analysis.titles import TitleAnalysis
 from sim.files.documents import Document
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 
 class ChicagoExpressAnalysis(TitleAnalysis):
-    def best_runs(self, question: RunQuestion, document: Document) -> Iterable[Answer]:
+    def best_runs(self, request: RunRequest, document: Document) -> Iterable[Answer]:
         from analysis.chicago_express.run import best_runs
 
-        return best_runs(question, document)
+        return best_runs(request, document)
 
     def draw_game(self, game: Game) -> "Figure":
         from analysis.chicago_express.drawing.pictures import draw_game

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from analysis.games.run_question import RunQuestion
+from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
 from analysis.titles import RunReview, TitleAnalysis
 from sim.files.documents import Document
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 
 class Analysis1870(TitleAnalysis):
-    def best_runs(self, question: RunQuestion, document: Document) -> Iterable[Answer]:
-        from analysis.game1870.run.question import best_runs
+    def best_runs(self, request: RunRequest, document: Document) -> Iterable[Answer]:
+        from analysis.game1870.run.command import best_runs
 
-        return best_runs(question, document)
+        return best_runs(request, document)
 
     def draw_game(self, game: Game) -> "Figure":
         from analysis.game1870.drawing.pictures import draw_game

@@ -1,7 +1,6 @@
 """The best run: the question, for one file or for each line of a batch."""
 
 import contextlib
-import math
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analysis.games.run_question import RunQuestion
+from analysis.games.run_question import RunRequest, check_question
 from analysis.output.answers import Answer
 from analysis.output.pictures import check_picture_path
 from analysis.titles import title_analysis
@@ -23,34 +22,30 @@ if TYPE_CHECKING:
 _FAULTS_SHOWN, _WARNINGS_SHOWN = 200, 10
 
 
-def best_runs(question: RunQuestion) -> Iterator[Answer]:
+def best_runs(request: RunRequest) -> Iterator[Answer]:
     """One answer for each corporation asked about, in each position.
 
     A batch goes on past a bad line, and raises InputError for all of them at its end.
     """
-    _check(question)
-    if is_batch(question.file):
-        yield from _batch(question)
+    _check(request)
+    if is_batch(request.file):
+        yield from _batch(request)
     else:
-        yield from _answers(question, read_document(question.file))
+        yield from _answers(request, read_document(request.file))
 
 
-def _check(question: RunQuestion) -> None:
-    if question.every and question.corporation:
-        raise InputError("give --corporation or --all, not both")
-    if question.every and question.fixed:
-        raise InputError("--fix keeps one corporation's route, so it cannot go with --all")
-    if question.time_limit is not None and not 0 <= question.time_limit < math.inf:
-        raise InputError(f"--time-limit: expected seconds, from 0 up, not {question.time_limit}")
-    if question.picture:
-        if is_batch(question.file):
+def _check(request: RunRequest) -> None:
+    check_question(request)
+    if request.save and is_batch(request.file):
+        raise InputError("--save writes one position, so it cannot go with a batch")
+    if request.picture:
+        if is_batch(request.file):
             raise InputError("--map draws one position, so it cannot go with a batch")
-        check_picture_path(question.picture, question.force)
+        check_picture_path(request.picture, request.force)
 
 
-def _answers(question: RunQuestion, document: Document) -> Iterable[Answer]:
-    document = unwrapped(document)
-    return title_analysis(title_name(document)).best_runs(question, document)
+def _answers(request: RunRequest, document: Document) -> Iterable[Answer]:
+    return title_analysis(title_name(unwrapped(document))).best_runs(request, document)
 
 
 @dataclass(frozen=True)
@@ -70,21 +65,21 @@ class _Line:
         return [f"line {self.number}:", *self.answer.render()]
 
 
-def _batch(question: RunQuestion) -> Iterator[Answer]:
+def _batch(request: RunRequest) -> Iterator[Answer]:
     faults: list[str] = []
     lines = bad = warned = 0
-    with _progress(question.file) as advance:
+    with _progress(request.file) as advance:
         try:
-            for number, document in read_batch(question.file):
+            for number, document in read_batch(request.file):
                 lines += 1
                 try:
                     if isinstance(document, InputError):
                         raise document
                     with warnings.catch_warnings(record=True) as caught:
-                        answers = list(_answers(question, document))
+                        answers = list(_answers(request, document))
                 except InputError as error:
                     bad += 1
-                    place = f"{question.file}: line {number}: "
+                    place = f"{request.file}: line {number}: "
                     shown = error.faults[: max(0, _FAULTS_SHOWN - len(faults))]
                     faults += [place + fault.removeprefix(place) for fault in shown]
                     continue
@@ -98,12 +93,12 @@ def _batch(question: RunQuestion) -> Iterator[Answer]:
         except InputError as error:
             raise InputError(*faults, *error.faults) from None
     if warned > _WARNINGS_SHOWN:
-        more = f"{question.file}: and {warned - _WARNINGS_SHOWN} more warnings"
+        more = f"{request.file}: and {warned - _WARNINGS_SHOWN} more warnings"
         warnings.warn(more, InputWarning, stacklevel=2)
     if bad:
-        raise InputError(*faults, f"{question.file}: {bad} of {lines} lines could not be run")
+        raise InputError(*faults, f"{request.file}: {bad} of {lines} lines could not be run")
     if not lines:
-        raise InputError(f"{question.file}: is empty")
+        raise InputError(f"{request.file}: is empty")
 
 
 @contextlib.contextmanager

@@ -96,6 +96,15 @@ def rewrite_document(path: str | Path, content: dict[str, Any]) -> None:
     _write_text(path, json_text(content) if is_json(old) else edited_toml(repaired(old), content))
 
 
+def copy_document(source: str | Path, path: str | Path, content: dict[str, Any]) -> None:
+    """Write a changed copy of a user's file. From TOML to TOML it keeps the comments."""
+    if Path(path).suffix.lower() == ".toml" and expanded(source).is_file():
+        if not is_json(old := _read_text(source)):
+            _write_text(path, edited_toml(repaired(old), content))
+            return
+    write_document(path, content)
+
+
 def _write_text(path: str | Path, text: str) -> None:
     packed = Path(path).suffix.lower() == ".gz"
     write_file(path, gzip.compress(text.encode(), mtime=0) if packed else text)

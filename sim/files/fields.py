@@ -17,15 +17,18 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 class Faults:
     """What is wrong with one document, or with a call that has none, and what is only unusual."""
 
-    def __init__(self, document: Document | None = None) -> None:
+    def __init__(self, document: Document | None = None, give_up: bool = True) -> None:
+        """With `give_up`, one fault too many raises them all; without, it is left out."""
+        self.give_up = give_up
         self.file = document.name if document else ""
         self.found: list[Fault] = []
         self.warnings: list[Fault] = []
 
     def add(self, place: Place, cause: str, hexes: Iterable[str] = ()) -> None:
-        if len(self.found) == MAX_FAULTS:
+        if len(self.found) < MAX_FAULTS:
+            self.found.append(Fault(cause, _short(place), self.file, tuple(hexes)))
+        elif self.give_up:
             raise InputError(*self.found, Fault("and more; mend these first", file=self.file))
-        self.found.append(Fault(cause, _short(place), self.file, tuple(hexes)))
 
     def warn(self, place: Place, cause: str, hexes: Iterable[str] = ()) -> None:
         if len(self.warnings) < MAX_FAULTS:
@@ -59,6 +62,14 @@ class Faults:
         self.refuse()
         warn(*self.warnings)
         self.warnings = []
+
+    def entries(self, place: str, value: object) -> Collection[tuple[str, Any]]:
+        """Those of a table whose keys the user chooses."""
+        if isinstance(value, dict):
+            return value.items()
+        if value != []:
+            self.add(place, f"expected a table of names and values, not {quoted(value)}")
+        return ()
 
     def table(
         self,

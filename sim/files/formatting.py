@@ -87,6 +87,7 @@ def edited_toml(text: str, content: Mapping[str, Any]) -> str:
 def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
     for key in [key for key in table if key not in wanted]:
         del table[key]
+    added = [key for key in wanted if key not in table]
     for key, value in wanted.items():
         if key not in table:
             table[key] = [] if isinstance(value, list) else value
@@ -98,6 +99,21 @@ def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
             _edit_list(table[key], value)
         else:
             table[key] = value
+    _before_last_comments(table, added)
+
+
+def _before_last_comments(table: Any, added: list[str]) -> None:
+    """Move new values above the comments that end a table, which speak of the next table."""
+    from tomlkit.items import AoT, Table
+
+    if not added or not isinstance(table, Table):
+        return
+    body = table.value.body
+    if any(isinstance(item, Table | AoT) for _, item in body):
+        return
+    old = [n for n, (key, _) in enumerate(body) if key is not None and key.key not in added]
+    if old:
+        body[old[-1] + 1 :] = sorted(body[old[-1] + 1 :], key=lambda entry: entry[0] is None)
 
 
 def _edit_list(items: Any, wanted: list[Any]) -> None:

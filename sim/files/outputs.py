@@ -35,12 +35,18 @@ def check_output(
         _check_place(path, target)
         if not target.is_file():
             return
-    if source is not None and os.path.exists(expanded(source)):
-        if target.samefile(expanded(source)):
-            raise InputError(Fault("is the file being read; write to another", file=str(path)))
+    if source is not None and is_same_file(path, source):
+        raise InputError(Fault("is the file being read; write to another", file=str(path)))
     if not force and (held := _game_file_in(target)) and not (state and held == _STATE):
         cause = f"holds {held}; write to another file, or replace it with {Argument('force')}"
         raise InputError(Fault(cause, file=str(path)))
+
+
+def is_same_file(one: str | Path, other: str | Path) -> bool:
+    try:
+        return expanded(one).samefile(expanded(other))
+    except OSError:
+        return False
 
 
 def _check_place(path: str | Path, target: Path) -> None:

@@ -18,6 +18,7 @@ from sim.game1870.components import (
     OFFBOARD,
     PRESIDENTS_SHARES,
     PRIVATES,
+    RULE_SETS,
     TILES,
     TRAINS,
     UNLIMITED,
@@ -53,6 +54,12 @@ _OPTIONS = {"original_rules": _ORIGINAL_RULES, "original_tiles": ()}
 _STATION_WARS = ("GMO", "MP", "SP", "SSW", "TP")
 _STEPS = ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1))  # rows and columns, by edge
 _HEX_NUMBERS = {name: number for number, name in enumerate(HEXES)}
+
+
+@functools.cache
+def printed_board() -> Board:
+    """The printed game for four. It is shared, so read it only."""
+    return make_board(Setup("1870", 4, RULE_SETS[0]))
 
 
 def make_board(setup: Setup) -> Board:

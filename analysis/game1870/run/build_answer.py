@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from analysis.game1870.run.connection_answer import connection_json, connection_sentences, lay_text
-from analysis.game1870.run.run_answer import RunAnswer
+from analysis.game1870.run.run_answer import ConnectionRun, RunAnswer, connection_run_json
 from analysis.game1870.run.train_answer import TrainsAnswer, signed
 from sim.game import Table
 from sim.game1870.best_build.connection import ConnectionPlan
@@ -33,7 +33,7 @@ class ListedBuild(NamedTuple):
     build: Build
     state: State  # after it
     rivals: list[RivalRun] | None  # those whose best run changes; None if the time ran out
-    connects: bool  # whether a connection run is due after it
+    connection: ConnectionRun | None  # the one that is due after it
 
     @property
     def actions(self) -> list[str]:
@@ -84,7 +84,7 @@ class BuildAnswer:
             "revenue": build.revenue,
             "gain": build.revenue - self.unbuilt,
             "actions": listed.actions,
-            "connects": listed.connects,
+            **connection_run_json(listed.connection),
             "rivals": listed.rivals
             and [
                 {"corporation": CORPORATIONS[rival], "before": before, "after": after}
@@ -99,7 +99,21 @@ class BuildAnswer:
     def brief(self) -> str:
         best = self.builds[0]
         figures = f" ({self.figures(best)})" * bool(best.build.moves)
-        return f"{best.text}{figures}; {self.run.brief()}"
+        text = f"{best.text}{figures}; {self.run.brief()}"
+        for _, listed in self._best_connecting()[:1]:
+            start = f"{listed.text} connects" if listed.actions else "it connects with no build"
+            text += f"; {start}, and {listed.connection}"
+        return text
+
+    def _best_connecting(self) -> list[tuple[int, ListedBuild]]:
+        """With their numbers in the table."""
+        merits = {
+            number: (listed.build.revenue, listed.connection.revenue or 0)
+            for number, listed in enumerate(self.builds, 1)
+            if listed.connection
+        }
+        best = max(merits.values(), default=None)
+        return [(number, self.builds[number - 1]) for number in merits if merits[number] == best]
 
     def render(self) -> Iterator["RenderableType"]:
         from analysis.output.terminal import grid
@@ -109,17 +123,21 @@ class BuildAnswer:
             return
         yield from self.turn.assumed
         yield from [""] * bool(self.turn.assumed)
-        if self.builds[0].build.moves:
+        if any(listed.build.moves for listed in self.builds):
             name = CORPORATIONS[self.turn.corporation]
             title = f"{name}'s best builds, against ${self.unbuilt} with none"
             columns = ("", "Actions", "Cost", "Run", "Gain", "Rivals' runs")
             yield grid(Table(title, columns, list(self._rows())))
+        if self.builds[0].build.moves:
             moment = ", ".join(filter(None, (self.run.moment, "after build 1")))
             yield from replace(self.run, moment=moment[0].upper() + moment[1:]).render()
         else:
             yield from (self._why_nothing(), "")
             yield from self.run.render()
         yield ""
+        for number, listed in self._best_connecting():
+            start = f"Build {number} connects" if listed.actions else "It connects with no build"
+            yield f"{start}, and {listed.connection}."
         yield from connection_sentences(self.turn, self.connection)
         yield ""
         yield self.trains.table("Trains on sale" + ", after build 1" * bool(self.builds[0].actions))
@@ -129,7 +147,7 @@ class BuildAnswer:
             build = listed.build
             yield [
                 str(number),
-                listed.text + " (connects)" * listed.connects,
+                listed.text + " (connects)" * bool(listed.connection),
                 f"${build.cost}",
                 f"${build.revenue}",
                 signed(build.revenue - self.unbuilt),

@@ -36,14 +36,32 @@ def routes_json(run: PricedRun) -> list[dict[str, Any]]:
 
 
 @dataclass(frozen=True)
+class ConnectionRun:
+    """One that is due."""
+
+    revenue: int | None  # None if the search was stopped
+
+    def __str__(self) -> str:
+        if self.revenue is None:
+            return "the search was stopped before it priced the connection run"
+        return f"the connection run pays ${self.revenue}"
+
+
+def connection_run_json(due: ConnectionRun | None) -> dict[str, Any]:
+    return {"connects": due is not None, "connection_revenue": due and due.revenue}
+
+
+@dataclass(frozen=True)
 class RunAnswer:
     position: Position
     corporation: int
     run: PricedRun
     moment: str = ""  # the round, in a game
+    in_game: bool = False
     fixed: int = 0  # how many of the first routes the user chose
     changed: Sequence[int] = ()  # the hexes of the what-if tiles and station
     unchanged: PricedRun | None = None  # the best run without them
+    connection: ConnectionRun | None = None  # the one that is due with them
     interrupted: bool = False
     one_of_many: bool = False
 
@@ -57,19 +75,28 @@ class RunAnswer:
             "seconds": run.seconds,
             "routes": routes_json(run),
         }
-        if self._is_connection:
+        if self.is_connection:
             content["connection_run"] = True
         if self.unchanged:
             content["gain"] = run.revenue - self.unchanged.revenue
+            content |= connection_run_json(self.connection)
+        if not self.in_game:
+            content["absent"] = self.absent
         return content
 
     @property
-    def _is_connection(self) -> bool:
+    def absent(self) -> list[str]:
+        """The corporations that a bare position is taken to have no station for. A game knows."""
+        present = range(len(CORPORATIONS)) if self.in_game else self.position.present()
+        return [name for number, name in enumerate(CORPORATIONS) if number not in present]
+
+    @property
+    def is_connection(self) -> bool:
         return self.position.connection_run and self.corporation == self.position.operating
 
     def headline(self) -> str:
         name = CORPORATIONS[self.corporation]
-        verb = "makes its connection run for" if self._is_connection else "runs for"
+        verb = "makes its connection run for" if self.is_connection else "runs for"
         return f"{self.moment}: " * bool(self.moment) + f"{name} {verb} ${self.run.revenue}"
 
     def verdict(self) -> str:
@@ -83,7 +110,7 @@ class RunAnswer:
             f"{route.train}:{'-'.join(stop.hex for stop in route.stops)} ${route.revenue}"
             for route in self.run.routes
         ]
-        parts = [f"{self.headline()}, {self.verdict()}", *self._gain(), *routes]
+        parts = [f"{self.headline()}, {self.verdict()}", *self._gain(), *self._connects(), *routes]
         return "; ".join(parts)
 
     def render(self) -> Iterator["RenderableType"]:
@@ -98,8 +125,17 @@ class RunAnswer:
         else:
             yield line(self.headline(), "bold")
         yield from self._idle()
+        if self.absent:
+            yield f"Taken to be absent, with no station on the map: {', '.join(self.absent)}."
         yield line(f"Total ${self.run.revenue}, {self.verdict()}.", "bold")
         yield from (f"{gain.capitalize()}." for gain in self._gain())
+        yield from (f"{each[0].upper()}{each[1:]}." for each in self._connects())
+
+    def _connects(self) -> list[str]:
+        if not self.connection:
+            return []
+        destination = hex_label(self.position.board.charters[self.corporation].destination)
+        return [f"with the change it connects to {destination}, and {self.connection}"]
 
     def _rows(self, index: int, route: PricedRoute) -> list[list[str]]:
         """A gap, then a row for each stop."""

@@ -1,10 +1,10 @@
-"""The flags of `run` that change a position: --trains, --lay, --station and --fix."""
+"""The parts of a question that change a position: its trains, tiles, station and fixed routes."""
 
 import re
 from dataclasses import replace
 
 from analysis.games.run_question import RunQuestion
-from sim.errors import InputError, quoted
+from sim.errors import Argument, InputError, quoted
 from sim.files.fields import Faults
 from sim.game1870.components import HEXES, TRAINS
 from sim.game1870.files.position_file import Position
@@ -18,7 +18,7 @@ def with_trains(
     position: Position, corporations: list[int], trains: str, faults: Faults
 ) -> Position:
     layout = position.layout.copy()
-    with faults.at("--trains"):
+    with faults.at(Argument("trains")):
         for corporation in corporations:
             put_trains(layout, corporation, trains)
     return replace(position, layout=layout)
@@ -31,18 +31,19 @@ def with_changes(
     board, layout = position.board, position.layout.copy()
     changed = []
     for lay in question.lays:
-        flag = f"--lay {lay}"
-        with faults.at(flag):
+        place = Argument("lays", lay)
+        with faults.at(place):
             hex_index, tile, rotation = read_lay(board, lay, layout)
             unusual = upgrade_warning(board, layout, hex_index, tile, rotation)
             put_tile(board, layout, hex_index, tile, rotation)
             changed.append(hex_index)
             if unusual:
-                faults.warn(flag, unusual, [HEXES[hex_index]])
+                faults.warn(place, unusual, [HEXES[hex_index]])
     if question.station is not None:
-        with faults.at(f"--station {question.station}"):
+        with faults.at(Argument("station", question.station)):
             if builder is None:
-                raise InputError("no corporation is operating to place it; use --corporation")
+                cause = f"no corporation is operating to place it; use {Argument('corporation')}"
+                raise InputError(cause)
             changed.append(names.hex_number(question.station))
             put_station(board, layout, builder, changed[-1])
     known = set(layout_warnings(board, position.layout))
@@ -53,7 +54,7 @@ def with_changes(
 def fixed_routes(question: RunQuestion, faults: Faults) -> list[tuple[str, list[str]]]:
     routes = []
     for spelled in question.fixed:
-        with faults.at(f"--fix {spelled}"):
+        with faults.at(Argument("fixed", spelled)):
             if not (parts := re.fullmatch("([^:=]+)[:=](.+)", spelled)):
                 raise InputError(f"expected TRAIN:STOP-STOP, like 2:B9-B11, not {quoted(spelled)}")
             train = TRAINS[names.train_number(parts[1])]

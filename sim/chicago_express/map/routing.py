@@ -1,5 +1,6 @@
 """A company's route questions, answered exactly on a networkx graph of the hexes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import networkx as nx
@@ -49,15 +50,30 @@ def _network(graph: "nx.Graph[str]") -> list[str]:
     return [name for name, data in graph.nodes.items() if data["built"]]
 
 
-def best_expansion(graph: "nx.Graph[str]") -> TrackPlan:
-    """The most income that one action can add; then the least cost, and the fewest locomotives."""
+def best_expansion(graph: "nx.Graph[str]", keep_chicago: bool = False) -> TrackPlan:
+    """The most income that one action can add; then the least cost, and the fewest locomotives.
+
+    With `keep_chicago`, only among those that leave Chicago in reach, if it is in reach now.
+    """
     costs, incomes = nx.get_node_attributes(graph, "cost"), nx.get_node_attributes(graph, "income")
     cash, stock = graph.graph["cash"], graph.graph["locomotives"]
-    routes = [
+    plans = [
         TrackPlan(hexes, sum(costs[name] for name in hexes), sum(incomes[name] for name in hexes))
         for hexes in [(), *expansions(_network(graph), graph.neighbors, costs, cash, stock)]
     ]
-    return min(routes, key=lambda route: (-route.income, route.cost, len(route.hexes)))
+    plans.sort(key=lambda plan: (-plan.income, plan.cost, len(plan.hexes)))
+    if keep_chicago and in_reach_after(graph, ()):
+        return next(plan for plan in plans if in_reach_after(graph, plan.hexes))
+    return plans[0]
+
+
+def in_reach_after(graph: "nx.Graph[str]", hexes: Sequence[str]) -> bool:
+    """Whether the locomotives left after building these hexes are enough to get to Chicago."""
+    if HEXES[CHICAGO] not in graph:
+        return False
+    left = graph.graph["locomotives"] - len(hexes)
+    near = nx.single_source_shortest_path_length(graph, HEXES[CHICAGO], cutoff=left)
+    return any(name in near for name in (*_network(graph), *hexes))
 
 
 def ways_to_chicago(graph: "nx.Graph[str]") -> list[TrackPlan]:

@@ -5,7 +5,7 @@ from routes.jit.compiling import kernel, rule
 from routes.jit.records import Ints, Record, ints
 from sim.game1870.board import Board
 from sim.game1870.components import NONE, PLAIN, TILE_COUNT, YELLOW
-from sim.game1870.map.layout import Layout, stop_exits
+from sim.game1870.map.layout import exits_of
 from sim.game1870.moves import BRIDGE_LAY, LAY, MOVES_LIMIT
 from sim.game1870.rules.legal_moves import successors
 from sim.game1870.rules.operating import track
@@ -81,7 +81,7 @@ def _ends(board: Board, choices: Choices) -> int:
             edge = lowest_bit(exits)
             exits &= exits - 1
             across = board.hexes[hex_index].neighbor[edge]
-            if not hex_exits(board, layout, across) >> (edge + 3) % 6 & 1:
+            if not exits_of(board, layout, across) >> (edge + 3) % 6 & 1:
                 ends = DEAD
                 for bridge in range(2):
                     if not track.hex_refusal(board, state, across, bridge == 1):
@@ -89,13 +89,6 @@ def _ends(board: Board, choices: Choices) -> int:
                 if ends == DEAD:
                     return DEAD
     return ends
-
-
-@rule
-def hex_exits(board: Board, layout: Layout, hex_index: int) -> int:
-    if layout.tile[hex_index] == NONE:
-        return stop_exits(board, layout, hex_index, 0)
-    return board.tiles[layout.tile[hex_index]].exits[layout.rotation[hex_index]]
 
 
 @kernel("the search for stations")
@@ -123,7 +116,7 @@ def list_possible_tiles(board: Board, state: State, choices: Choices, hex_index:
     while row < choices.count:
         at = row * _WIDTH
         layout.tile[hex_index], layout.rotation[hex_index] = cells[at + 1], cells[at + 2]
-        cells[at + 2] = hex_exits(board, layout, hex_index)
+        cells[at + 2] = exits_of(board, layout, hex_index)
         for edge in range(6):
             cells[at + 3] |= (
                 onward_edges(board, layout, operating(state), hex_index, edge) << 6 * edge

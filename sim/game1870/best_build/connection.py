@@ -1,7 +1,9 @@
 """How far a corporation is from its connection run, and what train it will need."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from routes.search.solving import never
 from sim.game1870.best_build.distance import Distance, find_distance
 from sim.game1870.best_build.turn import BuildingTurn, open_river
 from sim.game1870.board import Board
@@ -20,7 +22,9 @@ class ConnectionPlan(NamedTuple):
     with_own_train: Distance | None  # where its longest train is too short for `distance`
 
 
-def plan_connection(turn: BuildingTurn, scratch: Scratch, deadline: float) -> ConnectionPlan | None:
+def plan_connection(
+    turn: BuildingTurn, scratch: Scratch, must_stop: Callable[[], bool] = never
+) -> ConnectionPlan | None:
     """None once the connection run has been made."""
     board, corporation = turn.board, turn.corporation
     if turn.state.corporations[corporation].connected:
@@ -29,7 +33,7 @@ def plan_connection(turn: BuildingTurn, scratch: Scratch, deadline: float) -> Co
     state, layout = turn.state, turn.state.layout
     longest = max(train.stops for train in board.trains if train.count)
     river_opened, color = False, NONE
-    while (distance := find_distance(turn, scratch, longest, deadline))[:2] == (None, True):
+    while (distance := find_distance(turn, scratch, longest, must_stop))[:2] == (None, True):
         colors = [phase.color for phase in board.phases]
         if river_is_closed(board, state):
             open_river(board, state)
@@ -41,7 +45,7 @@ def plan_connection(turn: BuildingTurn, scratch: Scratch, deadline: float) -> Co
     if not distance.way:
         return ConnectionPlan(distance, NONE, river_opened, color, None)
     own = _longest_train(turn) or longest
-    shorter = find_distance(turn, scratch, own, deadline) if own < distance.way.stops else None
+    shorter = find_distance(turn, scratch, own, must_stop) if own < distance.way.stops else None
     return ConnectionPlan(
         distance, _train_for(board, distance.way.stops), river_opened, color, shorter
     )

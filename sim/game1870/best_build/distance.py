@@ -8,11 +8,11 @@ that fails or costs more, the case is split at the cause and each part searched,
 import heapq
 import itertools
 import math
-import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from routes.search.solving import never
 from sim.game1870.best_build.choices import Choices, list_lays
 from sim.game1870.best_build.possible_tiles import (
     DOLLAR,
@@ -66,10 +66,10 @@ class _Case(NamedTuple):
 
 
 def find_distance(
-    turn: BuildingTurn, scratch: Scratch, most_stops: int, deadline: float = math.inf
+    turn: BuildingTurn, scratch: Scratch, most_stops: int, must_stop: Callable[[], bool] = never
 ) -> Distance:
     """By lays, then cost, then stops; with this phase's tiles, and those now in the supply."""
-    return _Search(turn, scratch, most_stops).run(deadline)
+    return _Search(turn, scratch, most_stops).run(must_stop)
 
 
 def _serves(tile: PossibleTile, step: _Pass) -> bool:
@@ -91,7 +91,7 @@ class _Search:
         self.known: dict[tuple[int, frozenset[int]], PossibleTiles] = {}
         self.trials = self.furthest = 0
 
-    def run(self, deadline: float) -> Distance:
+    def run(self, must_stop: Callable[[], bool]) -> Distance:
         best: Way | None = None
         unsettled = math.inf  # the least bound of the cases that were given up
         order = itertools.count()
@@ -116,7 +116,7 @@ class _Search:
                 if parts is None:
                     unsettled = min(unsettled, bound)
                 cases = parts or []
-            if searched > MAX_CASES or time.perf_counter() > deadline:
+            if searched > MAX_CASES or must_stop():
                 unsettled = min(unsettled, bound)
                 break
         if unsettled == math.inf or (best and best.price <= unsettled):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from routes.jit.bits import copy_into
 from sim.game1870.best_build.choices import JOINED, Choices, list_lays, list_stations
+from sim.game1870.best_build.connection_run import connection_revenue
 from sim.game1870.best_build.revenues import RevenueFinder, SearchStopped
 from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.board import Board
@@ -19,6 +20,7 @@ from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import STATION_STEP, TRACK_STEP, State, operating
 
 Moves = tuple[Move, ...]
+_CONNECTING_KEPT = 3  # of those that are equally good
 
 
 class Build(NamedTuple):
@@ -83,7 +85,7 @@ def find_builds(
     turn: BuildingTurn, scratch: Scratch, revenues: RevenueFinder, count: int
 ) -> tuple[list[Build], bool]:
     """The best few, and whether all were tried. None repeats a better one's footprint, or adds
-    to it: so the list ends at the build that does nothing."""
+    to it: so the list ends at the build that does nothing. The best that connect are added."""
     search, complete = _Search(turn, scratch, revenues), True
     try:
         search.extend(())
@@ -94,6 +96,8 @@ def find_builds(
     for build in sorted(search.best.values(), key=lambda build: build.rank):
         if len(kept) < count and not any(other.footprint <= build.footprint for other in kept):
             kept.append(build)
+    if connecting := search.best_connecting()[:_CONNECTING_KEPT]:
+        kept = sorted({*kept, *connecting}, key=lambda build: build.rank)
     return kept, complete
 
 
@@ -117,6 +121,9 @@ class _Search:
         self.tried: set[frozenset[Move]] = set()
         self.runs: dict[bytes, tuple[int, Moves]] = {}  # by network: revenue, and tokens placed
         self.best: dict[tuple[frozenset[int], int], Build] = {}  # by footprint
+        # The richest that connect so far, each with what its connection run pays.
+        self.connecting: list[tuple[Build, int]] = []
+        self.can_connect = not turn.state.corporations[self.corporation].connected
 
     def extend(self, lays: Moves, joined: bool = True) -> None:
         """Weigh these lays, which `states` holds, and all that can follow them."""
@@ -133,7 +140,7 @@ class _Search:
             longer = (*lays, Move(kind, hex_index, which))
             if (unordered := frozenset(longer)) in self.tried:
                 continue
-            if self.revenues.seconds_left < 0:
+            if self.revenues.must_stop():
                 raise SearchStopped
             self.tried.add(unordered)
             copy_into(self.states[len(longer)], state)
@@ -153,15 +160,39 @@ class _Search:
 
     def _weigh(self, state: State, moves: Moves, footprint: tuple[frozenset[int], int]) -> None:
         network = self.revenues.survey(state.layout, self.corporation)
+        arrives = self.can_connect and network and self.revenues.reaches_destination()
         if network not in self.runs:
             self.runs[network] = self._best_tokens(state) if network else (0, ())
         revenue, tokens = self.runs[network]
         known = self.best.get(footprint)
-        if known is None or revenue >= known.revenue:
+        if arrives or known is None or revenue >= known.revenue:
             cost = self.cash - state.corporations[self.corporation].cash
             build = Build(revenue, cost, moves + tokens)
             if known is None or build.rank < known.rank:
                 self.best[footprint] = build
+            if arrives:
+                self._weigh_connection(state, build, tokens)
+
+    def _weigh_connection(self, state: State, build: Build, tokens: Moves) -> None:
+        richest = self.connecting[0][0].revenue if self.connecting else 0
+        if build.revenue < richest:
+            return
+        copy_into(self.with_tokens, state)
+        play_build(self.board, self.with_tokens, tokens)
+        if (pays := connection_revenue(self.board, self.with_tokens, self.revenues)) is not None:
+            if build.revenue > richest:
+                self.connecting.clear()
+            self.connecting.append((build, pays))
+
+    def best_connecting(self) -> list[Build]:
+        """By this turn's run, then the connection run, cost and length; one for each footprint."""
+        merits = {build: (-pays, build.cost, len(build.moves)) for build, pays in self.connecting}
+        best = min(merits.values(), default=None)
+        equals: dict[frozenset[tuple[int, int]], Build] = {}
+        for build in sorted(merits, key=lambda build: build.rank):
+            if merits[build] == best:
+                equals.setdefault(build.footprint, build)
+        return list(equals.values())
 
     def _best_tokens(self, state: State) -> tuple[int, Moves]:
         """Cattle and port need no track, and pay only on a stop in the last survey."""

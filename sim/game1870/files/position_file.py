@@ -1,14 +1,15 @@
 """The position file: a map and its trains, with no players. A full state starts with the same."""
 
 import functools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sim.errors import InputError, quoted
+from routes.search.solving import never
+from sim.errors import Fault, InputError
 from sim.files.documents import FORMAT_VERSION, Document
-from sim.files.fields import Faults, flag, listed, text, whole_number
+from sim.files.fields import Faults, flag, listed, whole_number
 from sim.game import Setup
 from sim.game1870.board import Board
 from sim.game1870.components import (
@@ -18,7 +19,6 @@ from sim.game1870.components import (
     HEX_COUNT,
     HEXES,
     NONE,
-    PHASE_D,
     PHASES,
     PORT,
     PRIVATES,
@@ -26,28 +26,28 @@ from sim.game1870.components import (
     TILES,
     TRAINS,
 )
+from sim.game1870.files.setup import read_setup
+from sim.game1870.files.track_keys import read_track
 from sim.game1870.map.best_run import PricedRun, find_run
-from sim.game1870.map.editing import check_tile, put_station, put_trains
+from sim.game1870.map.editing import put_station, put_trains
 from sim.game1870.map.layout import Layout, clear_layout, set_token, train_count
 from sim.game1870.map.plausibility import layout_warnings
 from sim.game1870.map.track_graph import track_graph
 from sim.game1870.notation import names
-from sim.game1870.notation.tiles import read_tile
 from sim.game1870.notation.tokens import TOKEN_KEYS, placed_tokens
 from sim.game1870.rules.powers import takes_token
 from sim.game1870.settings import MAX_MONEY
 from sim.game1870.variants import make_board
-from sim.title import find_title, make_setup
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_LAYOUT_KEYS = ("phase", "tiles", "corporations", "cattle", "port", "new_token")
+_LAYOUT_KEYS = ("phase", "tiles", "lines", "corporations", "cattle", "port", "new_token")
 _SETUP_KEYS = ("game", "format_version", "rules", "options", "settings")
 _NOTE_KEYS = ("name", "id", "note", "comment")
 _POSITION_KEYS = ("operating", "connection_run")
 _CORPORATION_KEYS = ("trains", "stations", "destination_token")
-_SYNONYMS = {
+SYNONYMS = {
     "title": "game",
     "companies": "corporations",
     "train": "trains",
@@ -55,8 +55,13 @@ _SYNONYMS = {
     "tokens": "stations",
     "destination": "destination_token",
     "city": "hex",
+    "line": "lines",
+    "path": "lines",
+    "paths": "lines",
 }
 _PLAYERS = 4  # a position has none, and no run depends on their number
+_SETUPS: dict[str, tuple[Setup, Board]] = {}
+_SETUPS_KEPT = 200
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,7 @@ class Position:
         corporation: int | str | None = None,
         fixed: Sequence[tuple[str, Sequence[str]]] = (),
         time_limit: float | None = None,
+        cancelled: Callable[[], bool] = never,
     ) -> PricedRun:
         """`fixed` holds routes to keep, each a train and the hexes of its stops."""
         number = self.runner(corporation)
@@ -97,7 +103,15 @@ class Position:
             connection=connection,
             fixed=fixed,
             time_limit=time_limit,
+            cancelled=cancelled,
         )
+
+    def present(self) -> list[int]:
+        """The corporations that have a station or their destination token on the map."""
+        placed = 0
+        for there in (*self.layout.stations.tolist(), *self.layout.destination_tokens.tolist()):
+            placed |= there
+        return [number for number in range(CORPORATION_COUNT) if placed >> number & 1]
 
     def track_graph(self, corporation: int | str | None = None) -> "nx.MultiGraph[str]":
         """The stops and stretches of track as this corporation sees them, for `routes.best_run`."""
@@ -125,6 +139,14 @@ class Position:
         return content
 
 
+class InspectedPosition(NamedTuple):
+    """As much of a position as could be read, and what is wrong or unusual in it."""
+
+    position: Position
+    faults: list[Fault]
+    warnings: list[Fault]
+
+
 @dataclass(frozen=True)
 class LayoutReading:
     """A layout, and the tables that it came from under their keys' plain spellings."""
@@ -142,6 +164,18 @@ def template() -> str:
 def read_position(document: Document) -> Position:
     """Raises InputError with every fault; what is only unusual gives an InputWarning."""
     faults = Faults(document)
+    position = _read_position(document, faults)
+    faults.check()
+    return position
+
+
+def inspect_position(document: Document) -> InspectedPosition:
+    """Raises nothing and gives no warning: whatever has a fault is left out of the position."""
+    faults = Faults(document, give_up=False)
+    return InspectedPosition(_read_position(document, faults), faults.found, faults.warnings)
+
+
+def _read_position(document: Document, faults: Faults) -> Position:
     setup, board = _read_setup(document, faults)
     reading = read_layout(document, board, faults, _POSITION_KEYS, ("cash", "privates"))
     layout, top = reading.layout, reading.top
@@ -154,9 +188,7 @@ def read_position(document: Document) -> Position:
     with faults.at("connection_run"):
         connection_run = flag(top.get("connection_run", False))
     cash, privates = _read_holdings(reading.corporations, faults)
-    if not faults.found:
-        faults.warn_of(layout_warnings(board, layout))
-    faults.check()
+    faults.warn_of(layout_warnings(board, layout))
     return Position(setup, board, layout, operating, connection_run, cash, privates)
 
 
@@ -174,13 +206,13 @@ def read_layout(
     corporation that lists no `stations` has its home station.
     """
     keys = (*_SETUP_KEYS, *_LAYOUT_KEYS, *extra_keys, *_NOTE_KEYS)
-    top = faults.table("", document.content, keys, _SYNONYMS)
+    top = faults.table("", document.content, keys, SYNONYMS)
     layout = _empty_layout().copy()
-    unread = _read_tiles(top.get("tiles", {}), board, layout, faults)
+    unread = read_track(top, board, layout, faults)
     tables: dict[int, dict[str, Any]] = {}
-    for word, value in _entries("corporations", top.get("corporations", {}), faults):
+    for word, value in faults.entries("corporations", top.get("corporations", {})):
         place = f"corporations.{word}"
-        table = faults.table(place, value, (*_CORPORATION_KEYS, *corporation_keys), _SYNONYMS)
+        table = faults.table(place, value, (*_CORPORATION_KEYS, *corporation_keys), SYNONYMS)
         with faults.at(place):
             corporation = names.corporation_number(word)
             if corporation in tables:
@@ -235,28 +267,16 @@ def _token_content(hex_index: int, owner: int) -> dict[str, Any]:
 
 
 def _read_setup(document: Document, faults: Faults) -> tuple[Setup, Board]:
-    rules, options = RULE_SETS[0], set()
-    with faults.at("rules"):
-        rules = names.rule_set_name(document.get("rules") or rules)
-    with faults.at("options"):
-        for word in listed(document.get("options") or []):
-            with faults.at("options"):
-                options.add(names.option_name(word))
-    if str(document.get("phase")).strip().upper() == PHASES[PHASE_D]:
-        options.add("diesels")
-    chosen = tuple(sorted(options))
-    if settings := dict(_entries("settings", document.get("settings") or {}, faults)):
-        with faults.at("settings"):
-            setup = make_setup(
-                find_title("1870"), _PLAYERS, rules, chosen, settings, faults.warn_of_setting
-            )
-            return setup, make_board(setup)
-    return Setup("1870", _PLAYERS, rules, chosen), _shared_board(rules, chosen)
-
-
-@functools.cache
-def _shared_board(rules: str = RULE_SETS[0], options: tuple[str, ...] = ()) -> Board:
-    return make_board(Setup("1870", _PLAYERS, rules, options))
+    """A batch repeats its setup, which takes longer to make than a position takes to read."""
+    given = repr([document.get(key) for key in ("rules", "options", "settings", "phase")])
+    if given not in _SETUPS:
+        known = len(faults.found), len(faults.warnings)
+        setup = read_setup(document, _PLAYERS, faults)
+        made = setup, make_board(setup)
+        if len(_SETUPS) == _SETUPS_KEPT or known != (len(faults.found), len(faults.warnings)):
+            return made
+        _SETUPS[given] = made
+    return _SETUPS[given]
 
 
 @functools.cache
@@ -264,59 +284,6 @@ def _empty_layout() -> Layout:
     layout = Layout()
     clear_layout(layout)
     return layout
-
-
-def _entries(place: str, value: object, faults: Faults) -> Collection[tuple[str, Any]]:
-    if isinstance(value, dict):
-        return value.items()
-    if value != []:
-        faults.add(place, f"expected a table of names and values, not {quoted(value)}")
-    return ()
-
-
-def _read_tiles(value: object, board: Board, layout: Layout, faults: Faults) -> set[int]:
-    """Gives the hexes whose tiles were refused, where stations then cannot be counted."""
-    tiles, rotations, unread = layout.tile, layout.rotation, set()
-    for word, spelled in _entries("tiles", value, faults):
-        if spelled is None:
-            continue
-        try:
-            hex_index, tile, rotation = _lay(
-                word, spelled if type(spelled) is str else _spell(spelled)
-            )
-            if tiles[hex_index] != NONE:
-                raise InputError(f"{names.hex_label(hex_index)} is given twice")
-            tiles[hex_index], rotations[hex_index] = tile, rotation
-        except InputError as error:
-            faults.add(f"tiles.{word}", str(error))
-            try:
-                unread.add(names.hex_number(word))
-            except InputError:
-                continue
-    return unread
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def _lay(word: str, spelled: str) -> tuple[int, int, int]:
-    """Remembered, since a batch repeats itself and no option changes a hex's or a tile's shape."""
-    board, hex_index = _shared_board(), names.hex_number(word)
-    tile, rotation = read_tile(board, hex_index, spelled)
-    check_tile(board, hex_index, tile, rotation)
-    return hex_index, tile, rotation
-
-
-def _spell(value: object) -> str:
-    """A tile given as 63, [57, 1] or {tile = 57, joins = ["B9", "B13"]}, as text."""
-    if isinstance(value, dict):
-        parts = {key.lower(): part for key, part in value.items()}
-        if len(parts) <= 2 and "tile" in parts and parts.keys() <= {"tile", "rotation", "joins"}:
-            tile = parts.pop("tile")
-            value = [tile, *(word for part in parts.values() for word in listed(part))]
-    if isinstance(value, list):
-        return " ".join(map(text, listed(value, 12)))
-    if isinstance(value, dict | bool):
-        raise InputError(f'expected a tile and its rotation, like "15/4", not {quoted(value)}')
-    return text(value)
 
 
 def _read_corporation(
@@ -336,11 +303,9 @@ def _read_corporation(
         if isinstance(stations, str):
             stations = [HEXES[city] for city in names.hex_numbers(stations)]
         for word in listed(stations):
-            try:
+            with faults.at(f"{place}.stations"):
                 if (city := names.hex_number(word)) not in unread:
                     put_station(board, layout, corporation, city)
-            except InputError as error:
-                faults.add(f"{place}.stations", str(error))
     if "destination_token" in table:
         with faults.at(f"{place}.destination_token"):
             if flag(table["destination_token"]):
@@ -354,15 +319,17 @@ def _read_token(private: int, value: object, board: Board, layout: Layout, fault
         faults.add(name, "needs a variant in which privates.NEW.power is cattle or port")
         return
     keys = ("hex", "owner", "open") if power == PORT else ("hex", "owner")
-    table = faults.table(name, value, keys, _SYNONYMS)
+    table = faults.table(name, value, keys, SYNONYMS)
     hex_index, owner, is_open = NONE, NONE, True
     if "hex" in table:
         with faults.at(f"{name}.hex"):
-            hex_index = names.hex_number(table["hex"])
-            if not takes_token(board, hex_index, power):
+            city = names.hex_number(table["hex"])
+            if not takes_token(board, city, power):
                 cities = [n for n in range(HEX_COUNT) if takes_token(board, n, power)]
                 choices = ", ".join(map(names.hex_label, cities))
-                raise InputError(f"it cannot lie on {names.hex_label(hex_index)}; try {choices}")
+                cause = f"it cannot lie on {names.hex_label(city)}; try {choices}"
+                raise InputError(Fault(cause, hexes=(HEXES[city],)))
+            hex_index = city
     elif len(faults.found) == known:
         faults.add(f"{name}.hex", "missing; say where the token lies")
     if "owner" in table:

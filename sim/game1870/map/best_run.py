@@ -4,11 +4,11 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from routes.search.network import MAX_TRAINS
-from routes.search.solving import Watch, ready_search, solve
+from routes.search.solving import Watch, never, ready_search, solve
 from sim.errors import IllegalAction, InputError
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, NONE, TRAIN_KINDS, TRAINS
@@ -52,9 +52,10 @@ def find_run(
     connection: bool = False,
     fixed: Sequence[tuple[str, Sequence[str]]] = (),
     time_limit: float | None = None,
+    cancelled: Callable[[], bool] = never,
     watch: Watch | None = None,
 ) -> PricedRun:
-    """The best run, or the best found by the time limit or Ctrl-C.
+    """The best run, or the best found by the time limit, Ctrl-C or `cancelled`.
 
     `fixed` holds routes to keep, each a train and the hexes of its stops. They come first in the
     result, then the other trains from the longest down. `watch` then hears only of those others,
@@ -71,7 +72,7 @@ def find_run(
         trains.remove(route.train)
     connection = connection and not any(connects(board, corporation, legs) for legs in plans)
     finder = _Finder(board, layout, corporation, trains, connection)
-    finder.watch = watch
+    finder.cancelled, finder.watch = cancelled, watch
     if time_limit is not None:
         finder.deadline = time.perf_counter() + time_limit
     run = finder.best_beside_fixed([each.train for each in kept], plans) if kept else finder.best()
@@ -99,6 +100,7 @@ class _Finder:
         self.tracer, self.search = Tracer(), ready_search()
         self.network = network = self.search.network
         self.deadline, self.seconds = math.inf, 0.0
+        self.cancelled: Callable[[], bool] = never
         self.crossed: set[int] = set()  # the hexsides of the last run found
         self.watch: Watch | None = None
         network.trains, network.connection = len(trains), int(connection)
@@ -111,7 +113,8 @@ class _Finder:
             network.trains = 0
 
     def best(self) -> PricedRun:
-        found = solve(self.search, self.deadline - time.perf_counter(), watch=self.watch)
+        left = self.deadline - time.perf_counter()
+        found = solve(self.search, left, self.cancelled, self.watch)
         self.seconds += found.seconds
         if not found.optimal:
             self.deadline = 0.0  # Ctrl-C ends the searches still to come as well
@@ -139,7 +142,7 @@ class _Finder:
                 if ceiling <= best.revenue:
                     waiting.pop()
                     continue
-                if ceiling < math.inf and time.perf_counter() > self.deadline:
+                if ceiling < math.inf and (time.perf_counter() > self.deadline or self.cancelled()):
                     break
                 run = self._best_beside(plans)
                 if run.revenue > best.revenue and (found := self._way(plans, self.crossed)):

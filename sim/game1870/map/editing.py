@@ -5,7 +5,7 @@ What cannot be there raises InputError. Whether a corporation may put it there n
 
 import re
 
-from sim.errors import InputError
+from sim.errors import Fault, InputError
 from sim.files.fields import listed
 from sim.game1870.board import Board
 from sim.game1870.components import (
@@ -78,7 +78,8 @@ def corporations_in(mask: int) -> list[str]:
 def put_station(board: Board, layout: Layout, corporation: int, hex_index: int) -> None:
     name, present = CORPORATIONS[corporation], layout.stations[hex_index]
     if present >> corporation & 1:
-        raise InputError(f"{name} already has a station in {hex_label(hex_index)}")
+        cause = f"{name} already has a station in {hex_label(hex_index)}"
+        raise InputError(Fault(cause, hexes=(HEXES[hex_index],)))
     slots = slot_count(board, layout, hex_index)
     if present.bit_count() < slots:
         layout.stations[hex_index] = present | 1 << corporation
@@ -95,7 +96,7 @@ def put_station(board: Board, layout: Layout, corporation: int, hex_index: int) 
         cause += f"; for {name}'s destination token, write destination_token = true"
     elif not slots:
         cause += f"; the nearest city is {hex_label(_nearest_city(board, hex_index))}"
-    raise InputError(cause)
+    raise InputError(Fault(cause, hexes=(HEXES[hex_index],)))
 
 
 def _nearest_city(board: Board, hex_index: int) -> int:
@@ -108,7 +109,10 @@ def _nearest_city(board: Board, hex_index: int) -> int:
 
 
 def put_trains(layout: Layout, corporation: int, trains: object) -> None:
-    """In place of those that it has: from a list, or from text such as "4,5"."""
+    """In place of those that it has: from a list, or from text such as "4,5".
+
+    Those that can be read are put there even if it raises for others.
+    """
     if isinstance(trains, str):
         trains = re.sub(r"(?<=[0-9dD])[\s+]+(?=[0-9dD])", ",", trains)
     kinds, faults = [], list[str]()
@@ -117,7 +121,7 @@ def put_trains(layout: Layout, corporation: int, trains: object) -> None:
             kinds.append(train_number(word))
         except InputError as error:
             faults += error.faults
-    if faults:
-        raise InputError(*faults)
     for kind in range(TRAIN_KINDS):
         layout.trains[corporation, kind] = kinds.count(kind)
+    if faults:
+        raise InputError(*faults)

@@ -149,6 +149,14 @@ def stop_exits(board: Board, layout: Layout, hex_index: int, stop: int) -> int:
 
 
 @rule
+def exits_of(board: Board, layout: Layout, hex_index: int) -> int:
+    """The edges at which the hex has track."""
+    if layout.tile[hex_index] == NONE:
+        return stop_exits(board, layout, hex_index, 0)
+    return board.tiles[layout.tile[hex_index]].exits[layout.rotation[hex_index]]
+
+
+@rule
 def train_count(layout: Layout, corporation: int) -> int:
     count = 0
     for kind in range(TRAIN_KINDS):

@@ -19,6 +19,7 @@ from sim.game1870.components import (
     TRAINS,
 )
 from sim.game1870.map.layout import Layout
+from sim.game1870.map.loose_track import lone_homes, loose_track
 from sim.game1870.notation.names import hex_label, some_of
 from sim.game1870.notation.tokens import placed_tokens
 from sim.game1870.rules import reasons as why
@@ -35,6 +36,8 @@ _OUT_OF_PLAY = {
 
 def layout_warnings(board: Board, layout: Layout) -> Iterator[Fault]:
     yield from tile_warnings(board, layout)
+    yield from loose_track(board, layout)
+    yield from lone_homes(board, layout)
     yield from _over_train_limit(board, layout)
     yield from train_warnings(board, layout)
     yield from _station_warnings(board, layout)

@@ -74,3 +74,16 @@ def test_the_map_shows_the_hexes_and_the_players():
     game = load_game(GAME)
     words = {text.get_text() for text in draw_game(game).findobj(Text)}
     assert {"K4 Pittsburgh", "S5", "$3 +7", *game.players, f"${game.worths()[0]}"} <= words
+
+
+def test_an_expansion_that_loses_chicago_says_so_beside_the_best_that_keeps_it(tmp_path):
+    path = written(tmp_path, track={"PRR": "Q5 P4 O4 N4 M4 L4 K4 J4 I4 H4 G4 F4"}, cash={"PRR": 12})
+    answer = json.loads(run(path, "--corporation", "PRR", "--json").stdout)
+    best, keeping = answer["expansion"], answer["expansion_keeping_chicago"]
+    assert answer["expansion_loses_chicago"]
+    assert (best["income"], keeping["income"]) == (4, 3)
+    told = run(path, "--corporation", "PRR").stdout
+    assert "it leaves too few locomotives to reach Chicago" in told
+    assert f"Keeping Chicago  expand PRR {' '.join(keeping['hexes'])}:" in told
+    other = json.loads(run(path, "--corporation", "NYC", "--json").stdout)
+    assert (other["expansion_loses_chicago"], other["expansion_keeping_chicago"]) == (False, None)

@@ -109,7 +109,7 @@ def test_marks_the_build_that_connects():
 
 def in_game(game, name):
     position = position_of(game)
-    return best_builds(RunQuestion(Path()), position, game, CORPORATIONS.index(name)).to_json()
+    return best_builds(RunQuestion(), position, game, CORPORATIONS.index(name)).to_json()
 
 
 def test_a_game_gives_the_rest_of_a_turn_or_the_coming_one():
@@ -136,7 +136,7 @@ def test_a_what_if_tile_in_a_game_comes_out_of_the_supply():
     for tile, left in (("5", 0), ("6", 0), ("57", 2)):
         game.state.supply[TILES.index(tile)] = left
     layout = laid(game.copy(), D5="57/0").state.layout
-    answer = best_builds(RunQuestion(Path()), replace(position_of(game), layout=layout), game, 0)
+    answer = best_builds(RunQuestion(), replace(position_of(game), layout=layout), game, 0)
     assert HEXES.index("B11") not in [lay.what for lay in answer.builds[0].build.lays]
     assert (answer.run.run.revenue, in_game(game, "ATSF")["revenue"]) == (30, 40)
 

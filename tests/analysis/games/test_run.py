@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 import cli
 from analysis.games.run import best_runs
-from analysis.games.run_question import RunQuestion
-from sim.game1870.files.position_file import Position
+from analysis.games.run_question import RunRequest
+from sim.game1870.files.position_file import Position, template
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 POSITION, BATCH = EXAMPLES / "position.toml", EXAMPLES / "positions.jsonl"
@@ -20,7 +20,7 @@ def run(*words):
 
 
 def ask(**flags):
-    return best_runs(RunQuestion(**{"file": POSITION} | flags))
+    return best_runs(RunRequest(**{"file": POSITION} | flags))
 
 
 def results(*words):
@@ -33,6 +33,7 @@ def test_json_gives_every_stop_and_hex():
     [result] = results(POSITION, "--corporation", "tp")
     [route] = result.pop("routes")
     assert 0 < result.pop("seconds") < 60
+    assert result.pop("absent") == ["SP", "IC", "GMO", "FW"]
     assert result == {"corporation": "TP", "revenue": 70, "optimal": True, "bound": 70}
     assert sum(route["values"]) == route["revenue"] == 70
     assert [place for place in route["hexes"] if place in route["stops"]] == route["stops"]
@@ -140,3 +141,71 @@ def test_the_map_has_names_stations_and_a_colour_for_each_train(tmp_path):
     texts = {element.text for element in ET.fromstring(picture).iter()}
     assert {"SLSF runs for $360", "Kansas City", "B11", "MKT", "3-train  $100"} <= texts
     assert all(color in picture for color in ("#0072b2", "#d55e00", "#cc79a7"))
+
+
+WHAT_IFS = ("--lay", "B19=15/0", "--station", "Memphis", "--trains", "4,4")
+
+
+def test_saving_in_place_changes_only_the_lines_of_the_what_ifs(tmp_path):
+    path = tmp_path / "table.toml"
+    path.write_text(POSITION.read_text().replace('"57 SW NE"', '"57 SW NE"  # laid by Ann', 1))
+    before = path.read_text().splitlines()
+    [tried] = results(path, *WHAT_IFS, "--save", path)
+    after = path.read_text().splitlines()
+    changed = [new for old, new in zip(before, after, strict=True) if old != new]
+    assert changed == [
+        '"Springfield, IL" = "15/0"  # laid by Ann',
+        'SLSF = { trains = [4, 4], stations = ["Springfield, MO", "Little Rock", '
+        '"Dallas", "H17"] }',
+    ]
+    assert results(path)[0]["routes"] == tried["routes"]
+
+
+@pytest.mark.parametrize("source", ["position.toml", "position.json"])
+@pytest.mark.parametrize("out", ["next.toml", "next.json"])
+def test_saving_a_copy_leaves_the_file_as_it_was(tmp_path, source, out):
+    given = (EXAMPLES / source).read_bytes()
+    [tried] = results(EXAMPLES / source, *WHAT_IFS, "--save", tmp_path / out)
+    assert results(tmp_path / out)[0]["routes"] == tried["routes"]
+    assert (EXAMPLES / source).read_bytes() == given
+    has_comments = "# To Kansas City and Denver" in (tmp_path / out).read_text()
+    assert has_comments == (source.endswith("toml") and out.endswith("toml"))
+
+
+def test_saving_keeps_what_lies_around_a_position(tmp_path):
+    path = tmp_path / "wrapped.json"
+    position = json.loads((EXAMPLES / "position.json").read_text())
+    path.write_text(json.dumps({"best": 360, "position": position}))
+    results(path, "--lay", "B19=15/0", "--save", path)
+    assert (json.loads(path.read_text())["best"], results(path)[0]["revenue"]) == (360, 370)
+
+
+def test_a_game_is_saved_as_a_position_and_never_over_a_game(tmp_path):
+    game = tmp_path / "game.json"
+    game.write_bytes(given := (EXAMPLES / "game.json").read_bytes())
+    [tried] = results(game, "--at", "OR 3.1", "--trains", 3, "--save", tmp_path / "p.toml")
+    assert results(tmp_path / "p.toml")[0]["routes"] == tried["routes"] != []
+    assert "is the file being read" in run(game, "--save", game).stderr
+    assert "holds a game's record" in run(POSITION, "--save", game).stderr
+    assert game.read_bytes() == given
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        (BATCH,),
+        (EXAMPLES / "chicago-express-state.toml",),
+        (POSITION, "--lay", "B19=15/0", "--fix", "5:J5-J3"),
+    ],
+)
+def test_nothing_is_saved_after_a_refusal(tmp_path, words):
+    assert run(*words, "--save", tmp_path / "p.toml").exit_code == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_saved_tile_stands_with_the_tiles_and_not_under_the_next_comment(tmp_path):
+    path = tmp_path / "new.toml"
+    path.write_text(template())
+    results(path, "--lay", "C8=Topeka D7", "--trains", "3,3", "--save", path)
+    expected = template().replace('A10 = "SW SE"\n', 'A10 = "SW SE"\nC8 = "9/0"\n')
+    assert path.read_text() == expected.replace("[2, 3]", "[3, 3]")

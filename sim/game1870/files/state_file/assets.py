@@ -13,6 +13,7 @@ from sim.game1870.components import (
 from sim.game1870.files.state_file.draft import MOST_MONEY, Draft
 from sim.game1870.map.editing import put_station, slot_count
 from sim.game1870.map.layout import Layout, train_count
+from sim.game1870.map.loose_track import loose_track
 from sim.game1870.map.plausibility import tile_warnings, train_warnings
 from sim.game1870.notation.names import hex_label, private_number, train_number
 from sim.game1870.notation.tokens import placed_tokens
@@ -193,6 +194,8 @@ def _count_tiles(draft: Draft) -> None:
         if tile != NONE:
             draft.state.supply[tile] -= 1
     draft.faults.warn_of(tile_warnings(draft.board, draft.state.layout))
+    closed = [number for number, each in enumerate(draft.state.corporations) if each.closed]
+    draft.faults.warn_of(loose_track(draft.board, draft.state.layout, closed))
 
 
 def read_bank(draft: Draft) -> None:

@@ -14,7 +14,7 @@ from sim.game1870.rules.rounds import new_state
 from sim.game1870.variants import make_board
 
 _TOP_KEYS = (*assets.KEYS, *turns.KEYS, *pending.KEYS)
-STATE_KEYS = ("phase", "tiles", "corporations", "cattle", "port", "new_token", *_TOP_KEYS)
+STATE_KEYS = ("phase", "tiles", "lines", "corporations", "cattle", "port", "new_token", *_TOP_KEYS)
 _PLAYER_KEYS = ("cash", "shares", "privates", "bids", "sold", "bought_over_60", "worth")
 _CORPORATION_KEYS = (
     *market.KEYS,

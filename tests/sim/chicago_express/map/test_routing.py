@@ -7,7 +7,12 @@ import networkx as nx
 import pytest
 
 from sim.chicago_express.components import COMPANIES, DATA, HEXES, PRR
-from sim.chicago_express.map.routing import best_expansion, track_graph, ways_to_chicago
+from sim.chicago_express.map.routing import (
+    best_expansion,
+    in_reach_after,
+    track_graph,
+    ways_to_chicago,
+)
 from sim.chicago_express.variants import neighbors
 from sim.errors import IllegalAction
 from sim.files.documents import read_document
@@ -100,3 +105,24 @@ def test_a_company_can_be_cut_off():
     game = position(track={"PRR": f"{PRR_TO_D2} C3 B2 A3"}, settings=walls)
     assert ways_to_chicago(track_graph(game, COMPANIES.index("NYC"))) == []
     assert ways_to_chicago(track_graph(game, PRR))[0].hexes == ("A2",)
+
+
+def test_chicago_is_in_reach_after_an_expansion_just_when_the_game_then_has_a_way():
+    seen = set()
+    for (game, company), spare in zip(positions(), itertools.cycle(range(3))):
+        game, graph = game.copy(), track_graph(game, company)
+        if not (ways := ways_to_chicago(graph)) or not ways[0].hexes:
+            continue
+        railway = game.state.companies[company]
+        railway.locomotives = min(railway.locomotives, len(ways[0].hexes) + spare)
+        graph = track_graph(game, company)
+        for keep in (False, True):
+            after, hexes = game.copy(), best_expansion(graph, keep).hexes
+            if hexes and not after.is_over:
+                after.apply(" ".join(["expand", COMPANIES[company], *hexes]))
+            shortest = ways_to_chicago(track_graph(after, company))[0]
+            in_reach = len(shortest.hexes) <= after.state.companies[company].locomotives
+            assert in_reach_after(graph, hexes) == in_reach
+            assert not keep or in_reach == in_reach_after(graph, ())
+            seen.add((keep, in_reach))
+    assert {(False, False), (False, True), (True, True)} <= seen

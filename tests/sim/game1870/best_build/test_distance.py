@@ -25,8 +25,6 @@ from sim.game1870.rules.operating.connection import is_connectable
 from sim.game1870.state import CLOSED, TRACK_STEP, begin_turn, operating
 from tests.sim.game1870.best_build.grown_maps import SCRATCH, floated_game, grown_game, laid
 
-FOREVER = float("inf")
-
 
 def turn_of(game):
     return BuildingTurn(game.board, game.state, [])
@@ -175,7 +173,7 @@ def test_a_search_that_is_cut_short_gives_only_a_bound(monkeypatch):
 
 def test_says_what_a_way_waits_for():
     game = floated_game(["SSW"])
-    connection = plan_connection(turn_of(game), SCRATCH, FOREVER)
+    connection = plan_connection(turn_of(game), SCRATCH)
     assert connection.river_opened
     assert connection.color == NONE
     game.state.private_owner[BRIDGE] = CLOSED
@@ -183,7 +181,7 @@ def test_says_what_a_way_waits_for():
 
     boxed_in = laid(floated_game(["FW"]), J3="5/3", I4="7/5", J5="5/1")
     boxed_in.state.layout.stations[HEXES.index("J5")] = 1 << corporation_number("TP")
-    connection = plan_connection(turn_of(boxed_in), SCRATCH, FOREVER)
+    connection = plan_connection(turn_of(boxed_in), SCRATCH)
     assert connection.color == GREEN
 
 
@@ -192,8 +190,8 @@ def test_names_the_train_and_a_way_for_a_shorter_one():
     corporation = operating(game.state)
     game.board.charters[corporation].destination = HEXES.index("A2")
     game.state.layout.trains[corporation, TRAINS.index("2")] = 1
-    connection = plan_connection(turn_of(game), SCRATCH, FOREVER)
+    connection = plan_connection(turn_of(game), SCRATCH)
     assert (connection.distance.way.lays, TRAINS[connection.train]) == ([], "3")
     check_way(game, connection.with_own_train.way, 2)
     game.state.corporations[corporation].connected = 1
-    assert plan_connection(turn_of(game), SCRATCH, FOREVER) is None
+    assert plan_connection(turn_of(game), SCRATCH) is None

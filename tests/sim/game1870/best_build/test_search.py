@@ -9,9 +9,16 @@ from sim.game1870.files.loading import position_of
 from sim.game1870.map.best_run import find_run
 from sim.game1870.moves import BRIDGE_LAY, LAY, PASS, PLACE_CATTLE, PLACE_PORT, Move
 from sim.game1870.notation.actions import spell
-from sim.game1870.state import CORPORATION_OWNER, STATION_STEP, TRACK_STEP, current_step, operating
+from sim.game1870.state import (
+    CLOSED,
+    CORPORATION_OWNER,
+    STATION_STEP,
+    TRACK_STEP,
+    current_step,
+    operating,
+)
 from sim.loading import load_game
-from tests.sim.game1870.best_build.every_build import best_by_engine, summary
+from tests.sim.game1870.best_build.every_build import connects, disagreement
 from tests.sim.game1870.best_build.grown_maps import SCRATCH, floated_game, grown_game, laid
 
 
@@ -25,7 +32,7 @@ def search(game, count=5):
 def checked(game):
     """The whole list is the engine's, and each build can be typed in as it is given."""
     corporation, builds = operating(game.state), search(game, 99)
-    assert summary(builds) == best_by_engine(game, 99)
+    assert disagreement(game, builds, 99) is None
     assert builds[0].revenue <= revenue_ceiling(game.board, game.state.layout, corporation)
     for build in builds[:3]:
         after = game.copy()
@@ -98,6 +105,16 @@ def test_the_site_lets_the_bridge_follow_two_lays():
         )
 
     assert [most_lays(rules) for rules in RULE_SETS] == [0, 3]
+
+
+@pytest.mark.parametrize("gap", [("N15",), ("N13", "N15"), ("K6", "N15")])
+def test_the_best_build_that_connects_is_listed(gap):
+    line = {"K6": "9/2", "L7": "9/2", "M8": "4/2", "N9": "8/2", "N11": "9/1", "N13": "9/1"}
+    line = {name: tile for name, tile in line.items() if name not in gap}
+    game = laid(floated_game(["TP"], phase=2), J3="57/1", J5="6/5", N17="5/1", **line)
+    game.state.private_owner[BRIDGE] = CLOSED
+    builds = checked(only(equip(game, "4"), "8", "9", "14", "15"))
+    assert any(connects(game, build.moves) for build in builds)
 
 
 def test_places_cattle_and_port_where_they_pay():

@@ -2,6 +2,7 @@ import copy
 import random
 import tomllib
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,14 @@ import sim
 from sim.errors import InputError, InputWarning
 from sim.files.documents import Document, read_batch, read_document
 from sim.game1870.components import HEXES, MKT, NONE, TILE_COUNT
-from sim.game1870.files.position_file import layout_content, read_position, template
+from sim.game1870.files.position_file import (
+    inspect_position,
+    layout_content,
+    read_position,
+    template,
+)
+from sim.loading import replay
+from tests.sim.game1870.setups import table_content
 
 pytestmark = pytest.mark.filterwarnings("error::sim.errors.InputWarning")
 
@@ -136,17 +144,70 @@ def test_a_flood_of_faults_is_cut_short():
     ],
 )
 def test_what_is_only_unusual_warns(changes, message):
-    with pytest.warns(InputWarning, match=message):
+    with pytest.warns(InputWarning) as caught:
         assert read(**changes).operating == MKT
+    assert message in "\n".join(str(warning.message) for warning in caught)
 
 
-def test_every_reference_position_loads_unchanged_and_without_warnings(shared):
+def test_every_reference_position_loads_unchanged_and_only_made_up_ones_warn(shared):
+    """Made-up games close corporations, whose track is then out of every station's reach."""
     paths = [shared / "1870/dense.jsonl", *shared.glob("1870/*/*.runs.jsonl.gz")]
-    given = [line.content["position"] for path in paths for _, line in read_batch(path)]
+    given = [(path, line.content["position"]) for path in paths for _, line in read_batch(path)]
     assert len(given) > 3000
-    for content in given:
-        position = read_position(Document("reference", content))
+    assert sum(path.parent.name == "real" for path, _ in given) > 100
+    for path, content in given:
+        position, faults, unusual = inspect_position(Document("reference", content))
         assert layout_content(position.board, position.layout)["tiles"] == content["tiles"]
+        assert faults == []
+        assert all("turned wrongly" in warning.cause for warning in unusual)
+        assert not (unusual and path.parent.name == "real")
+
+
+def test_inspecting_gives_what_can_be_read_with_each_fault_on_its_hex():
+    content = PLAIN | mkt(trains=[4, 7], stations=["B11", "B13"])
+    content["tiles"] = PLAIN["tiles"] | {"Wichita": "9/1", "Z9": "9/1", "F11": "9/1"}
+    content["port"] = {"hex": "B9", "owner": "SP"}
+    position, faults, unusual = inspect_position(Document("p.json", content))
+    assert {(fault.place, fault.hexes) for fault in faults} == {
+        ("tiles.Wichita", ("D5",)),
+        ("tiles.Z9", ()),
+        ("corporations.MKT.trains", ()),
+        ("corporations.MKT.stations", ("B13",)),
+        ("port.hex", ("B9",)),
+    }
+    assert [(each.place, each.hexes) for each in unusual] == [("tiles.F11", ("F11",))]
+    read = position.to_content()
+    assert read["tiles"] == PLAIN["tiles"] | {"F11": "9/1"}
+    assert read["corporations"]["MKT"] == {"trains": ["4"], "stations": ["B11"]}
+    assert "port" not in read
+
+
+def test_inspecting_reads_on_past_any_number_of_faults():
+    tiles = {f"Z{number}": "9/1" for number in range(80)} | PLAIN["tiles"]
+    position, faults, _ = inspect_position(Document("p.json", PLAIN | {"tiles": tiles}))
+    assert (len(faults), position) == (50, read())
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *({"phase": phase} for phase in ("D", "diesel", "Phase D", "phase-d")),
+        {"settings": {"privates": {"SCC": {"bonus": 20}}}},
+        {"settings": {"privates.SCC.bonus": "20"}},
+        {"options": "original rules", "rules": "18xx games"},
+    ],
+)
+def test_a_position_has_the_setup_of_a_game_with_the_same_keys(keys):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        game, _ = replay(Document("game", table_content(**keys)))
+    setup = inspect_position(Document("position", PLAIN | keys)).position.setup
+    assert setup == replace(game.setup, players=setup.players) != read().setup
+
+
+def test_a_setting_in_nested_tables_is_paid():
+    plain = read().best_run().revenue
+    assert read(settings={"privates": {"SCC": {"bonus": 25}}}).best_run().revenue == plain + 15
 
 
 def test_the_examples_agree_and_give_a_graph_that_routes_can_search():

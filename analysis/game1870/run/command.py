@@ -1,0 +1,54 @@
+"""`trunkline run` on an 1870 file: read it, answer, warn, and write what was asked for."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from analysis.game1870.run.answering import CorporationAnswer, answer_run
+from analysis.game1870.run.run_answer import RunAnswer
+from analysis.games.run_question import RunRequest
+from analysis.output.answers import Answer
+from analysis.output.pictures import save_figure
+from sim.errors import InputError, warn
+from sim.files.documents import Document, copy_document, rewrite_document, write_document
+from sim.files.outputs import check_output, is_same_file
+from sim.game1870.files.loading import open_position
+from sim.game1870.files.position_edits import edited_content
+from sim.loading import unwrapped
+
+
+def best_runs(request: RunRequest, whole: Document) -> Iterator[Answer]:
+    document = unwrapped(whole)
+    position, game = open_position(document, request.at, request.before)
+    in_place = request.save and not game and is_same_file(request.save, request.file)
+    if request.save and not in_place:
+        check_output(request.save, request.file, request.force, state=True)
+    try:
+        answered = answer_run(position, request, game)
+    except InputError as error:
+        raise InputError(*(fault.within(file=document.name) for fault in error.details)) from None
+    warn(*(warning.within(file=document.name) for warning in answered.warnings))
+    if request.save and game:
+        write_document(request.save, answered.position.to_content())
+    elif request.save:
+        content = edited_content(whole, answered.position)
+        if in_place:
+            rewrite_document(request.save, content)
+        else:
+            copy_document(request.file, request.save, content)
+    if request.picture and not answered.cut_off:
+        _draw(answered.answers, request.picture)
+    yield from answered.answers
+    if answered.cut_off:
+        raise KeyboardInterrupt
+
+
+def _draw(answers: list[CorporationAnswer], picture: Path) -> None:
+    from analysis.game1870.drawing.builds import draw_builds
+    from analysis.game1870.drawing.pictures import draw_runs
+    from analysis.game1870.run.build_answer import BuildAnswer
+
+    if builds := [answer for answer in answers if isinstance(answer, BuildAnswer)]:
+        save_figure(draw_builds(builds), picture)
+    else:
+        runs = [answer if isinstance(answer, RunAnswer) else answer.run for answer in answers]
+        save_figure(draw_runs(runs), picture)
