@@ -5,9 +5,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from routes.search.linear.cutting import CUTTING, PROVEN, UNSTARTED, Cutting, go_on_cutting
 from routes.search.stages import (
     DONE,
     NEW,
@@ -17,6 +16,9 @@ from routes.search.stages import (
     heed_best,
     upper_bound,
 )
+
+if TYPE_CHECKING:
+    from routes.search.linear.cutting import Cutting
 
 _SLICE = 100_000  # work between two looks at the clock: a millisecond or two
 _reused = threading.local()
@@ -60,8 +62,10 @@ def ready_search() -> Search:
     return _reused.search
 
 
-def _ready_cutting(search: Search) -> Cutting:
+def _ready_cutting(search: Search) -> "Cutting":
     """Likewise for branch and cut, which most users never need and so never wait for."""
+    from routes.search.linear.cutting import PROVEN, Cutting, go_on_cutting
+
     if not hasattr(_reused, "cutting"):
         cutting = Cutting()
         cutting.stage = PROVEN
@@ -116,6 +120,8 @@ def _slices(search: Search) -> Iterator[float]:
         return
     before = time.perf_counter()
     cutting = _ready_cutting(search)
+    from routes.search.linear.cutting import CUTTING, PROVEN, UNSTARTED, go_on_cutting
+
     yield time.perf_counter() - before
     lp = cutting.program.lp
     turn = 4 * _TURN if has_long_train(network) else _TURN // 2

@@ -43,6 +43,8 @@ def add_cuts(network: Network, arcs: Arcs, program: Program, cuts: Cuts, gates: 
     lp = program.lp
     _list_used(program, cuts, 0, program.blocks + program.listed)
     _cut_conflicts(network, arcs, program, cuts)
+    if network.connection:
+        _cut_connection(network, arcs, program, cuts)
     for block in range(program.blocks):
         first = block * program.width
         _list_used(program, cuts, block, block + 1)
@@ -244,6 +246,20 @@ def _cut_strays(network: Network, arcs: Arcs, program: Program, cuts: Cuts, firs
         for stop in range(network.stops):
             lp.draft[first + program.end_column[stop]] += cuts.inside[stop]
         _add_inside(network, program, cuts, first)
+
+
+@rule
+def _cut_connection(network: Network, arcs: Arcs, program: Program, cuts: Cuts) -> None:
+    """Some train's stretches lead from the home to the destination."""
+    _lay_pipes(network, program, cuts)
+    _shut(arcs, program, cuts, _NOTHING)
+    for stop in range(network.stops):
+        cuts.source[stop], cuts.drain[stop] = stop == network.home, stop == network.destination
+    if _is_dammed(network, cuts, 1.0):
+        for link in range(program.links):
+            if cuts.inside[program.ends[link, 0]] != cuts.inside[program.ends[link, 1]]:
+                add_for_all(program, link)
+        add_row(program.lp, 1, program.links)
 
 
 @rule

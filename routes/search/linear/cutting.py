@@ -48,7 +48,9 @@ _FIRST_ROUNDS, _FIRST_PARITY_ROUNDS, _LATER_ROUNDS = 50, 20, 3  # of cuts, befor
 _CUT_LIFE, _PATTERN_LIFE = 5, 500  # answers for which a row may be slack before it is dropped
 _DIVE_UP_FROM = 0.7
 _DIVES_AFTER_UNSHARED = 5
-_MOST_UNSHARED, _MOST_UNSHARED_BY_LENGTH = 500, 10  # before each train gets its own columns
+# Unshared answers before each train gets its own columns. Patterns do little against a length or
+# a connection.
+_MOST_UNSHARED, _FEW_UNSHARED = 500, 10
 
 
 class Case(Record):
@@ -198,7 +200,8 @@ def _take_run(network: Network, arcs: Arcs, cutting: Cutting, best: Best, wanted
             cutting.stage = GIVEN_UP  # the values are too fine for floating point
         return
     cutting.unshared += 1
-    most = _MOST_UNSHARED_BY_LENGTH if network.length[1] < network.stops else _MOST_UNSHARED
+    unlimited = network.length[1] >= network.stops and not network.connection
+    most = _MOST_UNSHARED if unlimited else _FEW_UNSHARED
     if outcome == UNKNOWN or cutting.unshared > most:
         program.pooled = 0
         _begin(network, arcs, cutting, best)

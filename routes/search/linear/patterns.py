@@ -45,7 +45,7 @@ def bar_pattern(
     network: Network, arcs: Arcs, program: Program, cuts: Cuts, patterns: Patterns
 ) -> None:
     """Where a few chains force a fork or a loop on a train, a run must break one of those. Where
-    the cause is a station, the connection or a length, it must differ from the whole pattern."""
+    the cause is another, such as a station or a length, it must differ from the whole pattern."""
     lp, limit = program.lp, -1
     _find_chains(network, program, cuts, patterns, _MEETINGS)
     whole = _can_share(network, program, patterns)
@@ -62,7 +62,7 @@ def bar_pattern(
             limit += ends_at(program, stop) & 2
     for link in range(program.links):
         one, other = program.ends[link, 0], program.ends[link, 1]
-        if whole or _is_inside(patterns, one) or _is_inside(patterns, other):
+        if whole or _is_held(network, patterns, one) or _is_held(network, patterns, other):
             lp.draft[link] = -1.0
     for number in range(patterns.size):
         if patterns.chains[number].needed:
@@ -74,6 +74,26 @@ def bar_pattern(
 @rule
 def _is_inside(patterns: Patterns, stop: int) -> bool:
     return patterns.chain_at[stop] >= 0 and patterns.chains[patterns.chain_at[stop]].needed == 1
+
+
+@rule
+def _is_held(network: Network, patterns: Patterns, stop: int) -> bool:
+    """Whether the failure rests on no other link being used at this stop."""
+    return _is_inside(patterns, stop) or _chains_to_connect(network, patterns, stop) > 0
+
+
+@rule
+def _chains_to_connect(network: Network, patterns: Patterns, stop: int) -> int:
+    """At an end of the connection, how many chains meet if all are needed; otherwise 0."""
+    count = 0
+    if network.connection and (stop == network.home or stop == network.destination):
+        for number in range(patterns.size):
+            chain = patterns.chains[number]
+            meets = (chain.start == stop) + (chain.finish == stop)
+            if meets and not chain.needed:
+                return 0
+            count += meets
+    return count
 
 
 @rule
@@ -151,6 +171,11 @@ def _can_share(network: Network, program: Program, patterns: Patterns) -> bool:
     for stop in range(network.stops):
         degree[0, stop] = degree[1, stop] = 0
         mate[0, stop] = mate[1, stop] = stop
+    for end in range(2 * network.connection):
+        # Train 0 makes the connection, so it takes just one of the chains there.
+        stop = network.destination if end else network.home
+        chains = _chains_to_connect(network, patterns, stop)
+        degree[0, stop], degree[1, stop] = 1, 3 - chains if chains else 0
     for number in range(patterns.size):
         patterns.order[size], patterns.chains[number].train = number, -1
         size += patterns.chains[number].needed
@@ -165,7 +190,7 @@ def _can_share(network: Network, program: Program, patterns: Patterns) -> bool:
             degree[train, finish] -= 1
             mate[train, chain.start_mate], mate[train, chain.finish_mate] = start, finish
         chain.train = -1
-        for other in range(train + 1, 2 if depth else 1):
+        for other in range(train + 1, 2 if depth or network.connection else 1):
             forks = degree[other, start] == 2 or degree[other, finish] == 2
             if not forks and start != finish and mate[other, start] != finish:
                 one, two = mate[other, start], mate[other, finish]

@@ -190,6 +190,9 @@ def _write_connection(network: Network, program: Program) -> None:
             lp.draft[train * program.width + last] = -1.0
             add_row(lp, 0, 1)
     for train in range(program.blocks):
-        lp.draft[train * program.width + last] = 1.0
-    lp.draft[lp.columns - 1] = 1.0  # a listed train's, or one of those just set
+        # Of trains that are alike, let it be the first.
+        alike = train > 0 and network.length[train] == network.length[train - 1]
+        lp.draft[train * program.width + last] = 0.0 if alike else 1.0
+    if program.listed:
+        lp.draft[lp.columns - 1] = 1.0
     add_row(lp, 1, 1 + program.listed)
