@@ -90,7 +90,11 @@ class Cluster(Workers):
             with warnings.catch_warnings(action="ignore"):  # a table of every library's versions
                 theirs = _within(ANSWER_SECONDS, connect)
         except OSError as error:
-            cause = f"cannot reach a scheduler of Dask {ours} at {self.address} ({error})"
+            cause = f"cannot reach {self.address}: {error}"
+            if not isinstance(
+                error.__cause__ or error, OSError
+            ):  # it answered, but not as expected
+                cause = f"it seems to run another Dask than {ours} ({error}); {_SAME_EVERYWHERE}"
             raise _refusal(cause) from error
         if theirs != ours:
             raise _refusal(f"it runs Dask {theirs}, but this is Dask {ours}; {_SAME_EVERYWHERE}")

@@ -108,6 +108,10 @@ def test_a_scheduler_of_another_version_or_frozen_from_the_start_is_refused(clus
     monkeypatch.setattr(distributed, "__version__", "2001.1")
     with pytest.raises(InputError, match=r"it runs Dask 20\d\d\..*, but this is Dask 2001\.1"):
         play(scheduler=cluster.address)
+    with monkeypatch.context() as patch:  # as when an older scheduler does not know a request
+        patch.setattr(distributed, "Client", lambda *_, **__: int(n_workers=5))
+        with pytest.raises(InputError, match=r"another Dask than 2001\.1 \(TypeError"):
+            play(scheduler=cluster.address)
     cluster.scheduler.send_signal(signal.SIGSTOP)
     monkeypatch.setattr(client, "ANSWER_SECONDS", 1)
     with pytest.raises(InputError, match=r"cannot reach .*no answer in 1 s"):
