@@ -10,41 +10,54 @@ from types import FrameType
 from typing import Any
 
 _RETRY_SECONDS = 0.02
-_MOST_RETRIES = 150  # an import that hangs must not hold Ctrl-C off for ever
 
 
 @contextlib.contextmanager
 def plain_interrupts() -> Iterator[None]:
-    """Ctrl-C waits for an import to end, and is repeated if Python had to drop it.
+    """A library that is interrupted as it loads may swallow the interrupt, or fail in its own way.
 
-    A library that is interrupted as it loads may crash, swallow the interrupt, or turn it into
-    an error of its own.
+    In this block the first is repeated, and the second is raised as the interrupt that it was.
     """
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
     usual_hook, retries = sys.unraisablehook, list[threading.Timer]()
-    outermost = _import_depth(sys._getframe())
+    outermost, struck_an_import, is_over = _import_depth(sys._getframe()), False, False
 
     def retry() -> None:
-        retries.append(timer := threading.Timer(_RETRY_SECONDS, _thread.interrupt_main))
-        timer.daemon = True
-        timer.start()
+        if not is_over:
+            retries.append(timer := threading.Timer(_RETRY_SECONDS, _thread.interrupt_main))
+            timer.daemon = True
+            timer.start()
+
+    class InAnImport(KeyboardInterrupt):
+        def __del__(self) -> None:  # while the block goes on, only if it was swallowed
+            retry()
 
     def on_signal(_: int, frame: FrameType | None) -> None:
-        if _import_depth(frame) == outermost or len(retries) > _MOST_RETRIES:
+        nonlocal struck_an_import
+        if _import_depth(frame) == outermost:
             raise KeyboardInterrupt
-        retry()
+        struck_an_import = True
+        raise InAnImport
 
     def on_dropped(event: Any) -> None:  # in a destructor, or in a callback from the compiler
-        retry() if isinstance(event.exc_value, KeyboardInterrupt) else usual_hook(event)
+        if not isinstance(event.exc_value, KeyboardInterrupt):
+            usual_hook(event)
+        elif not isinstance(event.exc_value, InAnImport):
+            retry()
 
     signal.signal(signal.SIGINT, on_signal)
     sys.unraisablehook = on_dropped
     try:
         yield
+    except Exception as error:
+        if struck_an_import:
+            raise KeyboardInterrupt from error
+        raise
     finally:
+        is_over = True
         for timer in retries:
             timer.cancel()
         sys.unraisablehook = usual_hook
