@@ -12,6 +12,7 @@ import math
 import resource
 import statistics
 import time
+import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,7 +52,8 @@ def _append(path: Path, record: dict[str, Any]) -> None:
 
 
 def _position(board: dict[str, Any]) -> Position:
-    return read_position(Document(f"seed {board['seed']}", board["position"]))
+    with warnings.catch_warnings(action="ignore"):  # about track that no station reaches
+        return read_position(Document(f"seed {board['seed']}", board["position"]))
 
 
 def baseline(path: Path, seeds: range) -> None:

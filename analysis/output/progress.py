@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 _LOG_SECONDS = 15
 _DRAW_SECONDS = 0.1
+_QUIET_SECONDS = 2.0  # of a search
 
 
 def tell(news: str) -> None:
@@ -70,3 +71,32 @@ class ProgressBar:
         if self._bar is not None:
             self._bar.stop()
             self._bar = None
+
+
+class SearchProgress:
+    """Call it with the best revenue so far and the bound. A terminal shows a slow search's.
+
+    Use it in a `with` block, which takes the line away whatever happens.
+    """
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._width = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._width:
+            self._draw("")
+
+    def __call__(self, revenue: int, bound: int) -> None:
+        if time.monotonic() >= self._due and sys.stderr.isatty():
+            self._due = time.monotonic() + _DRAW_SECONDS
+            found = f"${revenue:,} so far" if revenue >= 0 else "no connection yet"
+            self._draw(f"{self.label}: {found}, at most ${bound:,}. Ctrl-C stops.")
+
+    def _draw(self, line: str) -> None:
+        self._width = max(self._width, len(line))
+        print(f"\r{line:{self._width}}\r", end="", file=sys.stderr, flush=True)

@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from analysis.game1870.run.run_answer import RunAnswer
 from analysis.game1870.run.what_ifs import fixed_routes, with_changes, with_trains
 from analysis.games.run_question import Cancelled, RunQuestion, check_question
-from routes.search.solving import never
+from routes.search.solving import Watch, never
 from sim.errors import Argument, Fault, InputError, Place
 from sim.files.fields import Faults
+from sim.game1870.components import CORPORATIONS
 from sim.game1870.files.position_file import Position
 from sim.game1870.notation.names import corporation_number
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from sim.game1870.game import Game1870
 
 CorporationAnswer: TypeAlias = "RunAnswer | BuildAnswer | TrainsAnswer"
+Watching = Callable[[str], AbstractContextManager[Watch | None]]  # given whose search begins
 
 
 class Answered(NamedTuple):
@@ -34,6 +37,7 @@ def answer_run(
     question: RunQuestion,
     game: "Game1870 | None" = None,
     cancelled: Callable[[], bool] = never,
+    watching: Watching = lambda _: nullcontext(),
 ) -> Answered:
     """`game` is the one that the position was taken from, if any. Neither is changed.
 
@@ -56,7 +60,7 @@ def answer_run(
         position, changed = with_changes(position, builder, question, faults)
     fixed = fixed_routes(question, faults)
     faults.refuse()
-    asked = _Asked(question, position, game, unchanged, changed, fixed, give_up)
+    asked = _Asked(question, position, game, unchanged, changed, fixed, give_up, watching)
     answers: list[CorporationAnswer] = []
     try:
         for corporation in corporations:
@@ -100,6 +104,7 @@ class _Asked:
     changed: Sequence[int]  # their hexes
     fixed: Sequence[tuple[str, Sequence[str]]]
     cancelled: Callable[[], bool]
+    watching: Watching
 
     def answer(self, corporation: int) -> CorporationAnswer:
         question = self.question
@@ -136,7 +141,8 @@ class _Asked:
         self, position: Position, corporation: int, fixed: Sequence[tuple[str, Sequence[str]]] = ()
     ) -> RunAnswer:
         started, limit = time.perf_counter(), self.question.time_limit
-        run = position.best_run(corporation, fixed, limit, self.cancelled)
+        with self.watching(CORPORATIONS[corporation] + "'s other trains" * bool(fixed)) as watch:
+            run = position.best_run(corporation, fixed, limit, self.cancelled, watch)
         # The search answers Ctrl-C as it does the time limit, with the best run so far.
         interrupted = not run.optimal and (limit is None or time.perf_counter() - started < limit)
         return RunAnswer(

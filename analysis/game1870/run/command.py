@@ -8,6 +8,7 @@ from analysis.game1870.run.run_answer import RunAnswer
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
 from analysis.output.pictures import save_figure
+from analysis.output.progress import SearchProgress
 from sim.errors import InputError, warn
 from sim.files.documents import Document, copy_document, rewrite_document, write_document
 from sim.files.outputs import check_output, is_same_file
@@ -23,7 +24,7 @@ def best_runs(request: RunRequest, whole: Document) -> Iterator[Answer]:
     if request.save and not in_place:
         check_output(request.save, request.file, request.force, state=True)
     try:
-        answered = answer_run(position, request, game)
+        answered = answer_run(position, request, game, watching=SearchProgress)
     except InputError as error:
         raise InputError(*(fault.within(file=document.name) for fault in error.details)) from None
     warn(*(warning.within(file=document.name) for warning in answered.warnings))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from routes.search.solving import never
+from routes.search.solving import Watch, never
 from sim.errors import Fault, InputError
 from sim.files.documents import FORMAT_VERSION, Document
 from sim.files.fields import Faults, flag, listed, whole_number
@@ -92,6 +92,7 @@ class Position:
         fixed: Sequence[tuple[str, Sequence[str]]] = (),
         time_limit: float | None = None,
         cancelled: Callable[[], bool] = never,
+        watch: Watch | None = None,
     ) -> PricedRun:
         """`fixed` holds routes to keep, each a train and the hexes of its stops."""
         number = self.runner(corporation)
@@ -104,6 +105,7 @@ class Position:
             fixed=fixed,
             time_limit=time_limit,
             cancelled=cancelled,
+            watch=watch,
         )
 
     def present(self) -> list[int]:
