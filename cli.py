@@ -24,6 +24,16 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 
+class CountedFlag(click.Option):
+    """Gives how often it was typed. Unlike click's `count`, it is still a flag to other tools."""
+
+    def add_to_parser(self, parser: Any, context: click.Context) -> None:
+        parser.add_option(obj=self, opts=self.opts, dest=self.name, action="count")
+
+    def type_cast_value(self, context: click.Context, value: Any) -> int:
+        return value if isinstance(value, int) else 0
+
+
 class UserPath(click.Path):
     def convert(self, value: Any, parameter: Any, context: Any) -> Any:
         """A shell leaves the `~` in `--out=~/results` as it is."""
@@ -270,7 +280,7 @@ def review(as_json: bool, **question: Any) -> None:
 @main.command()
 @file_argument
 @click.argument("actions", nargs=-1)
-@click.option("--undo", is_flag=True, help="Take back the last action.")
+@click.option("--undo", cls=CountedFlag, is_flag=True, help="Take back an action; repeat for more.")
 @json_option
 def play(as_json: bool, **question: Any) -> None:
     """Apply actions to a saved game; with none, list the legal ones.

@@ -4,7 +4,7 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
@@ -41,6 +41,10 @@ class TitleAnalysis(ABC):
     def threats(self, game: Game) -> dict[str, list[str]]:
         """What the rules allow to happen to a player next: sentences under their headings."""
         return {}
+
+    def routes_run(self, game: Game, action: int) -> list[dict[str, Any]]:
+        """As JSON, the routes of the run that was this action of the game."""
+        return []
 
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None

@@ -42,6 +42,26 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
+class Decision(NamedTuple):
+    """Who must act: for which corporation, if any, and at which step of the turn."""
+
+    player: str
+    step: str = ""
+    corporation: str | None = None
+
+
+@dataclass(frozen=True)
+class PlayedAction:
+    """An action just added to a record. `skips` tells what play then went past without asking."""
+
+    number: int
+    words: str
+    round: str  # in which it was played
+    decision: Decision
+    skips: Sequence[str] = ()
+    revenue: int | None = None  # of a run
+
+
 class Game(ABC):
     """A state of play, and the rules that lead on from it."""
 
@@ -56,6 +76,11 @@ class Game(ABC):
     @property
     def is_over(self) -> bool:
         return self.acting is None
+
+    @property
+    def decision(self) -> Decision | None:
+        """None once the game is over."""
+        return None if (seat := self.acting) is None else Decision(self.players[seat])
 
     @property
     @abstractmethod
@@ -112,3 +137,15 @@ class Recording(ABC):
 
         Raises InputError with the file, the action's number and the rule.
         """
+
+    def actor(self, index: int) -> Decision | None:
+        """Who takes the action that is played next, which has this index."""
+        return self.game.decision
+
+    @abstractmethod
+    def add(self, action: str) -> PlayedAction:
+        """Play a new action, once all the file's own are played. Raises IllegalAction."""
+
+    @abstractmethod
+    def to_content(self) -> dict[str, Any]:
+        """The file's content, with the actions that were added."""

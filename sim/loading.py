@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,9 @@ def is_game(document: Document) -> bool:
 def unwrapped(document: Document) -> Document:
     """The position that an object holds under `position`; any other document as it is."""
     inner = document.get("position")
-    return checked_document(document.name, inner) if isinstance(inner, dict) else document
+    if not isinstance(inner, dict):
+        return document
+    return replace(checked_document(document.name, inner), warnings=document.warnings)
 
 
 def open_recording(document: Document) -> Recording:

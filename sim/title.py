@@ -58,9 +58,14 @@ class Title(ABC):
     @abstractmethod
     def open(self, document: Document) -> Recording: ...
 
-    @abstractmethod
     def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
         """The file's content after these typed actions. Raises InputError."""
+        recording = self.open(document)
+        for index in range(len(recording.numbers)):
+            recording.play(index)
+        for action in actions:
+            recording.add(action)
+        return recording.to_content()
 
     @abstractmethod
     def without_last_action(self, document: Document) -> dict[str, Any]: ...

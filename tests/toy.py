@@ -82,6 +82,8 @@ class ToyRecording(Recording):
     def play(self, index):
         return self.game.apply(self.moves[index])
 
+    add = to_content = None
+
 
 class ToySimulator(Simulator):
     def __init__(self, setup, seed, start):
@@ -197,7 +199,7 @@ class Toy(Title):
             for n in (1, 2, 3)
         ]
 
-    template = with_actions = without_last_action = None
+    template = without_last_action = None
 
 
 TITLE = Toy()

@@ -28,10 +28,16 @@ class ReviewedRun:
     layout: Layout
     played: PricedRun
     best: PricedRun
+    priced: int  # what our rules pay for the routes played; a download can record another revenue
 
     @property
     def missed(self) -> int:
-        return self.best.revenue - self.played.revenue
+        return self.best.revenue - self.priced
+
+    @property
+    def played_text(self) -> str:
+        differs = self.priced != self.played.revenue
+        return f"${self.played.revenue}" + f" (${self.priced} today)" * differs
 
     @property
     def runner(self) -> str:
@@ -46,6 +52,7 @@ class ReviewedRun:
             "best": self.best.revenue,
             "optimal": self.best.optimal,
             "missed": self.missed,
+            "priced": self.priced,
             "president": self.president,
             "connection_run": self.connection,
             "played_routes": routes_json(self.played),
@@ -56,7 +63,7 @@ class ReviewedRun:
         from analysis.output.terminal import line
 
         place = f"Action {self.action}, {self.round}: {self.runner}"
-        yield line(f"{place} ran ${self.played.revenue}; the best was ${self.best.revenue}", "bold")
+        yield line(f"{place} ran {self.played_text}; the best was ${self.best.revenue}", "bold")
         for name, run in (("played", self.played), ("best  ", self.best)):
             if not run.routes:
                 yield f"  {name} no routes recorded"
@@ -72,7 +79,8 @@ class Review:
 
     @property
     def missed_runs(self) -> list[ReviewedRun]:
-        return [run for run in self.runs if run.missed]
+        """The largest miss first."""
+        return sorted((run for run in self.runs if run.missed), key=lambda run: -run.missed)
 
     def verdict(self) -> str:
         if not self.runs:
@@ -90,11 +98,11 @@ class Review:
         rows = [
             (
                 *(run.action, run.round, run.runner, f"${run.missed}" if run.missed else ""),
-                *(f"${run.played.revenue}", f"${run.best.revenue}", run.president),
+                *(run.played_text, f"${run.best.revenue}", run.president),
             )
-            for run in self.runs
+            for run in sorted(self.runs, key=lambda run: -run.missed)
         ]
-        return Table("Every run", columns, rows)
+        return Table("Every run" + ", the misses first" * bool(self.missed_runs), columns, rows)
 
     def totals(self) -> list[Table]:
         return [
@@ -131,7 +139,7 @@ class Review:
             yield from map(grid, self.totals())
         yield line(self.verdict(), "bold")
         if self.missed_runs:
-            action = max(self.runs, key=lambda run: run.missed).action
+            action = self.missed_runs[0].action
             yield f"To draw the largest miss: trunkline run FILE --before {action} --map run.png"
 
 
@@ -151,6 +159,7 @@ def review_runs(game: "Game1870") -> Review:
                 played.layout,
                 played.run,
                 best,
+                played.priced,
             )
         )
     return Review(game.board, runs)

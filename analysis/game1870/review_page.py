@@ -22,7 +22,7 @@ def review_page(review: Review, name: str) -> str:
         "game1870/review.html",
         name=name,
         review=review,
-        misses=sorted(review.missed_runs, key=lambda run: -run.missed),
+        misses=review.missed_runs,
         most_maps=MOST_MAPS,
         draw=draw,
         route_text=route_text,

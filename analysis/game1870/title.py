@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
@@ -37,6 +37,12 @@ class Analysis1870(TitleAnalysis):
         from analysis.game1870.threats import threat_sentences
 
         return threat_sentences(cast("Game1870", game))
+
+    def routes_run(self, game: Game, action: int) -> list[dict[str, Any]]:
+        from analysis.game1870.run.run_answer import routes_json
+
+        runs = cast("Game1870", game).runs
+        return routes_json(next(played.run for played in runs if played.action == action))
 
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None

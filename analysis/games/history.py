@@ -12,8 +12,8 @@ from analysis.output.spreadsheets import write_csv
 from sim.errors import InputError
 from sim.files.documents import read_document
 from sim.files.outputs import check_output
-from sim.game import Table
-from sim.loading import giving_warnings, open_recording, steps
+from sim.game import Decision, Table
+from sim.loading import giving_warnings, open_recording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +29,7 @@ class HistoryLine:
     action: int
     words: str
     played_in: str
+    actor: Decision | None
     round: str
     figures: dict[str, dict[str, int]]
     snapshot: dict[str, Any]
@@ -79,10 +80,13 @@ class History:
     def rows(self) -> Iterator[list[object]]:
         """A header, then a row for each action."""
         columns = [(measure, name) for measure, names in self.holders.items() for name in names]
-        yield ["action", "round", "words", *(f"{measure} {name}" for measure, name in columns)]
+        headings = ["action", "round", "words", "played_in", "player", "corporation"]
+        yield [*headings, *(f"{measure} {name}" for measure, name in columns)]
         for entry in self.entries:
             values = [entry.figures.get(measure, {}).get(name, "") for measure, name in columns]
-            yield [entry.action, entry.round, entry.words, *values]
+            player, _, corporation = entry.actor or Decision("")
+            told = [entry.action, entry.round, entry.words, entry.played_in, player, corporation]
+            yield [*told, *values]
 
     @own_settings()
     def plot(self) -> "Figure":
@@ -147,15 +151,13 @@ def game_history(
     recording = open_recording(document)
     if not recording.numbers:
         raise InputError(f"{document.name}: holds no actions, so it has no history; try `show`")
-    entries, played_in = [], recording.game.round
+    entries, game = [], recording.game
     with giving_warnings(recording):
-        for number, words in steps(recording):
-            game = recording.game
-            snapshot = game.snapshot() if each_action else {}
-            entries.append(
-                HistoryLine(number, words, played_in, game.round, game.figures(), snapshot)
-            )
-            played_in = game.round
+        for index, number in enumerate(recording.numbers):
+            played_in, actor = game.round, recording.actor(index)
+            words = recording.play(index)
+            after = game.round, game.figures(), game.snapshot() if each_action else {}
+            entries.append(HistoryLine(number, words, played_in, actor, *after))
             if each_action:
                 yield entries[-1]
     history = History(entries)

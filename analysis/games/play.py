@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.games.show import StateAnswer
 from analysis.output.answers import Answer
-from sim.errors import InputError
-from sim.files.documents import Document, read_document, rewrite_document
-from sim.game import Action, Game
-from sim.loading import giving_warnings, open_recording, replay, steps, title_of
+from analysis.titles import title_analysis
+from sim.errors import warn
+from sim.files.documents import read_document
+from sim.game import Action, Decision, Game, PlayedAction
+from sim.loading import replay
+from sim.playing import Update, update_file
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -25,8 +27,8 @@ class LegalActions:
     def to_json(self) -> dict[str, Any]:
         """Each of `actions` applies as it is; `prices` has the range of those with a free price."""
         game, actions = self.game, self.game.legal_actions()
-        return {
-            "player": None if game.acting is None else game.players[game.acting],
+        return _decision_json(game.decision) | {
+            "operating": game.snapshot().get("operating"),
             "round": game.round,
             "actions": [str(action) for action in actions],
             "prices": {action.words: action.prices for action in actions if action.prices},
@@ -50,44 +52,59 @@ def _offered(action: Action) -> str:
     return str(action)
 
 
-def play_actions(file: Path, actions: Sequence[str] = (), undo: bool = False) -> Answer:
-    """Take back the last action, then play these, and save: all of it, or none."""
-    document = read_document(file)
+def _decision_json(decision: Decision | None) -> dict[str, Any]:
+    return decision._asdict() if decision else dict.fromkeys(Decision._fields)
+
+
+def _by(decision: Decision) -> str:
+    """As in "by Ann for MKT at the track step"."""
+    corporation = f" for {decision.corporation}" if decision.corporation else ""
+    step = f" at the {decision.step.replace('_', ' ')} step" if decision.step else ""
+    return f"by {' '.join(decision.player.split())}{corporation}{step}"
+
+
+@dataclass(frozen=True)
+class UpdateAnswer:
+    update: Update
+
+    def to_json(self) -> dict[str, Any]:
+        update = self.update
+        return StateAnswer(update.game, update.action).to_json() | {
+            "taken_back": [
+                {"action": each.number, "words": each.words} | _decision_json(each.decision)
+                for each in update.taken_back
+            ],
+            "played": [self._played_json(played) for played in update.played],
+        }
+
+    def _played_json(self, played: PlayedAction) -> dict[str, Any]:
+        game = self.update.game
+        told = {"action": played.number, "words": played.words, "round": played.round}
+        told |= _decision_json(played.decision) | {"skips": list(played.skips)}
+        if played.revenue is None:
+            return told
+        routes = title_analysis(game.setup.title).routes_run(game, played.number)
+        return told | {"revenue": played.revenue, "routes": routes}
+
+    def echo(self) -> Iterator[str]:
+        """Who did what, and what was skipped, so that a pass too many is seen at once."""
+        for number, words, decision in self.update.taken_back:
+            who = f", {_by(decision)}" if decision else ""
+            yield f"Took back {number}: {words or 'the last action'}{who}"
+        for played in self.update.played:
+            pays = "" if played.revenue is None else f", which earns ${played.revenue:,}"
+            who = f"{_by(played.decision)} ({played.round})"
+            yield f"Played {played.number}: {played.words}{pays}, {who}"
+            yield from (f"  {' '.join(skip.split())}" for skip in played.skips)
+
+    def render(self) -> Iterator["RenderableType"]:
+        return StateAnswer(self.update.game, self.update.action, list(self.echo())).render()
+
+
+def play_actions(file: Path, actions: Sequence[str] = (), undo: int = 0) -> Answer:
+    """Take back so many actions, then play these, and save; with neither, list the legal ones."""
     if not actions and not undo:
-        return LegalActions(replay(document)[0])
-    if str(file) == "-":
-        raise InputError("play saves the game, so it needs a file and not standard input")
-    title, notes = title_of(document), []
-    if undo:
-        shorter = Document(document.name, title.without_last_action(document))
-        notes.append(f"Took back {_last_action(document)}")
-        document = shorter
-    known = len(open_recording(document).numbers)
-    if actions:
-        document = Document(document.name, _with_actions(document, actions))
-    # Replayed before it is written, so that a file that would not load is never saved.
-    recording = open_recording(document)
-    with giving_warnings(recording):
-        played = list(steps(recording))
-    notes += [f"Played {number}: {words}" for number, words in played[known:]]
-    rewrite_document(file, document.content)
-    return StateAnswer(recording.game, played[-1][0] if played else 0, notes)
-
-
-def _last_action(document: Document) -> str:
-    try:
-        *_, (number, words) = steps(open_recording(document))
-    except ValueError:  # an illegal action can be taken back too
-        return "the last action"
-    return f"{number}: {words}"
-
-
-def _with_actions(document: Document, actions: Sequence[str]) -> dict[str, Any]:
-    """Single words whose first is no action by itself are one action, typed without quotes."""
-    title = title_of(document)
-    if len(actions) > 1 and not any(" " in action.strip() for action in actions):
-        try:
-            title.with_actions(document, actions[:1])
-        except InputError:
-            actions = [" ".join(actions)]
-    return title.with_actions(document, actions)
+        return LegalActions(replay(read_document(file))[0])
+    update = update_file(file, actions, undo)
+    warn(*update.warnings)
+    return UpdateAnswer(update)

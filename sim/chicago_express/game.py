@@ -15,7 +15,7 @@ from sim.chicago_express.state import State
 from sim.chicago_express.variants import make_board
 from sim.errors import IllegalAction
 from sim.files.documents import FORMAT_VERSION
-from sim.game import Action, Game, Setup, Table
+from sim.game import Action, Decision, Game, Setup, Table
 
 
 class ChicagoExpress(Game):
@@ -27,6 +27,13 @@ class ChicagoExpress(Game):
     @property
     def acting(self) -> int | None:
         return None if self.state.stage == OVER else acting_seat(self.state)
+
+    @property
+    def decision(self) -> Decision | None:
+        if self.acting is None:
+            return None
+        step = "action" if self.state.auction.company == NONE else "bid"
+        return Decision(self.players[self.acting], step)
 
     @property
     def round(self) -> str:

@@ -8,7 +8,6 @@ from sim.chicago_express.components import COMPANIES, DATA, MAX_PLAYERS, NAME, O
 from sim.chicago_express.files.game_record import (
     ChicagoExpressRecording,
     trimmed,
-    with_moves,
     without_last_move,
 )
 from sim.chicago_express.files.templates import template
@@ -57,9 +56,6 @@ class ChicagoExpressTitle(Title):
 
     def open(self, document: Document) -> Recording:
         return ChicagoExpressRecording(document)
-
-    def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
-        return with_moves(document, actions)
 
     def without_last_action(self, document: Document) -> dict[str, Any]:
         return without_last_move(document)

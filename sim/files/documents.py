@@ -3,23 +3,34 @@
 import contextlib
 import gzip
 import io
+import itertools
+import json
 import re
 import sys
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sim.errors import Fault, InputError, Place, quoted
+from sim.errors import Fault, InputError, Place, quoted, warn
 from sim.files.formatting import edited_toml, json_text, toml_text
-from sim.files.parsing import decode, encoding_of, is_json, parse, repaired
+from sim.files.parsing import (
+    Decoded,
+    decode,
+    encoding_of,
+    has_json_comments,
+    is_json,
+    parse,
+    repaired,
+)
 from sim.files.writing import expanded, write_file
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 16_000_000
 MAX_LINE_CHARACTERS = 1_000_000
 
+_GZIP = b"\x1f\x8b"
 _NOTHING = re.compile(r"\s*+(?:(?://|#|```).*\s*+)?")  # a blank line, a comment or a code fence
 
 
@@ -29,6 +40,7 @@ class Document:
 
     name: str
     content: dict[str, Any]
+    warnings: tuple[Fault, ...] = ()  # about its text; `Faults` starts with them
 
     def fault(self, place: Place, cause: str) -> Fault:
         return Fault(cause, place, self.name)
@@ -42,13 +54,23 @@ class Document:
 
 def read_document(path: str | Path) -> Document:
     """A JSON or TOML file, told apart by its content. "-" is standard input."""
-    return _document(str(path), _read_text(path), one_line=False)
+    text, doubt = _decoded(path)
+    try:
+        document = _document(str(path), text, one_line=False)
+    except InputError as error:
+        if doubt:
+            raise InputError(*error.details, Fault(doubt, file=str(path))) from None
+        raise
+    if doubt and not json.dumps(document.content, ensure_ascii=False).isascii():
+        cause = f"{doubt}; if a name looks wrong, save the file as UTF-8"
+        return replace(document, warnings=(Fault(cause, file=str(path)),))
+    return document
 
 
 def read_start(path: str | Path) -> str:
     """The start of any file as text, to tell what it is; nothing if it cannot be read as text."""
     with contextlib.suppress(InputError), _opened(path) as file:
-        return decode(file.read(1 << 16))
+        return decode(file.read(1 << 16)).text
     return ""
 
 
@@ -90,24 +112,58 @@ def write_document(path: str | Path, content: dict[str, Any]) -> None:
     _write_text(path, toml_text(content) if is_toml else json_text(content))
 
 
-def rewrite_document(path: str | Path, content: dict[str, Any]) -> None:
-    """Change a user's file, atomically. It keeps its language and, in TOML, its comments."""
-    old = _read_text(path)
-    _write_text(path, json_text(content) if is_json(old) else edited_toml(repaired(old), content))
+def stored_bytes(path: str | Path) -> bytes:
+    """A file as it lies on disk; nothing if it is no plain file, or cannot be read."""
+    with contextlib.suppress(OSError):
+        if expanded(path).is_file():
+            with expanded(path).open("rb") as file:
+                return file.read(MAX_FILE_BYTES + 1)
+    return b""
 
 
 def copy_document(source: str | Path, path: str | Path, content: dict[str, Any]) -> None:
     """Write a changed copy of a user's file. From TOML to TOML it keeps the comments."""
     if Path(path).suffix.lower() == ".toml" and expanded(source).is_file():
-        if not is_json(old := _read_text(source)):
+        if not is_json(old := _decoded(source).text):
             _write_text(path, edited_toml(repaired(old), content))
             return
     write_document(path, content)
 
 
-def _write_text(path: str | Path, text: str) -> None:
+def rewrite_document(
+    path: str | Path,
+    content: dict[str, Any],
+    replacing: bytes | None = None,
+    tell: Callable[[Fault], object] = warn,
+) -> None:
+    """Change a user's file, atomically. It keeps its language and, in TOML, its comments.
+
+    Where something cannot be kept, a copy of the old file is, and `tell` gets a warning.
+    `replacing` is as in `write_file`.
+    """
+    stored, (old, doubt) = stored_bytes(path), _decoded(path)
+    text = json_text(content) if is_json(old) else edited_toml(repaired(old), content)
+    loss = f"{doubt}, and is now UTF-8" if doubt else ""
+    if is_json(old) and has_json_comments(old):
+        loss = "its comments cannot be kept in JSON, as they are in TOML"
+    from_windows = b"\r\n" in stored and not stored.startswith(_GZIP)
+    copy = _keep_copy(path, stored) if loss else None
+    _write_text(path, text.replace("\n", "\r\n") if from_windows else text, replacing)
+    if copy:
+        tell(Fault(f"{loss}; the old file is now {copy}", file=str(path)))
+
+
+def _keep_copy(path: str | Path, data: bytes) -> str:
+    """Never in place of an earlier copy."""
+    names = (f"{path}{f'.{number}' * (number > 1)}.bak" for number in itertools.count(1))
+    name = next(n for n in names if not expanded(n).exists() or stored_bytes(n) == data)
+    write_file(name, data)
+    return name
+
+
+def _write_text(path: str | Path, text: str, replacing: bytes | None = None) -> None:
     packed = Path(path).suffix.lower() == ".gz"
-    write_file(path, gzip.compress(text.encode(), mtime=0) if packed else text)
+    write_file(path, gzip.compress(text.encode(), mtime=0) if packed else text, replacing)
 
 
 def _document(name: str, text: str, one_line: bool) -> Document:
@@ -132,7 +188,7 @@ def checked_document(name: str, content: dict[str, Any]) -> Document:
     return document
 
 
-def _read_text(path: str | Path) -> str:
+def _decoded(path: str | Path) -> Decoded:
     with _opened(path) as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
@@ -151,7 +207,7 @@ def _opened(path: str | Path) -> Iterator[Any]:
             file: Any = sys.stdin.buffer
             if str(path) != "-":
                 file = stack.enter_context(expanded(path).open("rb"))
-            if hasattr(file, "peek") and file.peek(2).startswith(b"\x1f\x8b"):
+            if hasattr(file, "peek") and file.peek(2).startswith(_GZIP):
                 file = stack.enter_context(gzip.open(file))
             yield file
     except (EOFError, zlib.error, gzip.BadGzipFile):

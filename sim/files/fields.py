@@ -22,7 +22,7 @@ class Faults:
         self.give_up = give_up
         self.file = document.name if document else ""
         self.found: list[Fault] = []
-        self.warnings: list[Fault] = []
+        self.warnings = list(document.warnings if document else ())
 
     def add(self, place: Place, cause: str, hexes: Iterable[str] = ()) -> None:
         if len(self.found) < MAX_FAULTS:

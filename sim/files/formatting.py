@@ -3,10 +3,18 @@
 import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 _WIDTH = 100
+# Strings are matched too, so that a # inside one is not taken for a comment.
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?s:[^\\]|\\.)*?"{3,5}'
+    r"|'{3}(?s:.)*?'{3,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"'
+    r"|'[^'\n]*+'|(#.*)"
+)
 
 
 def json_text(content: Mapping[str, Any]) -> str:
@@ -76,12 +84,33 @@ def edited_toml(text: str, content: Mapping[str, Any]) -> str:
         _edit_table(document, wanted)
         edited = document.as_string()
         if tomllib.loads(edited) == wanted:
-            return edited
+            # A comment whose key has gone stays, at the end.
+            lost = _lost_comments(text, edited)
+            return "\n".join([edited.rstrip("\n"), *lost, ""]) if lost else edited
     except (ValueError, tomlkit.exceptions.TOMLKitError):
         pass
     # The content matters more than the layout: start afresh, under the old comments.
-    comments = [line for line in text.splitlines(keepends=True) if line.lstrip().startswith("#")]
-    return "".join(comments).rstrip("\n") + "\n" * bool(comments) + toml_text(wanted)
+    return "".join(f"{comment}\n" for comment in _comments(text)) + toml_text(wanted)
+
+
+def _comments(toml: str) -> list[str]:
+    return [comment.rstrip() for comment in _STRING_OR_COMMENT.findall(toml) if comment]
+
+
+def _lost_comments(before: str, after: str) -> list[str]:
+    old, new = (Counter(f"# {c[1:].strip()}" for c in _comments(toml)) for toml in (before, after))
+    return list((old - new).elements())
+
+
+def _in_lines(text: str) -> Any:
+    """A TOML string that keeps its line breaks."""
+    import tomlkit
+
+    lines = [toml_value(line)[1:-1] for line in text.split("\n")]
+    body = "\n".join(lines)
+    if '""' not in text and "\\" not in text and not text.endswith('"'):
+        body = body.replace('\\"', '"')
+    return tomlkit.value(f'"""\n{body}"""')
 
 
 def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
@@ -98,7 +127,7 @@ def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
         elif isinstance(value, list) and isinstance(table[key], list):
             _edit_list(table[key], value)
         else:
-            table[key] = value
+            table[key] = _in_lines(value) if isinstance(value, str) and "\n" in value else value
     _before_last_comments(table, added)
 
 
@@ -121,7 +150,11 @@ def _edit_list(items: Any, wanted: list[Any]) -> None:
     kept = next((n for n, (old, new) in pairs if old != new), min(len(items), len(wanted)))
     if not items:
         items.multiline(True)
-    while len(items) > kept:
-        del items[len(items) - 1]
+    if len(items) > kept:
+        before = items.as_string()
+        while len(items) > kept:
+            del items[len(items) - 1]
+        for comment in _lost_comments(before, items.as_string()):
+            items.multiline(True).add_line(comment=comment[1:].strip())
     for value in wanted[kept:]:
         items.append(value)

@@ -6,7 +6,7 @@ import math
 import re
 import tomllib
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.errors import InputError, quoted
 
@@ -19,6 +19,7 @@ _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)\w*+[ \t]*+$", re.MULTILINE)
 # A bracket opens a JSON list only before an object or its own end; otherwise it is TOML's [table].
 _STARTS_AS_JSON = re.compile(r"\s*+(?:\{|//|/\*|(?:\[\s*+)++[{\]]|(?:\[\s*+){3})")
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{0,99}"|'[^'\n]{0,99}')[ \t]*+){64}""")
+_DOWNLOAD_KEY = re.compile(r'"(?:entity_type|optional_rules|description|title)"\s*+:')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LOOKALIKES = {
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
@@ -51,18 +52,30 @@ def encoding_of(start: bytes) -> str:
     return "utf-8-sig"
 
 
-def decode(data: bytes) -> str:
-    encoding = encoding_of(data[:4])
+class Decoded(NamedTuple):
+    text: str
+    doubt: str = ""  # why letters beyond ASCII may have been read wrongly
+
+
+def decode(data: bytes) -> Decoded:
+    encoding, doubt = encoding_of(data[:4]), ""
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         text = data.decode(encoding, errors="replace")
+        name = encoding.upper().removesuffix("-SIG")
+        doubt = f"was read as {name}, but some of its bytes are not, and show as \ufffd"
         # With no sound character beyond ASCII, it is an old Windows file and no damaged UTF-8.
         if encoding == "utf-8-sig" and text.replace("\ufffd", "").isascii():
             text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+            doubt = "is not UTF-8, so it was read as Windows-1252"
     if "\0" in text:
         raise InputError("not a text file; expected JSON or TOML")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), doubt)
+
+
+def has_json_comments(text: str) -> bool:
+    return any((token["dropped"] or "")[:1] == "/" for token in _JSON_TOKEN.finditer(text))
 
 
 def is_json(text: str) -> bool:
@@ -136,6 +149,11 @@ def _load_json(text: str, one_line: bool) -> Any:
         place = f"line {error.lineno}, " * (not one_line) + f"column {error.colno}"
         if _is_cut_off(error):
             cause = "the JSON stops before its end; is it cut off, or a bracket or quote missing?"
+            if _DOWNLOAD_KEY.search(text) and '"game"' not in text[:200]:
+                cause += (
+                    " A download from 18xx.games can break off at a # in the chat: use the Copy "
+                    "button on the game's Tools tab there, and paste that into a file"
+                )
         elif error.msg == "Extra data" and text[error.pos] == "{":
             cause = "a second object starts here; a batch has one a line, in a .jsonl file"
         else:

@@ -2,11 +2,12 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from routes.jit.bits import copy_into
 from sim.errors import IllegalAction, InputError, quoted
-from sim.game import Action, Game, Setup, Table
+from sim.game import Action, Decision, Game, PlayedAction, Setup, Table
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import NONE
@@ -26,6 +27,7 @@ from sim.game1870.notation.actions import (
     spell_run,
 )
 from sim.game1870.notation.refusals import refusal_sentence
+from sim.game1870.notation.skips import advance_with_skips, passed_step
 from sim.game1870.rules import engine, reasons
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.rounds import advance, new_state
@@ -56,6 +58,7 @@ class PlayedRun(NamedTuple):
     connection: bool
     layout: Layout  # as it stood for the run
     run: PricedRun  # without routes, where only a revenue was typed
+    priced: int  # what our rules pay for it; a download can record another revenue
 
 
 class PlayedMove(NamedTuple):
@@ -88,6 +91,10 @@ class Game1870(Game):
         return None if seat == NONE else seat
 
     @property
+    def decision(self) -> Decision | None:
+        return display.decision(self.board, self.settled().state, self.players)
+
+    @property
     def round(self) -> str:
         return display.round_name(self.state)
 
@@ -105,9 +112,9 @@ class Game1870(Game):
         twin._make_checks()
         return twin
 
-    def _make_checks(self) -> None:
+    def _make_checks(self, skips: list[str] | None = None) -> None:
         while self.awaits_check:
-            self.play(Move(move.CHECK, move.EVERYONE))
+            self.play(Move(move.CHECK, move.EVERYONE), skips=skips)
 
     def legal_moves(self) -> list[tuple[Move, int]]:
         """Each legal move at its lowest price, with its highest."""
@@ -127,30 +134,42 @@ class Game1870(Game):
         return actions
 
     def apply(self, action: Action | str) -> str:
+        return self.play_words(str(action)).words
+
+    def play_words(self, text: str, with_skips: bool = False) -> PlayedAction:
+        """As `apply`, with who acted and perhaps what was skipped. Ctrl-C changes nothing."""
         before, runs, logged = self.state.copy(), len(self.runs), len(self.log)
         self.action_number += 1
         try:
-            return self._apply(str(action))
-        except InputError as error:
+            return self._play_words(text, [] if with_skips else None)
+        except BaseException as error:
             copy_into(self.state, before)
             del self.runs[runs:], self.log[logged:]
             self.action_number -= 1
-            raise IllegalAction(f"{quoted(str(action))}: {error}") from None
+            if isinstance(error, InputError):
+                raise IllegalAction(f"{quoted(text)}: {error}") from None
+            raise
 
-    def _apply(self, text: str) -> str:
-        self._make_checks()
+    def _play_words(self, text: str, skips: list[str] | None) -> PlayedAction:
+        self._make_checks(skips)
         moves, routes = read_words(text, self.board, self.state, self.players)
         first = moves[0]
         if first.kind in _AFTER_BUILDING and self.state.round == OPERATING_ROUND:
-            self._pass_building(first)
-        spelled = [self.play(chosen, routes) for chosen in moves]
-        self._make_checks()
-        return spell_closed_port(spelled[0]) if len(moves) > 1 else spelled[0]
+            self._pass_building(first, skips)
+        played_in, decision = self.round, self.decision
+        spelled = [self.play(chosen, routes, skips=skips) for chosen in moves]
+        assert decision
+        self._make_checks(skips)
+        words = spell_closed_port(spelled[0]) if len(moves) > 1 else spelled[0]
+        revenue = self.runs[-1].run.revenue if first.kind == move.RUN else None
+        return PlayedAction(self.action_number, words, played_in, decision, skips or (), revenue)
 
-    def _pass_building(self, chosen: Move) -> None:
+    def _pass_building(self, chosen: Move, skips: list[str] | None) -> None:
         last = TRACK_STEP if chosen.kind == move.STATION else STATION_STEP
         while TRACK_STEP <= current_step(self.state) <= last:
-            self.play(Move(move.PASS))
+            if skips is not None:
+                skips.append(passed_step(self.state))
+            self.play(Move(move.PASS), skips=skips)
 
     def check(self, chosen: Move, excused: int = reasons.LEGAL) -> None:
         """Raise IllegalAction with the rule that the move breaks, unless that one is excused."""
@@ -168,19 +187,31 @@ class Game1870(Game):
         chosen: Move,
         routes: Sequence[PlayedRoute] | None = None,
         excused: int = reasons.LEGAL,
+        recorded: Sequence[int | None] = (),
+        skips: list[str] | None = None,
     ) -> str:
-        """Check and play one move, and return its words. Connection checks are left to come."""
+        """Check and play one move, and return its words. Connection checks are left to come.
+
+        `recorded` holds what a download says that each route paid. `skips` gains a sentence for
+        each turn or step that play then goes past.
+        """
         self.check(chosen, excused)
         words, entry = spell(chosen, self.players), PlayedMove(chosen, routes)
         if chosen.kind == move.RUN:
-            run = self._run(chosen.price, routes)
+            run = self._run(chosen.price, routes, recorded)
             chosen = chosen._replace(price=run.revenue)
             words = spell_run(run) if run.routes else spell(chosen, self.players)
-        engine.play(self.board, self.state, MEMORY.scratch, *chosen)
+        if skips is None:
+            engine.play(self.board, self.state, MEMORY.scratch, *chosen)
+        else:
+            engine.make_move(self.board, self.state, MEMORY.scratch, *chosen)
+            skips += advance_with_skips(self.board, self.state, self.players)
         self.log.append(entry)
         return words
 
-    def _run(self, revenue: int, routes: Sequence[PlayedRoute] | None) -> PricedRun:
+    def _run(
+        self, revenue: int, routes: Sequence[PlayedRoute] | None, recorded: Sequence[int | None]
+    ) -> PricedRun:
         board, state = self.board, self.state
         corporation, connection = engine.deciding_corporation(state), state.connecting_count > 0
         if connection and not can_connect(board, state.layout, MEMORY.scratch.routes, corporation):
@@ -189,15 +220,14 @@ class Game1870(Game):
             run = check_run(board, state.layout, corporation, routes, connection)
         else:
             run = find_run(board, state.layout, corporation, connection=connection)
+            if not run.optimal:  # with no time limit, only Ctrl-C stops a search
+                raise KeyboardInterrupt
             if revenue != move.BEST:
                 run = self._typed_revenue(revenue, run, connection)
         president = self.players[state.corporations[corporation].president]
-        layout = state.layout.copy()
-        self.runs.append(
-            PlayedRun(
-                self.action_number, self.round, corporation, president, connection, layout, run
-            )
-        )
+        priced, run = run.revenue, _as_recorded(run, recorded)
+        where = self.action_number, self.round, corporation, president, connection
+        self.runs.append(PlayedRun(*where, state.layout.copy(), run, priced))
         return run
 
     def _typed_revenue(self, revenue: int, best: PricedRun, connection: bool) -> PricedRun:
@@ -254,3 +284,14 @@ class Game1870(Game):
 
     def to_content(self) -> dict[str, Any]:
         return state_content(self)
+
+
+def _as_recorded(run: PricedRun, recorded: Sequence[int | None]) -> PricedRun:
+    if not recorded or not run.routes:
+        return run
+    routes = [
+        route if paid is None else replace(route, revenue=paid)
+        for route, paid in zip(run.routes, recorded, strict=True)
+    ]
+    revenue = sum(route.revenue for route in routes)
+    return replace(run, revenue=revenue, bound=revenue, routes=routes)

@@ -79,9 +79,6 @@ class Title1870(Title):
     def open(self, document: Document) -> Recording:
         return game_record.Recording1870(document)
 
-    def with_actions(self, document: Document, actions: Sequence[str]) -> dict[str, Any]:
-        return game_record.with_actions(document, actions)
-
     def without_last_action(self, document: Document) -> dict[str, Any]:
         return game_record.without_last_action(document)
 

@@ -9,11 +9,12 @@ from sim.chicago_express.components import MAX_PLAYERS, NAME
 from sim.chicago_express.files.state_file import STATE_KEYS, read_state
 from sim.chicago_express.game import ChicagoExpress
 from sim.errors import ActionNumber, IllegalAction, InputError, unknown
+from sim.files.action_lists import actions_in, actions_key, edited_actions
 from sim.files.documents import Document
 from sim.files.fields import Faults, listed, text
 from sim.files.players import find_seat, folded, read_players
 from sim.files.setup import SetupReader
-from sim.game import Recording
+from sim.game import PlayedAction, Recording
 
 MAX_MOVES = 5_000
 _KEYS = (
@@ -47,9 +48,12 @@ class ChicagoExpressRecording(Recording):
         faults = Faults(document)
         content = {k: v for k, v in document.content.items() if k not in _TRACE_KEYS}
         self.document, self.top = document, faults.table("", content, _KEYS, _SYNONYMS)
+        self.key = actions_key(document, "moves")
         self.moves: list[str] = []
         with faults.at("moves"):
             self.moves = _read_moves(self.top.get("moves", []), faults)
+        self.stored_moves = list(self.moves)
+        self.last_auction: list[str] = []  # the bids behind a sale that was just added
         self.numbers = range(1, len(self.moves) + 1)
         self.game = _first_state(self.top, faults)
         self.before_bidding = 0  # how many moves lie before the bidding that is still going on
@@ -66,21 +70,36 @@ class ChicagoExpressRecording(Recording):
             self.before_bidding = index + 1
         return words
 
-    def to_end(self) -> ChicagoExpress:
-        for index in range(len(self.moves)):
-            self.play(index)
-        return self.game
+    def add(self, action: str) -> PlayedAction:
+        """Bids stay in `moves` only until their auction ends; then its sale takes their place."""
+        game, number = self.game, len(self.moves) + 1
+        played_in, decision = game.round, game.decision
+        try:
+            words, kept = game.play(action)
+        except IllegalAction as error:
+            place = ActionNumber(number, "move", action)
+            raise IllegalAction(self.document.fault(place, str(error))) from None
+        assert decision
+        self.moves.append(words)
+        bidding, skips = self.moves[self.before_bidding :], []
+        self.last_auction = bidding if kept and len(bidding) > 1 else []
+        if kept:
+            self.moves[self.before_bidding :] = [kept]
+            self.before_bidding = len(self.moves)
+        if kept and kept != words:
+            skips.append(f"Nobody else can bid, and move {len(self.moves)} is now: {kept}")
+        return PlayedAction(number, words, played_in, decision, skips)
 
-    def content_with(self, moves: list[str], last_auction: list[str]) -> dict[str, Any]:
-        replaced = ("moves", "actions", "last_auction")
-        content = {k: v for k, v in self.document.content.items() if folded(k) not in replaced}
-        return content | {"moves": moves} | ({"last_auction": last_auction} if last_auction else {})
+    def to_content(self) -> dict[str, Any]:
+        content = {k: v for k, v in self.document.content.items() if folded(k) != "last_auction"}
+        content[self.key] = edited_actions(content.get(self.key), self.stored_moves, self.moves)
+        return content | ({"last_auction": self.last_auction} if self.last_auction else {})
 
 
 def _read_moves(value: object, faults: Faults) -> list[str]:
     """A list, or one text with a move on each line. A move may have its number in front."""
     if isinstance(value, str):
-        value = [line for line in value.splitlines() if line.strip()[:1] not in ("", "#")]
+        value = actions_in(value)
     moves = []
     for number, move in enumerate(listed(value, MAX_MOVES), 1):
         with faults.at(ActionNumber(number, "move")):
@@ -116,35 +135,12 @@ def _seated(names: Sequence[str], seats: object) -> list[str]:
     return [names[seat] for seat in order]
 
 
-def with_moves(document: Document, actions: Sequence[str]) -> dict[str, Any]:
-    """Bids stay in `moves` only until their auction ends; then its outcome takes their place."""
-    recording = ChicagoExpressRecording(document)
-    game = recording.to_end()
-    moves, bidding = (
-        recording.moves[: recording.before_bidding],
-        recording.moves[recording.before_bidding :],
-    )
-    last_auction: list[str] = []
-    for action in actions:
-        try:
-            words, kept = game.play(action)
-        except IllegalAction as error:
-            place = ActionNumber(len(moves) + len(bidding) + 1, "move", action)
-            raise IllegalAction(document.fault(place, str(error))) from None
-        bidding.append(words)
-        last_auction = bidding if kept and len(bidding) > 1 else []
-        if kept:
-            moves.append(kept)
-            bidding = []
-    return recording.content_with(moves + bidding, last_auction)
-
-
 def without_last_move(document: Document) -> dict[str, Any]:
     recording = ChicagoExpressRecording(document)
     if not recording.moves:
         raise InputError(document.fault("moves", "there is no move to take back"))
-    earlier = recording.moves[:-1]
-    return recording.content_with(earlier + _last_bidding(recording)[:-1], [])
+    recording.moves[-1:] = _last_bidding(recording)[:-1]
+    return recording.to_content()
 
 
 def _last_bidding(recording: ChicagoExpressRecording) -> list[str]:

@@ -23,6 +23,7 @@ from sim.chicago_express.components import (
     WHEELING,
     hex_label,
 )
+from sim.chicago_express.files.plausibility import state_warnings
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.moves import DEVELOP, offer_move, plain_move
 from sim.chicago_express.notation.actions import read_company, read_hex, split_hexes
@@ -76,6 +77,7 @@ def read_state(
     if top.get("auction"):
         reader.auction(top["auction"])
     reader.order_of_play()
+    faults.warn_of(state_warnings(game.board, game.state, game.players))
 
 
 def _hexes(value: object) -> list[str]:

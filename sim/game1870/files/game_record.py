@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
-from sim.errors import ActionNumber, Argument, IllegalAction, InputError, quoted
+from sim.errors import ActionNumber, Argument, Fault, IllegalAction, InputError, quoted
+from sim.files.action_lists import actions_in, actions_key, edited_actions
 from sim.files.documents import Document
 from sim.files.fields import Faults, words
 from sim.files.formatting import toml_value
 from sim.files.players import read_players
-from sim.game import Recording
+from sim.game import Decision, PlayedAction, Recording
 from sim.game1870.components import MAX_PLAYERS
 from sim.game1870.files import position_file
 from sim.game1870.files.export import record_content
 from sim.game1870.files.online.download import MAX_ACTIONS, is_download
-from sim.game1870.files.online.replay import OnlineRecording
+from sim.game1870.files.online.replay import OnlineReplay
 from sim.game1870.files.setup import read_setup
 from sim.game1870.files.state_file.reading import STATE_KEYS, read_state
+from sim.game1870.files.stated_result import result_warnings
 from sim.game1870.game import Game1870
 
 __all__ = [
     "Recording1870",
     "record_content",
     "template",
-    "with_actions",
     "without_last_action",
 ]
 
@@ -46,12 +47,14 @@ class Recording1870(Recording):
     """The actions in words are numbered on from those of the download, if there is one."""
 
     game: Game1870
+    warnings: list[Fault]
 
     def __init__(self, document: Document) -> None:
         self.document, faults = document, Faults(document)
-        self.download = OnlineRecording(document) if is_download(document) else None
-        self.key = _AFTER_DOWNLOAD if self.download else _actions_key(document)
+        self.download = OnlineReplay(document) if is_download(document) else None
+        self.key = _AFTER_DOWNLOAD if self.download else actions_key(document, "actions")
         self.typed: list[Any] = []
+        self.added: list[str] = []
         with faults.at(self.key):
             self.typed = _typed(document.content.get(self.key))
         self.game = self.download.game if self.download else _first_state(document, faults)
@@ -66,39 +69,47 @@ class Recording1870(Recording):
     def play(self, index: int) -> str:
         if self.download and index < self.downloaded:
             return self.download.play(index)
-        return self.apply(self.numbers[index], self.typed[index - self.downloaded])
+        words = self._apply(self.numbers[index], self.typed[index - self.downloaded]).words
+        if not self.download and index == len(self.numbers) - 1:
+            self.warnings += result_warnings(self.document, self.game)
+        return words
 
-    def apply(self, number: int, action: object) -> str:
+    def actor(self, index: int) -> Decision | None:
+        if self.download and index < self.downloaded:
+            return self.download.actor(index)
+        return self.game.decision
+
+    def add(self, action: str) -> PlayedAction:
+        played = self._apply(self.next_number + len(self.added), action, with_skips=True)
+        self.added.append(played.words)
+        return played
+
+    def _apply(self, number: int, action: object, with_skips: bool = False) -> PlayedAction:
         self.game.action_number = number - 1
         try:
             if not isinstance(action, str):
                 raise IllegalAction(f'expected words such as "pass", not {quoted(action)}')
-            return self.game.apply(action)
+            return self.game.play_words(action, with_skips)
         except IllegalAction as error:
             raise IllegalAction(self.document.fault(ActionNumber(number), str(error))) from None
 
+    def to_content(self) -> dict[str, Any]:
+        return self.content_with([*self.typed, *self.added])
+
     def content_with(self, typed: Sequence[str]) -> dict[str, Any]:
-        content = self.document.content | {self.key: list(typed)}
+        content = dict(self.document.content)
+        content[self.key] = edited_actions(content.get(self.key), self.typed, typed)
         if not self.download:
             content.pop("result", None)
-        elif not typed:
+        elif not content[self.key]:
             del content[self.key]
         return content
-
-
-def _actions_key(document: Document) -> str:
-    """As the file spells it."""
-    keys = [key for key in document.content if words(key) in (["actions"], ["moves"])]
-    if len(keys) > 1:
-        raise InputError(document.fault(keys[1], f"means the same as `{keys[0]}`; give one"))
-    return keys[0] if keys else "actions"
 
 
 def _typed(value: object) -> list[Any]:
     """A list, or one text with an action on each line."""
     if isinstance(value, str):
-        lines = (line.partition(" # ")[0].strip() for line in value.splitlines())
-        value = [line for line in lines if line and not line.startswith("#")]
+        value = actions_in(value)
     if value is not None and not isinstance(value, list):
         raise InputError(f"expected a list of actions in words, not {quoted(value)}")
     if len(value or []) > MAX_ACTIONS:
@@ -116,15 +127,6 @@ def _first_state(document: Document, faults: Faults) -> Game1870:
         return read_state(document, setup, players, faults, _RECORD_KEYS)
     faults.table("", document.content, (*_OTHER_KEYS, *_RECORD_KEYS, *STATE_KEYS))
     return Game1870(setup, list(players))
-
-
-def with_actions(document: Document, actions: Sequence[str]) -> dict[str, Any]:
-    recording = Recording1870(document)
-    for index in range(len(recording.numbers)):
-        recording.play(index)
-    numbered = enumerate(actions, recording.next_number)
-    added = [recording.apply(number, action) for number, action in numbered]
-    return recording.content_with([*recording.typed, *added])
 
 
 def without_last_action(document: Document) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from routes.jit.records import Ints
-from sim.game import Table
+from sim.game import Decision, Table
 from sim.game1870 import state as states
 from sim.game1870.board import Board
 from sim.game1870.components import (
@@ -68,8 +68,19 @@ def _tokens(state: State, corporation: int) -> list[str]:
     return sorted(name for n, name in enumerate(HEXES) if has_station(layout, corporation, n))
 
 
+def decision(board: Board, state: State, players: Sequence[str]) -> Decision | None:
+    if (seat := acting_seat(board, state)) == NONE:
+        return None
+    step = current_step(state)
+    as_player = step in (states.OFFER_STEP, states.PROTECTION_STEP)
+    if as_player or state.round != states.OPERATING_ROUND:
+        return Decision(players[seat], STEPS[step])
+    return Decision(players[seat], STEPS[step], CORPORATIONS[deciding_corporation(state)])
+
+
 def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, Any]:
     seat, trains = acting_seat(board, state), state.layout.trains.tolist()
+    is_operating = state.round == states.OPERATING_ROUND
     return {
         "round": round_name(state),
         "phase": PHASES[state.layout.phase],
@@ -103,6 +114,7 @@ def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, An
             if railway.cell != NONE
         },
         "acting": None if seat == NONE else players[seat],
+        "operating": CORPORATIONS[states.operating(state)] if is_operating else None,
         "step": None if seat == NONE else STEPS[current_step(state)],
         "priority": players[state.priority],
         "ending": ENDINGS[state.ending] or None,
@@ -150,7 +162,7 @@ def prompt(board: Board, state: State, players: Sequence[str]) -> str:
     return f"{round_name(state).replace('auction', 'Auction')}: {' '.join(task.split())}."
 
 
-def _dollars(amount: int) -> str:
+def dollars(amount: int) -> str:
     return f"{'-' * (amount < 0)}${abs(amount):,}"
 
 
@@ -165,6 +177,13 @@ def tables(board: Board, state: State, players: Sequence[str]) -> list[Table]:
     return [table for table in every if table.rows]
 
 
+def _certificate_count(board: Board, state: State, seat: int) -> str:
+    """A sold stock's price falls only as the turn ends, and may then leave the count."""
+    now, later = (certificates(board, state, seat, fallen) for fallen in (False, True))
+    count = f"{now} of {certificate_limit(board, state)}"
+    return count if later == now else f"{count} ({later} after the fall)"
+
+
 def _player_table(board: Board, state: State, players: Sequence[str]) -> Table:
     def holdings(seat: int) -> str:
         return ", ".join(
@@ -176,16 +195,16 @@ def _player_table(board: Board, state: State, players: Sequence[str]) -> Table:
     rows = [
         [
             name + " (priority)" * (seat == state.priority),
-            _dollars(state.players[seat].cash),
-            _dollars(worth(board, state, seat)),
-            f"{certificates(board, state, seat, False)} of {certificate_limit(board, state)}",
+            dollars(state.players[seat].cash),
+            dollars(worth(board, state, seat)),
+            _certificate_count(board, state, seat),
             holdings(seat),
             " ".join(privates_of(state, seat)),
         ]
         for seat, name in enumerate(players)
     ]
     columns = ["Player", "Cash", "Worth", "Certificates", "Shares (* president)", "Privates"]
-    title = f"Players (phase {PHASES[state.layout.phase]}, bank {_dollars(state.bank)})"
+    title = f"Players (phase {PHASES[state.layout.phase]}, bank {dollars(state.bank)})"
     return Table(title, columns, rows)
 
 
@@ -193,8 +212,8 @@ def _auction_table(board: Board, state: State, players: Sequence[str]) -> Table:
     rows = [
         [
             name,
-            _dollars(listed_price(board, state, private)),
-            _dollars(board.privates[private].revenue),
+            dollars(listed_price(board, state, private)),
+            dollars(board.privates[private].revenue),
             ", ".join(
                 f"{bidder} ${player.bids[private]}"
                 for bidder, player in zip(players, state.players, strict=False)
@@ -222,9 +241,9 @@ def _corporation_table(board: Board, state: State, players: Sequence[str]) -> Ta
             [
                 CORPORATIONS[index],
                 players[railway.president],
-                _dollars(railway.cash) if railway.floated else "-",
+                dollars(railway.cash) if railway.floated else "-",
                 " ".join(train_names(state.layout.trains.tolist()[index])),
-                _dollars(railway.revenue),
+                dollars(railway.revenue),
                 " ".join(_tokens(state, index)),
                 "yes" if railway.connected else "",
                 " ".join(privates_of(state, CORPORATION_OWNER + index)),
@@ -242,10 +261,10 @@ def _market_table(board: Board, state: State) -> Table:
         rows.append(
             [
                 CORPORATIONS[index],
-                _dollars(board.price[railway.cell]),
+                dollars(board.price[railway.cell]),
                 f"{row}, {column}",
                 ZONES[board.zone[railway.cell]].replace("_", " ").replace("par", "white"),
-                _dollars(railway.par),
+                dollars(railway.par),
                 *(f"{10 * held}%" for held in (railway.ipo, railway.treasury, railway.pool)),
             ]
         )
@@ -257,7 +276,7 @@ def _train_table(board: Board, state: State) -> Table:
     rows = [
         [
             name,
-            _dollars(train.price),
+            dollars(train.price),
             "any" if state.bank_trains[kind] == UNLIMITED else state.bank_trains[kind],
             state.pool_trains[kind],
             "" if train.rusts_in == NONE else f"first {TRAINS[train.rusts_in]}",

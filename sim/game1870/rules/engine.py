@@ -231,6 +231,15 @@ def play(
     board: Board, state: State, scratch: Scratch, kind: int, what: int, which: int, price: int
 ) -> None:
     """Play a legal move, and all that follows from it unasked."""
+    make_move(board, state, scratch, kind, what, which, price)
+    advance(board, state, scratch)
+
+
+@rule
+def make_move(
+    board: Board, state: State, scratch: Scratch, kind: int, what: int, which: int, price: int
+) -> None:
+    """The move alone. The state is unfit for another until `advance` has been called."""
     offer, turn = state.offer, state.turn
     other = consenting_seat(board, state, kind, what, which)
     if other != NONE:
@@ -299,4 +308,3 @@ def play(
         emergency.go_bankrupt(board, state, emergency.shortfall(board, state, scratch))
     elif kind == move.DESTINATION:
         connection.use_destination_token(board, state, what)
-    advance(board, state, scratch)

@@ -207,33 +207,38 @@ def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
 
 @rule
 def advance(board: Board, state: State, scratch: Scratch) -> None:
-    _move_on(board, state, scratch)
+    while move_on(board, state, scratch):
+        pass
     if state.stock_rounds >= LAST_STOCK_ROUND and state.round != GAME_OVER:
         end_game(state, STALLED_ENDING)
 
 
 @rule
-def _move_on(board: Board, state: State, scratch: Scratch) -> None:
+def move_on(board: Board, state: State, scratch: Scratch) -> bool:
+    """Do the next thing that happens unasked. Returns False where a decision is due instead."""
     turn = state.turn
-    while state.round != GAME_OVER and state.stock_rounds <= LAST_STOCK_ROUND:
-        if state.offer.to or state.over_train_limit:
-            return
-        if state.round == AUCTION_ROUND:
-            if turn.step != BID_STEP or cheapest(board, state, True) != NONE:
-                return
-            _begin_stock_round(state)
-        elif state.round == STOCK_ROUND:
-            if turn.step == SHARES_STEP and _stock_turn_is_open(board, state):
-                return
-            turn.step = PROTECTION_STEP
-            if _settle_sales(board, state):
-                return
-            _end_stock_turn(board, state)
-        elif state.connecting_count:
-            return
-        elif turn.step == TURN_OVER:
-            _end_operating_turn(board, state)
-        elif _step_waits(board, state, scratch):
-            return
-        else:
-            turn.step += 1
+    if state.round == GAME_OVER or state.stock_rounds > LAST_STOCK_ROUND:
+        return False
+    if state.offer.to or state.over_train_limit:
+        return False
+    if state.round == AUCTION_ROUND:
+        if turn.step != BID_STEP or cheapest(board, state, True) != NONE:
+            return False
+        _begin_stock_round(state)
+    elif state.round == STOCK_ROUND and turn.step == SHARES_STEP:
+        if _stock_turn_is_open(board, state):
+            return False
+        turn.step = PROTECTION_STEP
+    elif state.round == STOCK_ROUND:
+        if _settle_sales(board, state):
+            return False
+        _end_stock_turn(board, state)
+    elif state.connecting_count:
+        return False
+    elif turn.step == TURN_OVER:
+        _end_operating_turn(board, state)
+    elif _step_waits(board, state, scratch):
+        return False
+    else:
+        turn.step += 1
+    return True

@@ -12,7 +12,8 @@ from click.testing import CliRunner
 import cli
 import sim
 from sim.errors import InputError
-from sim.files.documents import read_document, write_document
+from sim.files.documents import Document, read_document, write_document
+from sim.loading import replay
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 # The first 248 actions of a game of random play, in the 18xx.games engine.
@@ -174,3 +175,37 @@ def test_one_illegal_action_leaves_the_file_as_it_was(table):
     before = table.read_bytes()
     assert "dance" in command("play", table, "pass", "dance now", status=2)
     assert table.read_bytes() == before
+
+
+def history_rows(game, folder):
+    command("history", game, "--csv", folder / "history.csv")
+    return list(csv.DictReader((folder / "history.csv").read_text("utf-8-sig").splitlines()))
+
+
+def test_history_says_who_played_each_action_and_in_which_round(tmp_path):
+    content = read_document(DOWNLOAD).content
+    names = {player["id"]: player["name"] for player in content["players"]}
+    entities = {action["id"]: action["entity"] for action in content["actions"]}
+    rows = history_rows(DOWNLOAD, tmp_path)
+    assert [row["played_in"] for row in rows] == ["auction", *(row["round"] for row in rows[:-1])]
+    assert sum(row["played_in"] != row["round"] for row in rows) > 5
+    for row in rows:
+        entity = entities[int(row["action"])]
+        assert row["player"] in names.values()
+        if entity in names:
+            assert row["player"] == names[entity]
+        elif entity not in ("MRBC", "SCC", "GSC"):
+            assert row["corporation"] == entity
+    chicago = history_rows(EXAMPLES / "chicago-express-game.json", tmp_path)
+    assert (chicago[3]["played_in"], chicago[3]["round"]) == ("opening", "round 1")
+    assert chicago[1]["player"] == chicago[0]["words"].split()[-1]  # its buyer opens the next
+
+
+def test_the_certificates_are_also_counted_as_after_a_fall_into_yellow():
+    content = read_document(EXAMPLES / "1870-state.toml").content
+    content["corporations"]["ATSF"] |= {"price": 64, "row": 4}
+    del content["operating"]
+    game = replay(Document("state", content | {"round": "SR 3", "turn": "Bo"}))[0]
+    game.apply("sell ATSF 2")
+    counts = [row[3] for row in game.tables()[0].rows]
+    assert counts == ["7 of 20", "5 of 20 (3 after the fall)", "5 of 20 (4 after the fall)"]

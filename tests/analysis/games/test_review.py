@@ -56,6 +56,13 @@ def test_people_get_the_money_missed_and_the_better_route(game, capsys):
     assert "\x1b" not in text
 
 
+def test_the_table_puts_the_misses_first_and_the_json_keeps_its_order(game):
+    [review] = review_game(game)
+    in_order = [run["action"] for run in runs(game)]
+    assert in_order == sorted(in_order)
+    assert [row[0] for row in review.every_run().rows] == [248, *in_order[:-1]]
+
+
 def test_a_game_with_no_runs_yet(game, tmp_path):
     [review] = review_game(game, at=5, html=tmp_path / "review.html")
     assert review.verdict() == "No train has run yet."

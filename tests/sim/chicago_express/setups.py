@@ -4,7 +4,7 @@ import random
 
 from sim.chicago_express.title import TITLE
 from sim.files.documents import Document
-from sim.loading import new_game
+from sim.loading import new_game, steps
 
 OPENING = ["auction PRR 10 Ann", "auction B&O 10 Bo", "auction C&O 10 Cy", "auction NYC 10 Bo"]
 # From each home to within three hexes of Chicago.
@@ -21,6 +21,12 @@ def played(*moves, **settings):
 
 def opened(content):
     return TITLE.open(Document("game.json", content))
+
+
+def final(content):
+    recording = opened(content)
+    list(steps(recording))
+    return recording.game
 
 
 def state_content(shares=None, track=None, cash=None, **rest):

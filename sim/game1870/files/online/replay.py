@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 
-from sim.errors import ActionNumber, Fault, IllegalAction, quoted, unknown
+from sim.errors import ActionNumber, IllegalAction, quoted, unknown
 from sim.files.documents import Document
-from sim.game import Recording
+from sim.game import Decision
 from sim.game1870 import moves as move
-from sim.game1870.components import CORPORATIONS, TILES
-from sim.game1870.files.online.download import OnlineAction, entity_key, read_download
+from sim.game1870.components import CORPORATIONS, NONE, TILES
+from sim.game1870.files.online.download import (
+    OnlineAction,
+    entity_key,
+    number_or_none,
+    read_download,
+)
 from sim.game1870.files.online.ids import PRESIDENTS, OnlineIds
 from sim.game1870.files.online.translating import translate
-from sim.game1870.game import Game1870
+from sim.game1870.files.stated_result import result_warnings
+from sim.game1870.game import Game1870, PlayedRun
 from sim.game1870.memory import MEMORY
 from sim.game1870.moves import Move
 from sim.game1870.rules import engine, reasons
@@ -27,19 +33,21 @@ from sim.game1870.state import (
 )
 
 _ONCE_MORE_PLENTIFUL = (TILES.index("5"), TILES.index("6"))
+_MAX_REVENUE = 100_000
+_REVENUES_TOLD = 5
 _ENTITY_TYPES = ("player", "corporation", "company")
 
 
-class OnlineRecording(Recording):
-    game: Game1870
-    warnings: list[Fault]
+class OnlineReplay:
+    """The part of a recording that came from the site; typed actions may follow it."""
 
     def __init__(self, document: Document) -> None:
         self.document, self.download = document, read_download(document)
         self.game = Game1870(self.download.setup, self.download.players)
         self.numbers = [action["id"] for action in self.download.actions]
         self.ids = OnlineIds(self.game.board)
-        self.warnings = []
+        self.warnings = self.download.warnings
+        self._other_revenues = 0
 
     def play(self, index: int) -> str:
         self.game.action_number = number = self.numbers[index]
@@ -47,9 +55,24 @@ class OnlineRecording(Recording):
             said = [self._play(action, index) for action in _parts(self.download.actions[index])]
         except IllegalAction as error:
             raise IllegalAction(self.document.fault(ActionNumber(number), str(error))) from None
+        if index == len(self.numbers) - 1:
+            self.warnings += result_warnings(self.document, self.game, self.download.seats)
         return "; ".join(filter(None, said)) or self.download.actions[index]["type"].replace(
             "_", " "
         )
+
+    def actor(self, index: int) -> Decision | None:
+        """The record's own word counts, since anyone may chat or leave a standing order."""
+        action, game = self.download.actions[index], self.game
+        entity, decision = entity_key(action.get("entity")), game.decision
+        if action.get("entity_type") == "corporation" and entity in CORPORATIONS:
+            if (seat := game.state.corporations[CORPORATIONS.index(entity)].president) != NONE:
+                return Decision(game.players[seat], decision.step if decision else "", entity)
+        elif action.get("entity_type") != "company" and entity in self.download.seats:
+            name = game.players[self.download.seats[entity]]
+            is_play = action["type"] != "message" and not action["type"].startswith("program_")
+            return decision if is_play and decision and decision.player == name else Decision(name)
+        return decision
 
     def _play(self, action: OnlineAction, index: int) -> str:
         game, state, kind = self.game, self.game.state, str(action.get("type"))
@@ -74,7 +97,10 @@ class OnlineRecording(Recording):
         entry = Move(move.PROTECT, sale.corporation, sale.shares)
         # For a train, the site takes a lone president's certificate whole where half would do.
         lone = chosen.kind == move.SELL and list(ids) == [PRESIDENTS]
-        words = game.play(chosen, routes, reasons.MORE_THAN_NEEDED if lone else reasons.LEGAL)
+        excused = reasons.MORE_THAN_NEEDED if lone else reasons.LEGAL
+        words = game.play(chosen, routes, excused, _recorded_revenues(action) if routes else ())
+        if routes:
+            self._check_revenue(game.runs[-1])
         if lent:
             state.supply[chosen.which // 6] -= lent
         if state.offer.to:
@@ -85,6 +111,18 @@ class OnlineRecording(Recording):
         rules = game.board.rules
         rules.connection_keeps_order = rules.connection_ignores_length = 0
         return "" if chosen.kind == move.CHECK else words
+
+    def _check_revenue(self, played: PlayedRun) -> None:
+        if played.priced == played.run.revenue:
+            return
+        self._other_revenues += 1
+        name, paid = CORPORATIONS[played.corporation], played.run.revenue
+        cause = f"the record pays {name} ${paid:,} for routes that are worth ${played.priced:,}"
+        cause += " by today's rules; following the record"
+        if self._other_revenues == _REVENUES_TOLD:
+            cause += ", also for later runs that differ, which `review` shows"
+        if self._other_revenues <= _REVENUES_TOLD:
+            self.warnings.append(self.document.fault(ActionNumber(played.action), cause))
 
     def _check_entity(self, action: OnlineAction) -> None:
         game, state, entity = self.game, self.game.state, entity_key(action.get("entity"))
@@ -126,7 +164,7 @@ class OnlineRecording(Recording):
 
     def _allow_for_age(self, chosen: Move, index: int) -> None:
         state = self.game.state
-        if chosen.kind == move.CHECK and self.download.is_old:
+        if chosen.kind == move.CHECK:
             board = self.game.board
             if engine.refusal(board, state, MEMORY.scratch, *chosen) == reasons.NOT_CONNECTED:
                 board.rules.connection_ignores_length = 1
@@ -156,6 +194,11 @@ class OnlineRecording(Recording):
         cause = f"{difference}, as in games from before October 2023; following the record"
         if all(warning.cause != cause for warning in self.warnings):
             self.warnings.append(self.document.fault(ActionNumber(self.game.action_number), cause))
+
+
+def _recorded_revenues(run: OnlineAction) -> list[int | None]:
+    """What the site paid for each route, where the record says."""
+    return [number_or_none(route.get("revenue"), _MAX_REVENUE) for route in run["routes"]]
 
 
 def _parts(action: OnlineAction) -> Iterator[OnlineAction]:

@@ -202,5 +202,3 @@ def read_bank(draft: Draft) -> None:
     state, left = draft.state, money_left(draft.board, draft.state)
     state.bank = draft.top.number("bank", left, low=-100 * MOST_MONEY)
     state.broken = int(state.bank < 0 or draft.top.flag("bank_broken"))
-    if state.bank != left:
-        draft.top.warn("bank", f"the players' and corporations' cash leaves it ${left:,}")

@@ -9,6 +9,7 @@ from sim.game import Setup
 from sim.game1870.files.position_file import read_layout
 from sim.game1870.files.state_file import assets, holdings, market, pending, turns
 from sim.game1870.files.state_file.draft import Draft
+from sim.game1870.files.state_file.plausibility import state_warnings
 from sim.game1870.game import Game1870
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.variants import make_board
@@ -52,4 +53,6 @@ def read_state(
     turns.read_turn(draft)
     pending.read_pending(draft)
     faults.refuse()
+    said = turns.gives_round_number(draft), bool(draft.top.flag("bank_broken"))
+    faults.warn_of(state_warnings(board, state, draft.names, *said))
     return Game1870(setup, draft.names, state, board)

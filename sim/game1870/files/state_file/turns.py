@@ -72,6 +72,11 @@ def read_round(draft: Draft) -> None:
     state.operating_rounds = top.number("operating_rounds", fewest, 3 * LAST_STOCK_ROUND)
 
 
+def gives_round_number(draft: Draft) -> bool:
+    """Where it does not, the round's number is only a guess."""
+    return draft.state.round == AUCTION_ROUND or draft.top.read("round", _round, (0, 0, 0))[1] > 0
+
+
 def _round(value: object) -> tuple[int, int, int]:
     """Its kind, the number of its stock round and its own within the set; 0 where not given."""
     name = " ".join(text(value).lower().split())

@@ -142,7 +142,7 @@ def _bank(game: SavedGame) -> dict[str, Any]:
     }
     return _unusual(
         bank=(state.bank, assets.money_left(board, state)),
-        bank_broken=(bool(state.broken), state.bank < 0),
+        bank_broken=(bool(state.broken), False),
         bank_trains=(bank_trains, {}),
         pool_trains=(train_names(state.pool_trains.tolist()), []),
         bridge_used=(bool(state.bridge_used), False),

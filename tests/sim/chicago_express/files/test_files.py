@@ -17,6 +17,7 @@ from tests.sim.chicago_express.setups import (
     OPENING,
     PRR_TO_D2,
     TITLE,
+    final,
     opened,
     played,
     position,
@@ -42,7 +43,7 @@ def undone(content):
 
 def faults(content):
     with pytest.raises(InputError) as error:
-        opened(content).to_end()
+        final(content)
     return error.value.faults
 
 
@@ -105,7 +106,7 @@ def test_seats_keep_their_order_when_a_program_sorts_the_keys():
 
 def test_moves_may_be_numbered_lines_of_one_text():
     content = record() | {"moves": "1. auction PRR 9 Bo\n\n# a note\n2) bid 6\n"}
-    assert opened(content).to_end().state == played("auction PRR 9 Bo", "bid 6").state
+    assert final(content).state == played("auction PRR 9 Bo", "bid 6").state
 
 
 def test_all_faults_of_a_state_are_reported_at_once():
@@ -242,7 +243,7 @@ def test_a_mutated_file_is_refused_or_plays_to_its_end(seed):
         content = mutated(mutated(original, chance), chance)
         try:
             with warnings.catch_warnings(action="ignore", category=InputWarning):
-                game = opened(content).to_end()
+                game = final(content)
                 if content.get("moves"):
                     undone(content)
         except InputError as error:

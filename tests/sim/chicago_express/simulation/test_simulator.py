@@ -6,7 +6,7 @@ from sim.chicago_express.simulation.game_loop import play_on
 from sim.errors import InputError
 from sim.experiments.trials import Deal, GameFailed, Plan, Trial
 from sim.title import make_setup
-from tests.sim.chicago_express.setups import PRR_TO_D2, TITLE, opened, position
+from tests.sim.chicago_express.setups import PRR_TO_D2, TITLE, final, position
 
 STANDARD = ("standard",) * 4
 
@@ -85,7 +85,7 @@ def test_extreme_settings_play_and_replay(settings):
     playing = simulator(**settings)
     trials = [Trial(n, n, ("random", "greedy", "standard", "random")) for n in range(200)]
     worths = playing.play(trials)["players"]["worth"]
-    assert opened(playing.record(trials[0])).to_end().worths() == worths[:4].tolist()
+    assert final(playing.record(trials[0])).worths() == worths[:4].tolist()
 
 
 def test_games_differ():

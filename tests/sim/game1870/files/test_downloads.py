@@ -6,13 +6,15 @@ import warnings
 
 import pytest
 
+from analysis.game1870.review import review_runs
 from sim.errors import InputError, InputWarning
 from sim.game1870.components import SP, TILES
 from sim.game1870.files import game_record
 from sim.game1870.files.online.download import MAX_ACTIONS
-from sim.game1870.files.online.replay import OnlineRecording
+from sim.game1870.files.online.replay import OnlineReplay
 from sim.game1870.moves import IPO
 from sim.game1870.rules.reasons import MORE_THAN_NEEDED
+from sim.game1870.title import TITLE
 from sim.loading import load_game, replay, steps
 from tests.sim.game1870.references import kept
 from tests.sim.game1870.setups import (
@@ -114,8 +116,51 @@ def test_any_name_survives_a_save(tmp_path, ending):
 
 
 def test_end_game_ends_it_and_the_stated_result_is_not_trusted():
-    game = load(download(BUY, {"type": "end_game", "entity": FIRST}, result={str(FIRST): 9999}))
+    content = download(BUY, {"type": "end_game", "entity": FIRST}, result={str(FIRST): 9999})
+    game, [cause] = load(content), causes(content)
+    assert cause.startswith("result: ")
+    assert cause.endswith("Player 1 has $525, not $9,999")
     assert (game.is_over, game.worths()) == (True, [525] * 4)
+    for result in ({"Player 1": 525, str(SECOND): "525"}, {"nobody": 1, str(FIRST): "junk"}, [1]):
+        assert causes(content | {"result": result}) == []
+
+
+def test_an_unknown_option_and_a_pin_only_warn():
+    content = download(BUY, settings={"optional_rules": ["turbo", "diesels"], "pin": "abc"})
+    unknown, pin = causes(content)
+    assert unknown.startswith("settings.optional_rules: unknown option 'turbo'; it is ignored")
+    assert pin.startswith("settings.pin: the game was played on an older version")
+    assert recording(content).game.setup.options == ("diesels",)
+
+
+@pytest.mark.parametrize(
+    ("ids", "numbers", "warning"),
+    [
+        ([1, 2, 2, 4, 5], [1, 2, 2], "action 2: this id is given twice"),
+        ([7, 3, 9, 1, 2], [1, 2, 3], "actions: their ids are not whole numbers that rise"),
+        ([1, "x", 3, 4, 5], [1, 2, 3], "actions: their ids are not whole numbers that rise"),
+    ],
+)
+def test_actions_are_played_as_listed_whatever_their_ids(ids, numbers, warning):
+    third = GAME["players"][2]["id"]
+    actions = [BUY, CHAT, BUY_NEXT, bid(third, "SCC", 50), UNDO]
+    content = GAME | {"actions": [each | {"id": n} for each, n in zip(actions, ids, strict=True)]}
+    assert recording(content).numbers == numbers
+    assert load(content).snapshot() == load(download(BUY, BUY_NEXT)).snapshot()
+    [cause] = causes(content)
+    assert cause.startswith(warning)
+    content["actions"][-1]["action_id"] = ids[0]
+    assert load(content).snapshot() == load(download(BUY)).snapshot()
+
+
+@pytest.mark.parametrize("mark", [{"mode": "hotseat"}, {"id": "hs_abcdefgh_1"}])
+@pytest.mark.parametrize("name", ["from-2021", "two-players"])
+def test_an_old_game_plays_the_same_after_hotseat(shared, name, mark):
+    content = json.loads((shared / "1870" / "real" / f"{name}.json").read_text(encoding="utf-8"))
+    cloned = content | mark | {"created_at": "2026-01-01"}
+    assert load(cloned).snapshot() == load(content).snapshot()
+    assert "before October 2023" in causes(cloned)[0]
+    assert causes(cloned) == causes(content)
 
 
 def test_an_illegal_action_is_named_and_spoils_nothing_before_it():
@@ -160,11 +205,30 @@ def test_a_wrong_field_is_named(kind, changes, cause):
         load(content)
 
 
-def test_a_route_is_checked_and_priced_whatever_revenue_it_claims():
+def causes(content):
+    played = recording(content)
+    list(steps(played))
+    return [str(warning).removeprefix("game.json: ") for warning in played.warnings]
+
+
+def test_a_route_is_checked_and_pays_what_the_record_says():
     content, action = first("run_routes")
-    honest = load(content).runs[-1].run.revenue
-    action["routes"][0]["revenue"] = 9990
-    assert load(content).runs[-1].run.revenue == honest
+    honest = load(content).runs[-1].run
+    assert causes(content) == []
+    action["routes"][0]["revenue"] = honest.routes[0].revenue + 500
+    assert causes(content) == [
+        f"action {action['id']}: the record pays {action['entity']} ${honest.revenue + 500} for "
+        f"routes that are worth ${honest.revenue} by today's rules; following the record"
+    ]
+    game = load(content)
+    cash = corporation(game, action["entity"])["cash"]
+    game.apply("withhold")
+    assert corporation(game, action["entity"])["cash"] == cash + honest.revenue + 500
+    [reviewed] = review_runs(game).runs
+    assert (reviewed.played.revenue, reviewed.priced) == (honest.revenue + 500, honest.revenue)
+    assert reviewed.missed == reviewed.best.revenue - honest.revenue
+    action["routes"][0]["revenue"] = "a lot"
+    assert load(content).runs[-1].run == honest
     action["routes"][0]["connections"] = [["A2", "A4", "A6"]]
     with pytest.raises(InputError, match=f"action {action['id']}: the 2-train's route"):
         load(content)
@@ -176,9 +240,10 @@ def test_a_route_is_checked_and_priced_whatever_revenue_it_claims():
         ({"title": "1830"}, "title: unknown game '1830'"),
         ({"players": GAME["players"][:1]}, "players: expected 2 to 7"),
         ({"players": [{"id": 1}, {"id": 2}]}, "player 1: has no name"),
-        ({"settings": {"optional_rules": ["turbo"]}}, "optional_rules: unknown option 'turbo'"),
+        ({"settings": {"optional_rules": "diesels"}}, "optional_rules: expected a list"),
+        ({"status": "archived", "actions": []}, "status: the site has .* deleted its moves"),
+        ({"status": "archived", "actions": None}, "status: the site has .* deleted its moves"),
         ({"actions": {}}, "actions: expected a list"),
-        ({"actions": [BUY | {"id": 2}, BUY | {"id": 2}]}, "after 2: .* whole numbers that rise"),
         ({"actions": [{}] * (MAX_ACTIONS + 1)}, "more than 50,000"),
     ],
 )
@@ -190,7 +255,7 @@ def test_a_wrong_download_is_refused(changes, cause):
 def test_a_cut_off_file_says_so(tmp_path):
     path = tmp_path / "game.json"
     path.write_text(json.dumps(GAME)[:20_000])
-    with pytest.raises(InputError, match=r"game\.json: .*cut off"):
+    with pytest.raises(InputError, match=r"game\.json: .*cut off.* # in the chat: use the Copy"):
         load_game(path)
 
 
@@ -209,8 +274,8 @@ def test_only_an_older_download_may_lay_more_5s_and_6s_than_the_box_holds():
     tile = TILES.index(action["tile"].split("-")[0])
     assert TILES[tile] in ("5", "6")
 
-    def with_none_left(created):
-        played = recording(content | {"created_at": created})
+    def with_none_left(created, **mark):
+        played = recording(content | {"created_at": created} | mark)
         played.game.state.supply[tile] = 0
         list(steps(played))
         return played
@@ -218,6 +283,7 @@ def test_only_an_older_download_may_lay_more_5s_and_6s_than_the_box_holds():
     played = with_none_left(1_600_000_000)
     assert played.game.state.supply[tile] == -1
     assert "before October 2023" in played.warnings[0].cause
+    assert with_none_left("2025-01-01", mode="hotseat").warnings == played.warnings
     with pytest.raises(InputError, match="no copy of that tile is left"):
         with_none_left("2025-01-01")
 
@@ -237,7 +303,7 @@ def test_a_download_may_sell_a_lone_presidents_certificate_whole_for_a_train():
     game = turn(step="trains", rules=ONLINE, tiles=track("B9 B11"), ATSF={"cash": 170}, **holdings)
     refuses(game, "sell SP 2", MORE_THAN_NEEDED)
     sale = {"type": "sell_shares", "entity": FIRST, "shares": ["SP_0"], "percent": 20}
-    played = OnlineRecording(document(download(sale)))
+    played = OnlineReplay(document(download(sale)))
     played.game = game
     played.ids.certificates[SP] |= {IPO: [3, 4, 5, 6, 7, 8], 0: [0], 1: [1, 2]}
     assert played.play(0) == "sell SP 2"
@@ -245,7 +311,7 @@ def test_a_download_may_sell_a_lone_presidents_certificate_whole_for_a_train():
 
 def test_typed_actions_follow_a_download_and_leave_it_intact():
     content = download(BUY, BUY_NEXT, UNDO)
-    typed = game_record.with_actions(document(content), ["BUY bridge"])
+    typed = TITLE.with_actions(document(content), ["BUY bridge"])
     assert typed == content | {"typed_actions": ["bid MRBC 40"]}
     game, number = replay(document(typed))
     assert (number, player(game, game.players[1])["privates"]) == (4, ["MRBC"])

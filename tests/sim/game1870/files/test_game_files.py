@@ -15,6 +15,7 @@ from sim.game1870.game import PlayedMove
 from sim.game1870.map.best_run import Workspace, best_revenue
 from sim.game1870.moves import Move
 from sim.game1870.rules.engine import deciding_corporation
+from sim.game1870.title import TITLE
 from sim.loading import load_game, new_game, replay
 from tests.sim.game1870.references import kept
 from tests.sim.game1870.setups import (
@@ -205,10 +206,10 @@ def test_a_record_takes_actions_as_a_list_or_as_lines():
 
 
 def test_typed_actions_are_kept_in_their_plain_words_and_can_be_taken_back():
-    content = game_record.with_actions(document(RECORD), ["BUY grsc", "bid on cattle for $55"])
+    content = TITLE.with_actions(document(RECORD), ["BUY grsc", "bid on cattle for $55"])
     assert content == RECORD | {"actions": ["bid GRSC 20", "bid SCC 55"]}
     with pytest.raises(IllegalAction, match=r"game\.json: action 4: 'payout': that cannot be"):
-        game_record.with_actions(document(content), ["pass", "payout"])
+        TITLE.with_actions(document(content), ["pass", "payout"])
     assert game_record.without_last_action(document(content))["actions"] == ["bid GRSC 20"]
     with pytest.raises(InputError, match="no action to take back"):
         game_record.without_last_action(document(RECORD))
