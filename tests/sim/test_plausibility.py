@@ -84,8 +84,7 @@ def test_the_states_of_a_whole_game_are_plausible(name):
     recording = open_recording(read_document(EXAMPLES / name))
     for index, _ in enumerate(steps(recording)):
         if index % (len(recording.numbers) // 40) == 0 or recording.game.is_over:
-            warnings = warned(recording.game.to_content())
-            assert {place for place in warnings if not place.startswith("tiles")} == set(), index
+            assert warned(recording.game.to_content()) == {}, index
 
 
 @pytest.mark.parametrize(

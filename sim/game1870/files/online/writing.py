@@ -137,7 +137,7 @@ class OnlineWriter:
         return _corporation_entity(corporation)
 
     def _ids(self, chosen: Move, seat: int, buyer: int) -> list[int]:
-        """As `Ledger.record` takes them: the oldest of whatever changes hands."""
+        """As `OnlineIds.record` takes them: the oldest of whatever changes hands."""
         kind, what, which, _ = chosen
         certificates, trains = self.ids.certificates, self.ids.trains
         match kind:

@@ -6,7 +6,7 @@ from sim.errors import InputError, quoted
 from sim.files.fields import text
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, CORPORATIONS, NONE
-from sim.game1870.files.state_file.draft import Draft
+from sim.game1870.files.state_file.sections import StateFile
 from sim.game1870.notation.names import corporation_number
 from sim.game1870.rules.stock.market import allows_over_60
 from sim.game1870.rules.stock.redemption import IN_PUBLIC_HANDS
@@ -28,9 +28,9 @@ def over_60_in_zone(board: Board, state: State, seat: int) -> int:
     )
 
 
-def read_holdings(draft: Draft) -> None:
-    state, faults = draft.state, draft.faults
-    entries = [list(section.entries("shares", corporation_number)) for section in draft.players]
+def read_holdings(file: StateFile) -> None:
+    state, faults = file.state, file.faults
+    entries = [list(section.entries("shares", corporation_number)) for section in file.players]
     in_percent = any(
         re.fullmatch(r"[2-9]0(\.0)?|100(\.0)?", str(value).strip())
         for listed in entries
@@ -45,18 +45,18 @@ def read_holdings(draft: Draft) -> None:
             if len(faults.found) > known:
                 unread.add(corporation)
     for corporation in range(CORPORATION_COUNT):
-        held = [player.shares[corporation] for player in state.players[: len(draft.names)]]
+        held = [player.shares[corporation] for player in state.players[: len(file.names)]]
         railway = state.corporations[corporation]
         if railway.cell == NONE:
-            _read_unstarted(draft, corporation, sum(held))
+            _read_unstarted(file, corporation, sum(held))
         elif corporation in unread:
             railway.president, railway.floated = 0, 1
         else:
-            _read_rest(draft, corporation, sum(held), in_percent)
-            _read_president(draft, corporation, held)
-    for seat, section in enumerate(draft.players):
+            _read_rest(file, corporation, sum(held), in_percent)
+            _read_president(file, corporation, held)
+    for seat, section in enumerate(file.players):
         player = state.players[seat]
-        player.bought_over_60 = over_60_in_zone(draft.board, state, seat)
+        player.bought_over_60 = over_60_in_zone(file.board, state, seat)
         if "bought_over_60" in section:
             player.bought_over_60 = section.bits("bought_over_60")
 
@@ -73,13 +73,13 @@ def _tenths(value: object, in_percent: bool) -> int:
     raise InputError(f'expected 0 to 10 shares, or a percentage like "60%", not {quoted(value)}')
 
 
-def _read_unstarted(draft: Draft, corporation: int, held: int) -> None:
-    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
+def _read_unstarted(file: StateFile, corporation: int, held: int) -> None:
+    section, railway = file.corporations[corporation], file.state.corporations[corporation]
     name = CORPORATIONS[corporation]
     if railway.closed:
         if held:
             section.fault("closed", f"players still hold {held}0% of {name}")
-    elif held > _attached_shares(draft.board, corporation):
+    elif held > _attached_shares(file.board, corporation):
         section.fault("price", f"missing, but players hold {held}0% of {name}")
     elif given := [key for key, value in section.table.items() if value and key != "ipo"]:
         section.fault("price", f"missing; a corporation with `{given[0]}` needs one")
@@ -91,9 +91,9 @@ def _attached_shares(board: Board, corporation: int) -> int:
     return any(data.share == corporation and not data.presidency for data in board.privates)
 
 
-def _read_rest(draft: Draft, corporation: int, held: int, in_percent: bool) -> None:
-    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
-    known, given = len(draft.faults.found), {}
+def _read_rest(file: StateFile, corporation: int, held: int, in_percent: bool) -> None:
+    section, railway = file.corporations[corporation], file.state.corporations[corporation]
+    known, given = len(file.faults.found), {}
     for holder, other in _HOLDERS.items():
         if holder in section and other in section:
             section.fault(other, f"means the same as `{holder}`; give one of them")
@@ -103,25 +103,25 @@ def _read_rest(draft: Draft, corporation: int, held: int, in_percent: bool) -> N
     total = held + sum(given.values())
     left_out = [holder for holder in _HOLDERS if holder not in given]
     railway.ipo, railway.floated = 0, 1
-    if len(draft.faults.found) > known:
+    if len(file.faults.found) > known:
         return
     if total > 10 or (total < 10 and not left_out):
         section.fault("", f"its shares add up to {total}0%, of which the players hold {held}0%")
         return
     given |= dict.fromkeys(left_out[:1], 10 - total)
     railway.ipo, railway.pool, railway.treasury = (given.get(holder, 0) for holder in _HOLDERS)
-    railway.floated = int(10 - railway.ipo >= draft.board.charters[corporation].float_shares)
+    railway.floated = int(10 - railway.ipo >= file.board.charters[corporation].float_shares)
     if railway.pool > POOL_LIMIT:
         section.fault("pool", f"holds {railway.pool}0%, but the limit is {POOL_LIMIT}0%")
     if railway.treasury and held + railway.pool < IN_PUBLIC_HANDS:
         section.fault("treasury", "a redemption leaves six shares with the players and the pool")
 
 
-def _read_president(draft: Draft, corporation: int, held: list[int]) -> None:
-    section, railway = draft.corporations[corporation], draft.state.corporations[corporation]
+def _read_president(file: StateFile, corporation: int, held: list[int]) -> None:
+    section, railway = file.corporations[corporation], file.state.corporations[corporation]
     largest = [seat for seat, shares in enumerate(held) if shares == max(held)]
-    railway.president = section.read("president", draft.seat, largest[0])
-    names = " and ".join(draft.names[seat] for seat in largest)
+    railway.president = section.read("president", file.seat, largest[0])
+    names = " and ".join(file.names[seat] for seat in largest)
     if max(held) < 2:
         name = CORPORATIONS[corporation]
         section.fault("president", f"no player holds the 20% of {name} that a president needs")

@@ -4,7 +4,7 @@ from sim.errors import InputError
 from sim.files.fields import listed, whole_number
 from sim.game1870.board import Board
 from sim.game1870.components import CLOSED_ZONE, COLUMNS, NONE, ROWS
-from sim.game1870.files.state_file.draft import Draft, Section
+from sim.game1870.files.state_file.sections import Section, StateFile
 from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.rules.stock.market import par_cell
 
@@ -20,10 +20,10 @@ def cells_of(board: Board, price: int) -> list[int]:
     ]
 
 
-def read_prices(draft: Draft) -> None:
-    board, state = draft.board, draft.state
+def read_prices(file: StateFile) -> None:
+    board, state = file.board, file.state
     pars = [board.price[cell] for cell in range(1, COLUMNS)]
-    for section, railway in zip(draft.corporations, state.corporations, strict=True):
+    for section, railway in zip(file.corporations, state.corporations, strict=True):
         railway.closed = section.flag("closed")
         if railway.closed:
             railway.ipo = 0
@@ -35,8 +35,8 @@ def read_prices(draft: Draft) -> None:
             if "par" in section and railway.par not in pars:
                 section.fault("par", f"a par is one of {', '.join(map(str, pars))}")
             railway.cell = _cell(board, section, railway.par)
-    started = [n for n in draft.listed if state.corporations[n].cell != NONE]
-    started.sort(key=lambda number: draft.corporations[number].number("stack", 1, 10, 1))
+    started = [n for n in file.listed if state.corporations[n].cell != NONE]
+    started.sort(key=lambda number: file.corporations[number].number("stack", 1, 10, 1))
     for state.arrivals, number in enumerate(started, 1):
         state.corporations[number].arrived = state.arrivals
 
@@ -81,11 +81,11 @@ def _row_and_column(board: Board, value: object) -> int:
     return cell
 
 
-def settle_pars(draft: Draft) -> None:
+def settle_pars(file: StateFile) -> None:
     """A par that is left out matters only while the initial offering holds shares."""
-    board = draft.board
+    board = file.board
     pars = [par_price(board, index) for index in range(PAR_COUNT)]
-    for section, railway in zip(draft.corporations, draft.state.corporations, strict=True):
+    for section, railway in zip(file.corporations, file.state.corporations, strict=True):
         if railway.cell == NONE:
             continue
         if "par" not in section:

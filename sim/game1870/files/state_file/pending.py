@@ -1,10 +1,10 @@
-"""What a state file holds of a turn half played: deeds, sales, an offer and connection runs."""
+"""What a state file holds of a turn half played: purchases, sales, an offer, connection runs."""
 
 from sim.errors import InputError
 from sim.files.fields import listed
 from sim.game1870 import state as states
 from sim.game1870.components import CORPORATIONS, NONE
-from sim.game1870.files.state_file.draft import Draft, Section, choice
+from sim.game1870.files.state_file.sections import Section, StateFile, choice
 from sim.game1870.map.best_run import can_connect
 from sim.game1870.memory import MEMORY
 from sim.game1870.notation.actions import read_words
@@ -30,32 +30,32 @@ _TURN_KEYS = (
 _SALE_KEYS = ("corporation", "shares", "seller", "president")
 
 
-def read_pending(draft: Draft) -> None:
-    state, turn = draft.state, draft.state.turn
-    section = draft.top.inner("this_turn", _TURN_KEYS)
+def read_pending(file: StateFile) -> None:
+    state, turn = file.state, file.state.turn
+    section = file.top.inner("this_turn", _TURN_KEYS)
     if section.table and state.round not in (STOCK_ROUND, OPERATING_ROUND):
         section.fault("", "belongs to a stock round or an operating round")
         return
     turn.actions_taken = section.bits("deeds", choice("deed", ACTIONS_TAKEN))
     turn.bought_last, turn.bought = section.flag("bought_last"), section.bits("bought")
-    turn.protector = section.read("protector", draft.seat, NONE) + 1
+    turn.protector = section.read("protector", file.seat, NONE) + 1
     turn.refusals = section.number("refusals", 0, engine.REFUSALS_LIMIT)
-    turn.refused_by = section.bits("refused_by", draft.seat)
+    turn.refused_by = section.bits("refused_by", file.seat)
     sales: list[object] = section.read("sales", lambda value: listed(value, len(CORPORATIONS)), [])
     for number, value in enumerate(sales, 1):
         place = section.where(f"sales.{number}")
         _read_sale(
-            draft,
-            Section(place, draft.faults.table(place, value, _SALE_KEYS), draft.faults),
+            file,
+            Section(place, file.faults.table(place, value, _SALE_KEYS), file.faults),
         )
-    _read_connections(draft)
-    if "offer" in section and not draft.faults.found:  # the rules need a sound state
-        with draft.faults.at(section.where("offer")):
-            _make_offer(draft, str(section.table["offer"]))
+    _read_connections(file)
+    if "offer" in section and not file.faults.found:  # the rules need a sound state
+        with file.faults.at(section.where("offer")):
+            _make_offer(file, str(section.table["offer"]))
 
 
-def _read_sale(draft: Draft, section: Section) -> None:
-    state, turn = draft.state, draft.state.turn
+def _read_sale(file: StateFile, section: Section) -> None:
+    state, turn = file.state, file.state.turn
     in_stock_round = state.round == STOCK_ROUND
     corporation = section.read("corporation", corporation_number, NONE)
     if corporation == NONE or "seller" not in section:
@@ -63,8 +63,8 @@ def _read_sale(draft: Draft, section: Section) -> None:
         return
     railway, sale = state.corporations[corporation], state.sales[state.sales_count]
     sale.corporation, sale.shares = corporation, section.number("shares", 1, POOL_LIMIT, 1)
-    sale.seller = section.read("seller", draft.seat, state.seat)
-    sale.president = section.read("president", draft.seat, railway.president)
+    sale.seller = section.read("seller", file.seat, state.seat)
+    sale.president = section.read("president", file.seat, railway.president)
     if sale.shares > railway.pool:
         section.fault(
             "shares", f"the pool holds only {railway.pool} of {CORPORATIONS[corporation]}"
@@ -72,7 +72,7 @@ def _read_sale(draft: Draft, section: Section) -> None:
     elif turn.sold >> corporation & 1:
         section.fault("corporation", reasons.SENTENCES[reasons.ONE_BLOCK])
     elif in_stock_round and sale.seller != state.seat:
-        section.fault("seller", f"it is {draft.names[state.seat]}'s turn")
+        section.fault("seller", f"it is {file.names[state.seat]}'s turn")
     elif not in_stock_round and not states.TRAINS_STEP <= turn.step <= states.PROTECTION_STEP:
         section.fault("", reasons.SENTENCES[reasons.NO_EMERGENCY])
     else:
@@ -83,16 +83,16 @@ def _read_sale(draft: Draft, section: Section) -> None:
             state.players[sale.seller].sold |= 1 << corporation
 
 
-def _read_connections(draft: Draft) -> None:
+def _read_connections(file: StateFile) -> None:
     """`connection_run`, as in a position, puts the operating corporation's run next."""
-    state, top = draft.state, draft.top
+    state, top = file.state, file.top
     section = top.inner("connection", ("corporations", "step", "revenue"))
     waiting = section.each("corporations", corporation_number)
     step = section.read("step", choice("step", CONNECTION_STEPS), 0)
     if top.flag("connection_run") and not waiting:
         waiting, step = [states.operating(state)], CONNECTION_STEPS.index("run")
-        section = Section("connection_run", {}, draft.faults)
-    if not waiting or draft.faults.found:
+        section = Section("connection_run", {}, file.faults)
+    if not waiting or file.faults.found:
         return
     between_turns = state.turn.step in (states.TRACK_STEP, states.TURN_OVER)
     if state.round != OPERATING_ROUND or not between_turns:
@@ -110,17 +110,17 @@ def _read_connections(draft: Draft) -> None:
             section.fault("corporations", f"{name} has already made its connection run")
         elif has_chosen and not railway.connected:
             railway.connected = railway.spare_station = 1
-    if not draft.faults.found and state.connection_step != states.CONNECTION_DIVIDEND_STEP:
-        if not can_connect(draft.board, state.layout, MEMORY.scratch.routes, waiting[0]):
+    if not file.faults.found and state.connection_step != states.CONNECTION_DIVIDEND_STEP:
+        if not can_connect(file.board, state.layout, MEMORY.scratch.routes, waiting[0]):
             name = CORPORATIONS[waiting[0]]
             section.warn("", f"{name} has no train for this run, which will earn nothing")
 
 
-def _make_offer(draft: Draft, words: str) -> None:
-    board, state = draft.board, draft.state
+def _make_offer(file: StateFile, words: str) -> None:
+    board, state = file.board, file.state
     if state.round == OPERATING_ROUND and state.corporations[states.operating(state)].closed:
         raise InputError(reasons.SENTENCES[reasons.CLOSED_CORPORATION])
-    offered = read_words(words, board, state, draft.names).moves[0]
+    offered = read_words(words, board, state, file.names).moves[0]
     if reason := engine.refusal(board, state, MEMORY.scratch, *offered):
         raise InputError(reasons.SENTENCES[reason])
     if engine.consenting_seat(board, state, *offered[:3]) == NONE:

@@ -8,8 +8,8 @@ from sim.files.fields import Faults
 from sim.game import Setup
 from sim.game1870.files.position_file import read_layout
 from sim.game1870.files.state_file import assets, holdings, market, pending, turns
-from sim.game1870.files.state_file.draft import Draft
 from sim.game1870.files.state_file.plausibility import state_warnings
+from sim.game1870.files.state_file.sections import StateFile
 from sim.game1870.game import Game1870
 from sim.game1870.rules.rounds import new_state
 from sim.game1870.variants import make_board
@@ -43,16 +43,16 @@ def read_state(
         faults.table(f"players.{name}", {} if table is None else table, _PLAYER_KEYS, _SYNONYMS)
         for name, table in players.items()
     ]
-    draft = Draft(board, state, faults, list(players), reading.top, tables, reading.corporations)
-    market.read_prices(draft)
-    holdings.read_holdings(draft)
-    turns.read_round(draft)
-    assets.read_assets(draft)
-    market.settle_pars(draft)
-    assets.read_bank(draft)
-    turns.read_turn(draft)
-    pending.read_pending(draft)
+    file = StateFile(board, state, faults, list(players), reading.top, tables, reading.corporations)
+    market.read_prices(file)
+    holdings.read_holdings(file)
+    turns.read_round(file)
+    assets.read_assets(file)
+    market.settle_pars(file)
+    assets.read_bank(file)
+    turns.read_turn(file)
+    pending.read_pending(file)
     faults.refuse()
-    said = turns.gives_round_number(draft), bool(draft.top.flag("bank_broken"))
-    faults.warn_of(state_warnings(board, state, draft.names, *said))
-    return Game1870(setup, draft.names, state, board)
+    said = turns.gives_round_number(file), bool(file.top.flag("bank_broken"))
+    faults.warn_of(state_warnings(board, state, file.names, *said))
+    return Game1870(setup, file.names, state, board)

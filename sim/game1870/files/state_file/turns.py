@@ -13,7 +13,7 @@ from sim.game1870.components import (
     PRIVATES,
     SHARES,
 )
-from sim.game1870.files.state_file.draft import MOST_MONEY, Draft, choice
+from sim.game1870.files.state_file.sections import MOST_MONEY, StateFile, choice
 from sim.game1870.map.layout import train_count
 from sim.game1870.notation.display import by_price
 from sim.game1870.notation.names import corporation_number, private_number
@@ -53,8 +53,8 @@ def fewest_operating_rounds(state: State) -> int:
     return max(0, state.stock_rounds - 1) + state.operating_round
 
 
-def read_round(draft: Draft) -> None:
-    state, top = draft.state, draft.top
+def read_round(file: StateFile) -> None:
+    state, top = file.state, file.top
     begun = state.layout.phase or any(map(any, state.layout.trains.tolist()))
     begun = begun or any(state.layout.stations.tolist())
     started = any(railway.cell != NONE or railway.closed for railway in state.corporations)
@@ -64,7 +64,7 @@ def read_round(draft: Draft) -> None:
         state.stock_rounds = stock_rounds or (2 if begun else 1)
     if state.round == OPERATING_ROUND:
         state.operating_round = within or 1
-        length = usual_set_length(draft.board, state)
+        length = usual_set_length(file.board, state)
         state.set_length = top.number("set_length", length, 3, state.operating_round)
     if state.round == GAME_OVER:
         state.ending = top.read("ending", choice("ending", ENDINGS), states.AGREED_ENDING)
@@ -72,9 +72,9 @@ def read_round(draft: Draft) -> None:
     state.operating_rounds = top.number("operating_rounds", fewest, 3 * LAST_STOCK_ROUND)
 
 
-def gives_round_number(draft: Draft) -> bool:
+def gives_round_number(file: StateFile) -> bool:
     """Where it does not, the round's number is only a guess."""
-    return draft.state.round == AUCTION_ROUND or draft.top.read("round", _round, (0, 0, 0))[1] > 0
+    return file.state.round == AUCTION_ROUND or file.top.read("round", _round, (0, 0, 0))[1] > 0
 
 
 def _round(value: object) -> tuple[int, int, int]:
@@ -88,32 +88,32 @@ def _round(value: object) -> tuple[int, int, int]:
     return kind, int(found[2] or 0), int(found[3] or 0)
 
 
-def read_turn(draft: Draft) -> None:
-    state, top = draft.state, draft.top
-    state.priority = top.read("priority", draft.seat, 0)
+def read_turn(file: StateFile) -> None:
+    state, top = file.state, file.top
+    state.priority = top.read("priority", file.seat, 0)
     state.seat = state.priority
     if state.round in (AUCTION_ROUND, STOCK_ROUND):
-        state.seat = top.read("turn", draft.seat, state.priority)
-        state.passes = top.number("passes", 0, len(draft.names) - 1)
+        state.seat = top.read("turn", file.seat, state.priority)
+        state.passes = top.number("passes", 0, len(file.names) - 1)
         if "priority" not in top and state.round == STOCK_ROUND:
-            state.priority = (state.seat - state.passes) % len(draft.names)
+            state.priority = (state.seat - state.passes) % len(file.names)
     if state.round == AUCTION_ROUND:
-        _read_auction(draft)
+        _read_auction(file)
     elif state.round == STOCK_ROUND:
-        _read_stock_round(draft)
+        _read_stock_round(file)
     elif state.round == OPERATING_ROUND:
-        _read_operating_round(draft)
-    _check_train_limit(draft)
+        _read_operating_round(file)
+    _check_train_limit(file)
 
 
-def _read_step(draft: Draft, usual: int, steps: list[int]) -> None:
+def _read_step(file: StateFile, usual: int, steps: list[int]) -> None:
     names = [TURN_STEPS[step] for step in steps]
-    index = draft.top.read("step", choice("step", names), steps.index(usual))
-    draft.state.turn.step = steps[index]
+    index = file.top.read("step", choice("step", names), steps.index(usual))
+    file.state.turn.step = steps[index]
 
 
-def _read_auction(draft: Draft) -> None:
-    board, state, top = draft.board, draft.state, draft.top
+def _read_auction(file: StateFile) -> None:
+    board, state, top = file.board, file.state, file.top
     if auction.awaiting_par(board, state) != NONE:
         state.turn.step = states.FIRST_PAR_STEP
     first = auction.cheapest(board, state, False)
@@ -129,12 +129,12 @@ def _read_auction(draft: Draft) -> None:
     for number, railway in enumerate(state.corporations):
         if railway.ipo != SHARES - sold[number] or railway.stations_placed:
             cause = "in the auction the only shares held are those that come with privates"
-            draft.corporations[number].fault("", cause)
+            file.corporations[number].fault("", cause)
     if state.layout.phase or max(state.private_owner.tolist()) >= states.CORPORATION_OWNER:
         top.fault("round", "the auction is in phase 1, before any corporation owns anything")
-    for section, player in zip(draft.players, state.players, strict=False):
+    for section, player in zip(file.players, state.players, strict=False):
         for private, place, value in section.entries("bids", private_number):
-            with draft.faults.at(place):
+            with file.faults.at(place):
                 if state.private_owner[private] != UNSOLD:
                     raise InputError(f"{PRIVATES[private]} is not for sale")
                 lowest = auction.listed_price(board, state, private) + auction.RAISE
@@ -149,18 +149,18 @@ def _read_auction(draft: Draft) -> None:
             top.fault("players", f"{PRIVATES[private]} goes to its only bidder; list it as sold")
 
 
-def _read_stock_round(draft: Draft) -> None:
-    _read_step(draft, states.SHARES_STEP, [states.SHARES_STEP, states.PROTECTION_STEP])
-    for section, player in zip(draft.players, draft.state.players, strict=False):
+def _read_stock_round(file: StateFile) -> None:
+    _read_step(file, states.SHARES_STEP, [states.SHARES_STEP, states.PROTECTION_STEP])
+    for section, player in zip(file.players, file.state.players, strict=False):
         player.sold = section.bits("sold")
-    for section, railway in zip(draft.corporations, draft.state.corporations, strict=True):
+    for section, railway in zip(file.corporations, file.state.corporations, strict=True):
         railway.round_cash = section.number("round_cash", railway.cash)
         railway.redeemed = section.flag("has_redeemed")
 
 
-def _read_operating_round(draft: Draft) -> None:
-    board, state, top = draft.board, draft.state, draft.top
-    _read_step(draft, states.TRACK_STEP, [*range(states.OPENING_CHECK, len(TURN_STEPS))])
+def _read_operating_round(file: StateFile) -> None:
+    board, state, top = file.board, file.state, file.top
+    _read_step(file, states.TRACK_STEP, [*range(states.OPENING_CHECK, len(TURN_STEPS))])
     state.turn.lays = top.number("lays", 0, LAYS + 1)
     state.turn.bridged_home = top.flag("bridged_home")
     floated = usual_order(board, state)
@@ -188,14 +188,14 @@ def _read_operating_round(draft: Draft) -> None:
         place_station(board, state, board.charters[operating].home)
 
 
-def _check_train_limit(draft: Draft) -> None:
+def _check_train_limit(file: StateFile) -> None:
     """Only the train that has just started a phase can leave corporations over the limit."""
-    board, state = draft.board, draft.state
+    board, state = file.board, file.state
     phase = state.layout.phase
     buying = state.round == OPERATING_ROUND and state.turn.step == states.TRAINS_STEP
     limit = board.phases[phase].train_limit
     most = board.phases[max(0, phase - 1)].train_limit if buying else limit
-    for number, section in enumerate(draft.corporations):
+    for number, section in enumerate(file.corporations):
         count = train_count(state.layout, number)
         if count > (board.phases[0].train_limit if state.round == GAME_OVER else most):
             section.fault("trains", f"{count} trains, but the limit is {limit}")

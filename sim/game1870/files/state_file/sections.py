@@ -1,4 +1,4 @@
-"""A state while it is being read, and the plain values of its file."""
+"""A state file while it is being read: its sections, and their plain values."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -84,7 +84,9 @@ class Section:
         return Section(self.where(key), table, self.faults)
 
 
-class Draft:
+class StateFile:
+    """Its sections, and the state that is being filled in from them."""
+
     def __init__(
         self,
         board: Board,
