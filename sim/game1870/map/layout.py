@@ -1,6 +1,6 @@
 """What lies on the map, and the trains that run on it: all that a run depends on."""
 
-from routes.jit.bits import count_bits
+from routes.jit.bits import contains, count_bits
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
 from sim.game1870.board import Board
@@ -22,7 +22,7 @@ class Layout(Record):
     phase: int
     tile: Ints = ints(HEX_COUNT)  # NONE before the first tile
     rotation: Ints = ints(HEX_COUNT)
-    stations: Ints = ints(HEX_COUNT)  # a bit for each corporation; no destination tokens
+    stations: Ints = ints(HEX_COUNT)  # a set of corporations; no destination tokens
     destination_tokens: Ints = ints(HEX_COUNT)  # likewise, for those
     trains: Ints = ints(CORPORATION_COUNT, TRAIN_KINDS)  # how many of each kind
     cattle_hex: int
@@ -82,9 +82,7 @@ def token_bonus(board: Board, layout: Layout, corporation: int, private: int) ->
 
 @rule
 def has_station(layout: Layout, corporation: int, hex_index: int) -> bool:
-    return (
-        layout.stations[hex_index] | layout.destination_tokens[hex_index]
-    ) >> corporation & 1 == 1
+    return contains(layout.stations[hex_index] | layout.destination_tokens[hex_index], corporation)
 
 
 @rule
@@ -95,7 +93,7 @@ def free_slots(board: Board, layout: Layout, hex_index: int) -> int:
     free -= count_bits(layout.stations[hex_index])
     if board.rules.station_wars and layout.destination_tokens[hex_index]:
         for corporation in range(CORPORATION_COUNT):
-            if layout.destination_tokens[hex_index] >> corporation & 1:
+            if contains(layout.destination_tokens[hex_index], corporation):
                 free -= board.charters[corporation].destination_fills_slot
     return free
 
@@ -133,7 +131,7 @@ def stop_value(board: Board, layout: Layout, corporation: int, hex_index: int) -
 @rule
 def end_bonus(board: Board, layout: Layout, corporation: int, hex_index: int) -> int:
     """What the stop pays on top when a route ends there."""
-    if layout.destination_tokens[hex_index] >> corporation & 1:
+    if contains(layout.destination_tokens[hex_index], corporation):
         return printed_value(board, layout, hex_index)
     return 0
 

@@ -1,12 +1,13 @@
 """Laying and upgrading tiles, and the bridge's power."""
 
+from routes.jit.bits import contains
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.components import NONE, PHASE_1, PLAIN
 from sim.game1870.map.layout import Layout, has_station
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.operating import tiles
-from sim.game1870.rules.operating.reach import find_reach
+from sim.game1870.rules.operating.reach import find_reach, point_at
 from sim.game1870.rules.powers import (
     BRIDGE_PRIVATES,
     bridge_refusal,
@@ -70,7 +71,7 @@ def can_use(
     if new.kind != PLAIN:
         return arrivals & new.exits[rotation] != 0 or has_station(layout, corporation, hex_index)
     for edge in range(6):
-        if not arrivals >> edge & 1:
+        if not contains(arrivals, edge):
             continue
         added = new.links[rotation, edge]
         if layout.tile[hex_index] != NONE:
@@ -79,9 +80,11 @@ def can_use(
             return True
         # The way here may have used the hexside by which the new track leaves.
         for onward in range(6):
-            if added >> onward & 1:
-                find_reach(board, layout, scratch.spare, corporation, NONE, hex_index * 6 + onward)
-                if scratch.spare.arrivals[hex_index] >> edge & 1:
+            if contains(added, onward):
+                find_reach(
+                    board, layout, scratch.spare, corporation, NONE, point_at(hex_index, onward)
+                )
+                if contains(scratch.spare.arrivals[hex_index], edge):
                     return True
     return False
 
