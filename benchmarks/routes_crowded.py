@@ -98,16 +98,21 @@ def report(path: Path, seeds: range) -> None:
     for seed in range(len(FLEETS)):  # so that all compiled code is loaded
         _time_search(_position({"seed": seed, "position": crowded_board(seed)}))
     timings = [_time_search(_position(board)) for board in boards]
+    results = list(zip(boards, timings, strict=True))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"{len(boards):,} boards, all proven: {_spread([each.seconds for each in timings])}")
     print(f"  in all {sum(each.seconds for each in timings):.1f} s and at most {megabytes:.0f} MB")
+    for board, ours in sorted(results, key=lambda result: -result[1].seconds)[:5]:
+        print(
+            f"  seed {board['seed']}, trains {FLEETS[board['seed'] % len(FLEETS)][1]}: {ours.seconds:.3f} s"
+        )
     shortfalls = [each.shortfall for each in timings]
     print(
         f"after {EARLY} s, {sum(each.seconds > EARLY for each in timings)} are not proven and"
         f" {sum(each > 0.02 for each in shortfalls)} are over 2% short;"
         f" the worst by {max(shortfalls):.1%}"
     )
-    _compare(list(zip(boards, timings, strict=True)))
+    _compare(results)
 
 
 def _compare(results: list[tuple[dict[str, Any], Timing]]) -> None:
