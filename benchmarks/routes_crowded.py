@@ -103,9 +103,8 @@ def report(path: Path, seeds: range) -> None:
     print(f"{len(boards):,} boards, all proven: {_spread([each.seconds for each in timings])}")
     print(f"  in all {sum(each.seconds for each in timings):.1f} s and at most {megabytes:.0f} MB")
     for board, ours in sorted(results, key=lambda result: -result[1].seconds)[:5]:
-        print(
-            f"  seed {board['seed']}, trains {FLEETS[board['seed'] % len(FLEETS)][1]}: {ours.seconds:.3f} s"
-        )
+        _, trains = FLEETS[board["seed"] % len(FLEETS)]
+        print(f"  seed {board['seed']}, trains {trains}: {ours.seconds:.3f} s")
     shortfalls = [each.shortfall for each in timings]
     print(
         f"after {EARLY} s, {sum(each.seconds > EARLY for each in timings)} are not proven and"
