@@ -101,10 +101,15 @@ class UpdateAnswer:
         return StateAnswer(self.update.game, self.update.action, list(self.echo())).render()
 
 
-def play_actions(file: Path, actions: Sequence[str] = (), undo: int = 0) -> Answer:
-    """Take back so many actions, then play these, and save; with neither, list the legal ones."""
-    if not actions and not undo:
+def play_actions(
+    file: Path, actions: Sequence[str] = (), undo: int = 0, bots: str | None = None
+) -> Answer:
+    """Take back so many actions, then play these, and save; with neither, list the legal ones.
+
+    With `bots`, as in "me,standard,standard", they take their turns until a person must act.
+    """
+    if not actions and not undo and bots is None:
         return LegalActions(replay(read_document(file))[0])
-    update = update_file(file, actions, undo)
+    update = update_file(file, actions, undo, bots)
     warn(*update.warnings)
-    return UpdateAnswer(update)
+    return UpdateAnswer(update) if update.played or update.taken_back else LegalActions(update.game)

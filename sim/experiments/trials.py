@@ -108,3 +108,7 @@ class Simulator(ABC):
     @abstractmethod
     def candidates(self, bot: str) -> list[str]:
         """The different actions worth trying in the start state, the bot's own choice first."""
+
+    def choice(self, bot: str) -> str:
+        """The action that the bot takes in the start state of a game that is not over."""
+        return self.candidates(bot)[0]

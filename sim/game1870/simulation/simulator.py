@@ -108,6 +108,15 @@ class Simulator1870(CheckedSimulator):
             moves = candidate_moves(start, loop.memory, loop.weights[start.acting or 0], own)
         return [spell(chosen, start.players) for chosen in moves]
 
+    def choice(self, bot: str) -> str:
+        if bot == "search":  # which `candidates` answers for with `standard`'s move
+            with _borrowed_loop(self.start.board) as loop:
+                usual = self._own_choice(loop, "standard")
+            search = SearchBot(stream_key(self.seed, 0), Simulator1870)
+            if search.takes_up(self.start.board, self.start.state, usual):
+                return search.act(self.start.copy())
+        return super().choice(bot)
+
     def _own_choice(self, loop: Loop, bot: str) -> Move:
         self._fill(loop, self.trial_of(bot))
         loop.only_choose = 1
