@@ -281,6 +281,7 @@ def review(as_json: bool, **question: Any) -> None:
 @file_argument
 @click.argument("actions", nargs=-1)
 @click.option("--undo", cls=CountedFlag, is_flag=True, help="Take back an action; repeat for more.")
+@click.option("--bots", metavar="me,B,C,D", help="Who plays each seat; bots play until `me` must.")
 @json_option
 def play(as_json: bool, **question: Any) -> None:
     """Apply actions to a saved game; with none, list the legal ones.
@@ -293,6 +294,28 @@ def play(as_json: bool, **question: Any) -> None:
     from analysis.games.play import play_actions
 
     say([play_actions(**question)], as_json)
+
+
+@main.command()
+@click.argument("file", type=PATH, required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="A free one by default."
+)
+@click.option("--host", metavar="ADDRESS", help="Listen there for phones: 0.0.0.0 for any network.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def board(file: Path | None, port: int, host: str | None, no_browser: bool) -> None:
+    """Serve a page on which to click through a position or a game.
+
+    \b
+    Example:
+      trunkline board table.toml --host 0.0.0.0
+    """
+    from analysis.board.server.serving import open_board
+
+    with open_board(file, host, port) as server:
+        click.echo(server.addresses[0])
+        click.echo(server.directions(for_phones=bool(host)), err=True)
+        server.serve_until_stopped(open_browser=not no_browser)
 
 
 @main.command()

@@ -14,6 +14,9 @@ from sim.game import Game
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from analysis.board.stores import Store
+    from analysis.board.views import MomentView, View
+
 # Imported on first use, so that one game never loads or compiles another.
 ANALYSES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
 
@@ -31,6 +34,22 @@ class TitleAnalysis(ABC):
 
     @abstractmethod
     def draw_game(self, game: Game) -> "Figure": ...
+
+    @abstractmethod
+    def moment_view(self) -> "MomentView":
+        """How `board` shows the moments of one game."""
+
+    def position_view(self, store: "Store") -> "View | None":
+        """How `board` edits a bare position; None if the title has none."""
+        return None
+
+    def empty_position(self) -> dict[str, Any] | None:
+        """The content of a file with nothing on the map yet; None likewise."""
+        return None
+
+    def is_download(self, document: Document) -> bool:
+        """Whether the file is another program's record, which `board` never changes."""
+        return False
 
     def show_position(
         self, document: Document, picture: Path | None, save: Path | None

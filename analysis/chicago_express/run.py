@@ -109,6 +109,11 @@ class CompanyRoutes:
             return f"out of reach: the shortest way takes {needed}, and it has {self.locomotives}"
         return self._way_words(self.cheapest) if self.cheapest.hexes else "already there"
 
+    def sentences(self) -> list[str]:
+        keeping = [f"Keeping Chicago: {words}." for words in self._keeping_words()]
+        best, way = self._best_words(), self._chicago_words()
+        return [f"Best expansion: {best}.", *keeping, f"To Chicago: {way}."]
+
     def brief(self) -> str:
         keeping = "".join(f"; keeping Chicago: {words}" for words in self._keeping_words())
         return f"{self.company}: {self._best_words()}{keeping}; Chicago: {self._chicago_words()}"

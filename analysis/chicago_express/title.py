@@ -12,6 +12,8 @@ from sim.game import Game
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from analysis.board.views import MomentView
+
 
 class ChicagoExpressAnalysis(TitleAnalysis):
     def best_runs(self, request: RunRequest, document: Document) -> Iterable[Answer]:
@@ -23,6 +25,11 @@ class ChicagoExpressAnalysis(TitleAnalysis):
         from analysis.chicago_express.drawing.pictures import draw_game
 
         return draw_game(game)
+
+    def moment_view(self) -> "MomentView":
+        from analysis.chicago_express.board.moment_view import ExpressMoment
+
+        return ExpressMoment()
 
 
 ANALYSIS = ChicagoExpressAnalysis()

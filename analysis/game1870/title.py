@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any, cast
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
 from analysis.titles import RunReview, TitleAnalysis
-from sim.files.documents import Document
+from sim.files.documents import FORMAT_VERSION, Document
 from sim.game import Game
 from sim.loading import replay
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from analysis.board.stores import Store
+    from analysis.board.views import MomentView, View
     from sim.game1870.game import Game1870
 
 
@@ -27,6 +29,24 @@ class Analysis1870(TitleAnalysis):
         from analysis.game1870.drawing.pictures import draw_game
 
         return draw_game(cast("Game1870", game))
+
+    def moment_view(self) -> "MomentView":
+        from analysis.game1870.board.moment_view import Moment1870
+
+        return Moment1870()
+
+    def position_view(self, store: "Store") -> "View":
+        from analysis.game1870.board.position_view import PositionView
+
+        return PositionView(store)
+
+    def empty_position(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, "game": "1870", "phase": "1"}
+
+    def is_download(self, document: Document) -> bool:
+        from sim.game1870.files.online.download import is_download
+
+        return is_download(document)
 
     def show_position(self, document: Document, picture: Path | None, save: Path | None) -> Answer:
         from analysis.game1870.show import show_position

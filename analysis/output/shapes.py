@@ -85,8 +85,9 @@ class Canvas:
     def add(self, layer: int, *shapes: Shape) -> None:
         self.shapes += [(layer, shape) for shape in shapes]
 
-    def painted(self) -> list[Shape]:
-        return [shape for _, shape in sorted(self.shapes, key=lambda item: item[0])]
+    def painted(self, layers: range | None = None) -> list[Shape]:
+        ordered = sorted(self.shapes, key=lambda item: item[0])
+        return [shape for layer, shape in ordered if layers is None or layer in layers]
 
 
 @own_settings()
@@ -156,48 +157,54 @@ def _outline(shape: Line | Area | Disc) -> Sequence[Point]:
     return shape.points
 
 
-def to_svg(canvas: Canvas, title: str) -> str:
+def to_svg(canvas: Canvas, title: str, scale: int = _SVG_SCALE) -> str:
     """An <svg> element that is safe to put in a page as it is."""
-    shapes = sorted(canvas.painted(), key=lambda shape: isinstance(shape, Label))
-    groups = [
-        f"<g {style}>{''.join(element for _, element in elements)}</g>"
-        for style, elements in itertools.groupby(map(_element, shapes), lambda pair: pair[0])
-    ]
+    box = " ".join(map(str, (*svg_point(canvas.top_left, scale), *svg_point(canvas.size, scale))))
     return (
-        f'<svg viewBox="{_pair(canvas.top_left)} {_pair(canvas.size)}" role="img" '
-        f'aria-label="{html.escape(title)}" stroke-linejoin="round" text-anchor="middle" '
-        f'font-family="DejaVu Sans,Verdana,sans-serif">{"".join(groups)}</svg>'
+        f'<svg viewBox="{box}" role="img" aria-label="{html.escape(title)}" '
+        'stroke-linejoin="round" text-anchor="middle" font-family="DejaVu Sans,Verdana,sans-serif">'
+        f"{svg_groups(canvas.painted(), scale)}</svg>"
     )
 
 
-def _pair(point: Point) -> str:
-    return f"{round(point.real * _SVG_SCALE)},{round(point.imag * _SVG_SCALE)}"
+def svg_groups(shapes: Sequence[Shape], scale: int) -> str:
+    """The shapes as SVG, with `scale` whole numbers to a unit. Labels lie on top."""
+    elements = [_element(s, scale) for s in sorted(shapes, key=lambda s: isinstance(s, Label))]
+    return "".join(
+        f"<g {style}>{''.join(element for _, element in group)}</g>"
+        for style, group in itertools.groupby(elements, lambda pair: pair[0])
+    )
 
 
-def _path(points: Sequence[Point]) -> str:
+def svg_point(point: Point, scale: int) -> tuple[int, int]:
+    return round(point.real * scale), round(point.imag * scale)
+
+
+def _path(points: Sequence[Point], scale: int) -> str:
     """In steps from point to point, which take fewer digits."""
-    whole = [(round(p.real * _SVG_SCALE), round(p.imag * _SVG_SCALE)) for p in points]
+    whole = [svg_point(point, scale) for point in points]
     steps = [f"{x - a},{y - b}" for (a, b), (x, y) in itertools.pairwise(whole)]
     return f"M{whole[0][0]},{whole[0][1]}l{' '.join(steps)}".replace(",-", "-").replace(" -", "-")
 
 
-def _element(shape: Shape) -> tuple[str, str]:
+def _element(shape: Shape, scale: int) -> tuple[str, str]:
     """A shape's style, which its neighbours may share, and its geometry."""
     if isinstance(shape, Label):
         anchor = {"left": "start", "center": "middle", "right": "end"}[shape.align]
-        style = f'font-size="{shape.size * _SVG_SCALE:.1f}" fill="{shape.color}"'
+        style = f'font-size="{shape.size * scale:.1f}" fill="{shape.color}"'
         style += f' text-anchor="{anchor}"' + ' font-weight="bold"' * shape.bold
         if shape.backing:
-            style += f' stroke="{shape.backing}" stroke-width="4" paint-order="stroke"'
-        x, y = _pair(shape.center + 0.36j * shape.size).split(",")
+            style += f' stroke="{shape.backing}" stroke-width="{0.08 * scale:g}"'
+            style += ' paint-order="stroke"'
+        x, y = svg_point(shape.center + 0.36j * shape.size, scale)
         return style, f'<text x="{x}" y="{y}">{html.escape(printable(shape.text))}</text>'
-    width = f'stroke-width="{shape.width * _SVG_SCALE:.1f}"'
+    width = f'stroke-width="{shape.width * scale:.1f}"'
     if isinstance(shape, Line):
         style = f'fill="none" stroke="{shape.color}" {width}'
         style += ' stroke-linecap="round"' * shape.round_ends
-        return style, f'<path d="{_path(shape.points)}"/>'
+        return style, f'<path d="{_path(shape.points, scale)}"/>'
     style = f'fill="{shape.fill}" stroke="{shape.outline}" {width}'
     if isinstance(shape, Area):
-        return style, f'<path d="{_path(shape.points)}z"/>'
-    x, y = _pair(shape.center).split(",")
-    return style, f'<circle cx="{x}" cy="{y}" r="{shape.radius * _SVG_SCALE:.1f}"/>'
+        return style, f'<path d="{_path(shape.points, scale)}z"/>'
+    x, y = svg_point(shape.center, scale)
+    return style, f'<circle cx="{x}" cy="{y}" r="{shape.radius * scale:.1f}"/>'

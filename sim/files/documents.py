@@ -135,11 +135,11 @@ def rewrite_document(
     content: dict[str, Any],
     replacing: bytes | None = None,
     tell: Callable[[Fault], object] = warn,
-) -> None:
+) -> bytes:
     """Change a user's file, atomically. It keeps its language and, in TOML, its comments.
 
     Where something cannot be kept, a copy of the old file is, and `tell` gets a warning.
-    `replacing` is as in `write_file`.
+    `replacing` is as in `write_file`. Gives what the file now holds.
     """
     stored, (old, doubt) = stored_bytes(path), _decoded(path)
     text = json_text(content) if is_json(old) else edited_toml(repaired(old), content)
@@ -148,9 +148,10 @@ def rewrite_document(
         loss = "its comments cannot be kept in JSON, as they are in TOML"
     from_windows = b"\r\n" in stored and not stored.startswith(_GZIP)
     copy = _keep_copy(path, stored) if loss else None
-    _write_text(path, text.replace("\n", "\r\n") if from_windows else text, replacing)
+    data = _write_text(path, text.replace("\n", "\r\n") if from_windows else text, replacing)
     if copy:
         tell(Fault(f"{loss}; the old file is now {copy}", file=str(path)))
+    return data
 
 
 def _keep_copy(path: str | Path, data: bytes) -> str:
@@ -161,9 +162,11 @@ def _keep_copy(path: str | Path, data: bytes) -> str:
     return name
 
 
-def _write_text(path: str | Path, text: str, replacing: bytes | None = None) -> None:
+def _write_text(path: str | Path, text: str, replacing: bytes | None = None) -> bytes:
     packed = Path(path).suffix.lower() == ".gz"
-    write_file(path, gzip.compress(text.encode(), mtime=0) if packed else text, replacing)
+    data = text.encode(errors="replace")
+    write_file(path, data := gzip.compress(data, mtime=0) if packed else data, replacing)
+    return data
 
 
 def _document(name: str, text: str, one_line: bool) -> Document:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from analysis.game1870.drawing import geometry
 from analysis.game1870.drawing.geometry import APOTHEM, CENTERS, CORNERS, FACING, STOP_END
-from analysis.output.shapes import INK, Area, Canvas, Disc, Label, Line, Point, rectangle
+from analysis.output.shapes import INK, Area, Canvas, Disc, Label, Line, Point, Shape, rectangle
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CITY,
@@ -58,14 +58,36 @@ def draw_board(board: Board, layout: Layout, window: tuple[Point, Point] | None 
         if low.real < center.real < high.real and low.imag < center.imag < high.imag:
             _HexDrawing(canvas, board, layout, hex_index).draw()
     if not window:
-        for row in range(15):
-            for x in (-0.35, _BOTTOM_RIGHT.real - 0.33):
-                canvas.add(_TOKENS, Label(complex(x, row * 1.5), chr(65 + row), 0.3, GRAY_TEXT))
-        for column in range(1, 23):
-            for y in (-1.3, 22.3):
-                canvas.add(
-                    _TOKENS, Label(complex(column * APOTHEM, y), str(column), 0.3, GRAY_TEXT)
-                )
+        canvas.shapes += draw_frame().shapes
+    return canvas
+
+
+def draw_frame() -> Canvas:
+    """The whole map's extent, with only its coordinates."""
+    canvas = Canvas(_TOP_LEFT, _BOTTOM_RIGHT)
+    for row in range(15):
+        for x in (-0.35, _BOTTOM_RIGHT.real - 0.33):
+            canvas.add(_TOKENS, Label(complex(x, row * 1.5), chr(65 + row), 0.3, GRAY_TEXT))
+    for column in range(1, 23):
+        for y in (-1.3, 22.3):
+            canvas.add(_TOKENS, Label(complex(column * APOTHEM, y), str(column), 0.3, GRAY_TEXT))
+    return canvas
+
+
+def draw_hex(board: Board, layout: Layout, hex_index: int) -> list[list[Shape]]:
+    """In three levels: its ground, its track, and what lies over the routes."""
+    canvas = Canvas(0j, 0j)
+    _HexDrawing(canvas, board, layout, hex_index).draw()
+    levels = ((_GROUND, _RIVER), (_RIVER, _CASING), (_CASING, _TOKENS + 1))
+    return [canvas.painted(range(*layers)) for layers in levels]
+
+
+def draw_tile(board: Board, hex_index: int, tile: int, rotation: int) -> Canvas:
+    """A tile by itself."""
+    layout, half = Layout(), complex(APOTHEM + 0.03, 1.03)
+    layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
+    canvas = Canvas(CENTERS[hex_index] - half, CENTERS[hex_index] + half)
+    _HexDrawing(canvas, board, layout, hex_index).draw_tile_alone()
     return canvas
 
 
@@ -78,8 +100,11 @@ def window_around(routes: Sequence[PricedRoute]) -> tuple[Point, Point]:
     return middle - half, middle + half
 
 
-def draw_routes(canvas: Canvas, layout: Layout, routes: Sequence[PricedRoute]) -> None:
-    for index, route in enumerate(routes):
+def draw_routes(
+    canvas: Canvas, layout: Layout, routes: Sequence[PricedRoute], first: int = 0
+) -> None:
+    """`first` is the first route's place in its run, which gives it its colour."""
+    for index, route in enumerate(routes, first):
         color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
         pieces = []
         for name, *ends in route.track:
@@ -145,6 +170,12 @@ class _HexDrawing:
             self._tile()
         self._city()
         self._tokens()
+
+    def draw_tile_alone(self) -> None:
+        fill = _TILE_COLORS[self.board.tiles[self.tile].color]
+        self.canvas.add(_GROUND, Area(self._at(CORNERS), fill, "#8d8672", 0.04))
+        self._tile()
+        self._slots()
 
     def _at(self, points: Sequence[Point]) -> list[Point]:
         return [self.center + point for point in points]
@@ -228,19 +259,22 @@ class _HexDrawing:
             self.canvas.add(
                 _TOKENS, Label(spot, CITY_NAMES[hex_index], 0.19, bold=True, backing="white")
             )
-        if not slots:
-            return
-        centers = self._at(_SLOT_CENTERS[slots])
-        if slots > 1:
-            for color, rim in ((INK, 0.07), ("white", 0.01)):
-                self.canvas.add(_STOPS, Line([*centers, centers[0]], color, 2 * _SLOT + rim, True))
-        self.canvas.add(_STOPS, *(Disc(center, _SLOT, "white", INK, 0.03) for center in centers))
+        centers = self._slots()
         present = corporations_in(self.layout.stations[hex_index])
         for center, name in zip(centers, present, strict=False):
             draw_station(self.canvas, center, name)
         for name, charter in zip(CORPORATIONS, self.board.charters, strict=True):
             if charter.home == hex_index and name not in present and len(present) < slots:
                 self._label(centers[-1] - self.center, name, 0.16, CORPORATION_COLORS[name])
+
+    def _slots(self) -> list[Point]:
+        count = slot_count(self.board, self.layout, self.hex_index)
+        centers = self._at(_SLOT_CENTERS.get(count, []))
+        if len(centers) > 1:
+            for color, rim in ((INK, 0.07), ("white", 0.01)):
+                self.canvas.add(_STOPS, Line([*centers, centers[0]], color, 2 * _SLOT + rim, True))
+        self.canvas.add(_STOPS, *(Disc(center, _SLOT, "white", INK, 0.03) for center in centers))
+        return centers
 
     def _tokens(self) -> None:
         layout, hex_index = self.layout, self.hex_index

@@ -62,10 +62,8 @@ def draw_game(game: "Game1870") -> "Figure":
     canvas = _titled_map(game.board, layout, f"1870, {game.round}, phase {PHASES[layout.phase]}")
     corner = complex(canvas.bottom_right.real + 0.5, -1)
     canvas.bottom_right += COLUMNS * _CELL.real + 1
-    # In operating order, so that the top marker of a stack is drawn on top.
-    order = [CORPORATIONS[number] for number in by_price(game.board, game.state)]
-    markers = {name: snapshot["corporations"][name] for name in order}
-    _draw_market(canvas, corner, game.board, markers)
+    canvas.add(0, Label(corner - 1.15j, "Market", 0.5, bold=True, align="left"))
+    canvas.shapes += draw_market(game, corner).shapes
     _draw_holdings(canvas, corner + (ROWS * _CELL.imag + 0.9) * 1j, snapshot)
     return to_figure([canvas], inches=0.48)
 
@@ -127,11 +125,12 @@ def _draw_key(canvas: Canvas, board: Board, layout: Layout) -> None:
         explain(f"{how}{token.name}, {owned(token.owner)}")
 
 
-def _draw_market(canvas: Canvas, corner: Point, board: Board, corporations: dict[str, Any]) -> None:
+def draw_market(game: "Game1870", corner: Point = 0j) -> Canvas:
     def top_left(row: int, column: int) -> Point:
         return corner + complex(column * _CELL.real, row * _CELL.imag)
 
-    canvas.add(0, Label(corner - 1.15j, "Market", 0.5, bold=True, align="left"))
+    board, margin = game.board, 0.06 + 0.06j
+    canvas = Canvas(corner - margin, top_left(ROWS, COLUMNS) + margin)
     for cell in range(ROWS * COLUMNS):
         if (zone := board.zone[cell]) == NONE:
             continue
@@ -145,10 +144,10 @@ def _draw_market(canvas: Canvas, corner: Point, board: Board, corporations: dict
                 if board.zone[neighbor] != BEYOND_LEDGE:
                     canvas.add(1, Line([box[0], end], "#7a1fa2", 0.1, True))
     stacks: dict[tuple[int, int], list[str]] = {}
-    for name, corporation in corporations.items():
-        if corporation.get("cell"):
-            row, column = corporation["cell"]
-            stacks.setdefault((row, column), []).append(name)
+    # In operating order, so that the top marker of a stack is drawn on top.
+    for number in by_price(board, game.state):
+        row, column = divmod(game.state.corporations[number].cell, COLUMNS)
+        stacks.setdefault((row, column), []).append(CORPORATIONS[number])
     for (row, column), names in stacks.items():
         size = min(0.2, 0.48 / len(names))
         for index, name in enumerate(names):
@@ -156,6 +155,7 @@ def _draw_market(canvas: Canvas, corner: Point, board: Board, corporations: dict
                 _CELL.real / 2, 0.36 + 1.55 * size * (index + 0.5)
             )
             board_map.draw_tag(canvas, spot, name, True, size)
+    return canvas
 
 
 def _draw_holdings(canvas: Canvas, corner: Point, snapshot: dict[str, Any]) -> None:

@@ -132,7 +132,7 @@ class BuildAnswer:
             moment = ", ".join(filter(None, (self.run.moment, "after build 1")))
             yield from replace(self.run, moment=moment[0].upper() + moment[1:]).render()
         else:
-            yield from (self._why_nothing(), "")
+            yield from (self.why_nothing(), "")
             yield from self.run.render()
         yield ""
         for number, listed in self._best_connecting():
@@ -154,7 +154,7 @@ class BuildAnswer:
                 listed.rivals_text,
             ]
 
-    def _why_nothing(self) -> str:
+    def why_nothing(self) -> str:
         state = self.turn.state
         if not self.run.run.optimal:
             return "The search was stopped before it found a build that adds to the run."

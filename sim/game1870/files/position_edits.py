@@ -28,11 +28,12 @@ def edited_content(document: Document, position: Position) -> Table:
         word = _key_in(document.content, "position", _plain_key)
         return document.content | {word: edited_content(inner, position)}
     wanted, content = position.to_content(), copy.deepcopy(document.content)
+    known = set(inspect_position(document).faults)  # left for the user to mend
     # One change can bring another, such as a new reading of a missing `operating` or `phase`.
     for attempt in range(6):
         inspected = inspect_position(Document(document.name, content))
         read = inspected.position.to_content()
-        if read == wanted and not inspected.faults:
+        if read == wanted and known.issuperset(inspected.faults):
             return content
         if attempt == 2:  # the lines lay track that is no longer wanted: their tiles replace them
             content.pop(_key_in(content, "lines", _plain_key), None)

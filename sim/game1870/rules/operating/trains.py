@@ -149,7 +149,7 @@ def buy_train(board: Board, state: State, kind: int, source: int, price: int) ->
     elif state.bank_trains[kind] != UNLIMITED:
         state.bank_trains[kind] -= 1
     if starts_phase(state, kind):
-        _start_phase(board, state, phase_of(kind))
+        start_phase(board, state, phase_of(kind))
 
 
 @rule
@@ -175,7 +175,7 @@ def trade_in(board: Board, state: State, kind: int, source: int) -> None:
 
 
 @rule
-def _start_phase(board: Board, state: State, phase: int) -> None:
+def start_phase(board: Board, state: State, phase: int) -> None:
     layout = state.layout
     layout.phase = phase
     for kind in range(TRAIN_KINDS):

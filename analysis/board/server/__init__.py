@@ -1,0 +1,1 @@
+"""The web server, and the state that all its pages share."""

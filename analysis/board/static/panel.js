@@ -1,0 +1,69 @@
+// Everything but the map: the header, the tabs and a hex's menu.
+
+import { showBlocks } from "./blocks.js";
+import { byId, make } from "./dom.js";
+
+/** @import { Actions, Menu, Page } from "./types.d.ts" */
+
+export class Panel {
+  /** @type {Page | undefined} */
+  page;
+  tab = "";
+  /** @type {string | undefined} */
+  overlay;
+
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.actions = actions;
+  }
+
+  /** @param {Page} page */
+  show(page) {
+    this.page = page;
+    document.title = `${page.title} - Trunkline`;
+    byId("title").textContent = page.title;
+    byId("file").textContent = page.saving;
+    byId("undo").toggleAttribute("disabled", !page.can_undo);
+    byId("redo").toggleAttribute("disabled", !page.can_redo);
+    showBlocks(byId("headline"), page.headline, this.actions);
+    showBlocks(byId("summary"), page.summary, this.actions);
+    this.showTab(page);
+  }
+
+  /** @param {Page} page */
+  showTab(page) {
+    const names = Object.keys(page.tabs);
+    const shown = names.find((name) => name === this.tab) ?? names[0] ?? "";
+    const tabs = byId("tabs");
+    while (tabs.children.length > names.length) tabs.lastElementChild?.remove();
+    names.forEach((name, index) => {
+      const button = tabs.children[index] ?? tabs.appendChild(make("button", { type: "button" }));
+      button.textContent = name;
+      button.ariaCurrent = String(name === shown);
+      /** @type {HTMLElement} */ (button).onclick = () => {
+        this.tab = name;
+        if (this.page) this.showTab(this.page);
+      };
+    });
+    showBlocks(byId("tab"), page.tabs[shown] ?? [], this.actions);
+    this.markOverlay(this.overlay);
+  }
+
+  /** @param {string | undefined} overlay */
+  markOverlay(overlay) {
+    this.overlay = overlay;
+    for (const button of document.querySelectorAll("[data-overlay]")) {
+      button.ariaPressed = String(button.getAttribute("data-overlay") === overlay);
+    }
+  }
+
+  /** @param {Menu | undefined} menu */
+  showMenu(menu) {
+    if (byId("menu").hidden === Boolean(menu)) byId("panel").scrollTop = 0;
+    byId("menu").hidden = !menu;
+    document.body.classList.toggle("menu-open", Boolean(menu));
+    byId("menu-title").textContent = menu?.title ?? "";
+    showBlocks(byId("menu-tools"), menu?.tools ?? [], this.actions);
+    showBlocks(byId("menu-blocks"), menu?.blocks ?? [], this.actions);
+  }
+}

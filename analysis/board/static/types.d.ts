@@ -1,0 +1,76 @@
+// What the server sends. analysis/board/widgets.py and views.py explain each field.
+
+export type Point = [number, number];
+export type Command = Record<string, unknown>;
+export type Pieces = Record<string, string>;
+
+export interface Button {
+  label: string;
+  command?: Command;
+  note?: string;
+  name?: string;
+  picture?: string;
+  color?: string;
+  pressed?: boolean;
+  primary?: boolean;
+  key?: string;
+  prices?: [number, number];
+  overlay?: string;
+  hex?: string;
+}
+
+export type Choice = { kind: "choice"; label: string; options: Button[] };
+
+export type Block =
+  | { kind: "text"; text: string; style: string }
+  | { kind: "buttons"; label?: string; buttons: (Button | Choice)[]; style: string }
+  | Choice
+  | { kind: "entry"; label: string; example: string; buttons: Button[] }
+  | { kind: "grid"; title: string; columns: string[]; rows: string[][] }
+  | { kind: "picture"; svg: string };
+
+export interface MapView {
+  box: [number, number, number, number];
+  centers: Record<string, Point>;
+  corners: Point[];
+  pieces: Pieces;
+}
+
+export interface Page {
+  title: string;
+  map: MapView;
+  headline: Block[];
+  summary: Block[];
+  tabs: Record<string, Block[]>;
+  overlays: Record<string, Pieces>;
+  overlay?: string;
+  draws: boolean;
+  can_undo: boolean;
+  can_redo: boolean;
+  saving: string;
+  moment: string;
+}
+
+export interface Screen {
+  version: number;
+  opened: number;
+  status: string;
+  page: Page;
+  files: Block[];
+}
+
+export interface Menu {
+  title: string;
+  blocks: Block[];
+  memo?: unknown;
+  again?: Command;
+  tools: Block[];
+  pieces: Pieces;
+}
+
+/** What a button can do. */
+export interface Actions {
+  send(command: Command): void;
+  toggleOverlay(name: string): void;
+  openHex(hex: string): void;
+}

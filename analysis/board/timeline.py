@@ -1,0 +1,71 @@
+"""A game with every moment kept, so that stepping through it replays nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from sim.errors import InputError
+from sim.files.documents import Document
+from sim.game import Decision, Game, Recording
+from sim.loading import open_recording, play_to, title_of
+
+
+class Step(NamedTuple):
+    """An action, and the game after it. The first step is the start, and has no action."""
+
+    number: int
+    decision: Decision | None
+    words: str
+    game: Game
+    skips: Sequence[str] = ()
+
+
+@dataclass
+class Timeline:
+    document: Document
+    steps: Sequence[Step]
+    warnings: Sequence[str]
+    fault: str  # the illegal action at which the steps end
+    _recording: Recording | None  # played to its end, until a longer timeline takes it over
+
+    @classmethod
+    def of(cls, document: Document) -> "Timeline":
+        recording, fault = open_recording(document), ""
+        steps = [Step(0, None, "", recording.game.copy())]
+        try:
+            for index, number in enumerate(recording.numbers):
+                decision, words = recording.actor(index), recording.play(index)
+                steps.append(Step(number, decision, words, recording.game.copy()))
+        except InputError as error:
+            fault = str(error).removeprefix(f"{document.name}: ")
+        warnings = [str(replace(warning, file="")) for warning in recording.warnings]
+        return cls(document, steps, warnings, fault, recording)
+
+    @property
+    def last(self) -> int:
+        return len(self.steps) - 1
+
+    def with_actions(self, actions: Sequence[str]) -> "Timeline":
+        recording, self._recording, steps = self._recording, None, list(self.steps)
+        if not recording:
+            play_to(self.document, recording := open_recording(self.document))
+        for played in map(recording.add, actions):
+            game = recording.game.copy()
+            steps.append(Step(played.number, played.decision, played.words, game, played.skips))
+        document = Document(self.document.name, recording.to_content())
+        if len(open_recording(document).numbers) != self.last + len(actions):
+            return Timeline.of(document)  # an auction's outcome has replaced its bids
+        return Timeline(document, steps, self.warnings, "", recording)
+
+    def content_at(self, index: int) -> dict[str, Any]:
+        """The record up to a step. A download's own actions cannot be taken back."""
+        document, title = self.document, title_of(self.document)
+        while len(open_recording(document).numbers) > index:
+            document = Document(document.name, title.without_last_action(document))
+        return document.content
+
+    def round_starts(self) -> dict[str, int]:
+        starts: dict[str, int] = {}
+        for index, step in enumerate(self.steps):
+            starts.setdefault(step.game.round, index)
+        return starts

@@ -1,0 +1,1 @@
+"""Chicago Express on the board page."""

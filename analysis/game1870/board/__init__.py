@@ -1,0 +1,1 @@
+"""1870 on the board page."""
