@@ -10,7 +10,14 @@ from analysis.output.answers import Answer
 from analysis.output.pictures import save_figure
 from analysis.output.progress import SearchProgress
 from sim.errors import InputError, warn
-from sim.files.documents import Document, copy_document, rewrite_document, write_document
+from sim.files.documents import (
+    Document,
+    copy_document,
+    read_document,
+    rewrite_document,
+    stored_bytes,
+    write_document,
+)
 from sim.files.outputs import check_output, is_same_file
 from sim.game1870.files.loading import open_position
 from sim.game1870.files.position_edits import edited_content
@@ -18,9 +25,13 @@ from sim.loading import unwrapped
 
 
 def best_runs(request: RunRequest, whole: Document) -> Iterator[Answer]:
+    stored = None
+    if request.save and is_same_file(request.save, request.file):
+        # Read again after the bytes are taken, so that no change in between can be lost.
+        stored, whole = stored_bytes(request.file), read_document(request.file)
     document = unwrapped(whole)
     position, game = open_position(document, request.at, request.before)
-    in_place = request.save and not game and is_same_file(request.save, request.file)
+    in_place = stored is not None and not game
     if request.save and not in_place:
         check_output(request.save, request.file, request.force, state=True)
     try:
@@ -33,7 +44,7 @@ def best_runs(request: RunRequest, whole: Document) -> Iterator[Answer]:
     elif request.save:
         content = edited_content(whole, answered.position)
         if in_place:
-            rewrite_document(request.save, content)
+            rewrite_document(request.save, content, replacing=stored)
         else:
             copy_document(request.file, request.save, content)
     if request.picture and not answered.cut_off:

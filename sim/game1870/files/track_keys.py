@@ -110,6 +110,6 @@ def _lay_for_line(need: NewTrack, board: Board, layout: Layout, faults: Faults) 
         faults.add("lines", cause, hexes)
     else:
         faults.warn(
-            "lines", f"one is taken to end short of {HEXES[hex_index]}, since {cause}", hexes
+            "lines", f"a line is taken to end short of {HEXES[hex_index]}, since {cause}", hexes
         )
     return not need.passed

@@ -27,24 +27,32 @@ from sim.game1870.rules.operating.tiles import exits_off_the_map, placement_refu
 MOST_TRAINS = 8  # of one corporation; twice what the rules allow
 
 
+def _refusal(hex_index: int, cause: str) -> InputError:
+    return InputError(Fault(cause, hexes=(HEXES[hex_index],)))
+
+
 def put_tile(board: Board, layout: Layout, hex_index: int, tile: int, rotation: int) -> None:
     check_tile(board, hex_index, tile, rotation)
     if layout.stations[hex_index].bit_count() > board.tiles[tile].slots:
-        raise InputError(f"tile {TILES[tile]} has too few slots for the stations there")
+        raise _refusal(hex_index, f"tile {TILES[tile]} has too few slots for the stations there")
     layout.tile[hex_index], layout.rotation[hex_index] = tile, rotation
 
 
 def check_tile(board: Board, hex_index: int, tile: int, rotation: int) -> None:
     if reason := placement_refusal(board, hex_index, tile):
         cause = _misfit(board, hex_index, tile, reason)
-        raise InputError(f"tile {TILES[tile]} cannot lie on {hex_label(hex_index)}: {cause}")
+        raise _refusal(
+            hex_index, f"tile {TILES[tile]} cannot lie on {hex_label(hex_index)}: {cause}"
+        )
     if stray := exits_off_the_map(board, hex_index, tile, rotation):
         edges = " and ".join(name for edge, name in enumerate(EDGES) if stray >> edge & 1)
         turns = [
             str(each.rotation) for each in tiles_that_fit(board, hex_index) if each.tile == tile
         ]
         hint = f"try rotation {' or '.join(turns)}" if turns else "no rotation of it fits there"
-        raise InputError(f"{TILES[tile]}/{rotation} runs off the map to the {edges}; {hint}")
+        raise _refusal(
+            hex_index, f"{TILES[tile]}/{rotation} runs off the map to the {edges}; {hint}"
+        )
 
 
 def _misfit(board: Board, hex_index: int, tile: int, reason: int) -> str:
@@ -79,7 +87,7 @@ def put_station(board: Board, layout: Layout, corporation: int, hex_index: int) 
     name, present = CORPORATIONS[corporation], layout.stations[hex_index]
     if present >> corporation & 1:
         cause = f"{name} already has a station in {hex_label(hex_index)}"
-        raise InputError(Fault(cause, hexes=(HEXES[hex_index],)))
+        raise _refusal(hex_index, cause)
     slots = slot_count(board, layout, hex_index)
     if present.bit_count() < slots:
         layout.stations[hex_index] = present | 1 << corporation
@@ -96,7 +104,7 @@ def put_station(board: Board, layout: Layout, corporation: int, hex_index: int) 
         cause += f"; for {name}'s destination token, write destination_token = true"
     elif not slots:
         cause += f"; the nearest city is {hex_label(_nearest_city(board, hex_index))}"
-    raise InputError(Fault(cause, hexes=(HEXES[hex_index],)))
+    raise _refusal(hex_index, cause)
 
 
 def _nearest_city(board: Board, hex_index: int) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 
 from sim.errors import Fault
 from sim.game1870.board import Board
-from sim.game1870.components import CITY, CORPORATIONS, HEXES, NONE, OFFBOARD
+from sim.game1870.components import CITY, CORPORATIONS, HEX_COUNT, HEXES, NONE, OFFBOARD
 from sim.game1870.map.layout import Layout
 from sim.game1870.notation.names import hex_label, some_of
 from sim.game1870.notation.tiles import TurnedTile, pieces_of
@@ -21,7 +21,7 @@ _EDGES_IN = [[edge for edge in range(6) if edges >> edge & 1] for edges in range
 
 def loose_track(board: Board, layout: Layout, closed: Collection[int] = ()) -> Iterator[Fault]:
     """The stations of `closed` corporations are gone, so their track is traced from their homes."""
-    track = _Track(board, layout)
+    track = _Track(layout)
     present = _present(layout)
     homes = [charter.home for charter in board.charters]
     networks: dict[int, set[int]] = {}  # by the hex that each is traced from
@@ -36,7 +36,7 @@ def loose_track(board: Board, layout: Layout, closed: Collection[int] = ()) -> I
         yield _out_of_reach(track, sorted(group), homes)
     for corporation, home in enumerate(homes):
         own = [n for n, there in present.items() if there >> corporation & 1 and n in track.pieces]
-        if home not in own or len(own) == 1 or not track.joined(home):
+        if home not in own or len(own) == 1 or not track.is_joined(home):
             continue
         ends = [n for n in own if n in networks[home] and track.kinds[n] == OFFBOARD]
         if apart := [n for n in own if not any(n in networks[end] for end in (home, *ends))]:
@@ -47,11 +47,11 @@ def loose_track(board: Board, layout: Layout, closed: Collection[int] = ()) -> I
 
 def lone_homes(board: Board, layout: Layout) -> Iterator[Fault]:
     """A first tile may face away from the track beside it, but that is seldom what was meant."""
-    track, present = _Track(board, layout), _present(layout)
+    track, present = _Track(layout), _present(layout)
     for home in sorted({charter.home for charter in board.charters}):
-        if home in present and home in track.tiles and not track.joined(home):
+        if home in present and home in track.tiles and not track.is_joined(home):
             if near := track.blocked(home):
-                cause = f"{track.tiles[home]} joins no other track, not even that of "
+                cause = f"{track.tile_on(home)} joins no other track, not even that of "
                 cause += f"{some_of([*map(hex_label, near)])}; it may be turned wrongly"
                 yield Fault(cause, f"tiles.{HEXES[home]}", hexes=(HEXES[home],))
 
@@ -64,9 +64,9 @@ def _present(layout: Layout) -> dict[int, int]:
 
 def _out_of_reach(track: "_Track", group: list[int], homes: list[int]) -> Fault:
     hexes = tuple(HEXES[n] for n in group)
-    if len(group) == 1 and not track.joined(group[0]):
+    if len(group) == 1 and not track.is_joined(group[0]):
         place = f"tiles.{hexes[0]}"
-        cause = f"{track.tiles[group[0]]} joins no other track; it may be turned wrongly"
+        cause = f"{track.tile_on(group[0])} joins no other track; it may be turned wrongly"
     else:
         place = "tiles"
         cause = f"no station can reach the track on {some_of(hexes)}; {_HINT}"
@@ -78,21 +78,22 @@ def _out_of_reach(track: "_Track", group: list[int], homes: list[int]) -> Fault:
 
 
 @functools.cache
-def _geography() -> tuple[list[int], list[list[int]]]:
-    """Each hex's kind and neighbors as plain lists, which a batch reads faster than a board."""
+def _geography() -> tuple[list[int], list[list[int]], dict[int, tuple[int, ...]]]:
+    """Kinds, neighbors and the off-boards' track, which a batch reads faster from plain lists."""
     hexes = printed_board().hexes
-    return [land.kind for land in hexes], [land.neighbor.tolist() for land in hexes]
+    offboards = {n: (land.open_edges,) for n, land in enumerate(hexes) if land.kind == OFFBOARD}
+    return [land.kind for land in hexes], [land.neighbor.tolist() for land in hexes], {**offboards}
 
 
 class _Track:
-    def __init__(self, board: Board, layout: Layout) -> None:
-        self.kinds, self.neighbors = _geography()
+    def __init__(self, layout: Layout) -> None:
+        self.kinds, self.neighbors, offboards = _geography()
         laid = enumerate(zip(layout.tile.tolist(), layout.rotation.tolist(), strict=True))
-        self.tiles = {n: TurnedTile(*each) for n, each in laid if each[0] != NONE}
-        self.pieces = {n: pieces_of(*each) for n, each in self.tiles.items()}
-        for hex_index, kind in enumerate(self.kinds):
-            if kind == OFFBOARD:
-                self.pieces[hex_index] = (board.hexes[hex_index].open_edges,)
+        self.tiles = {n: each for n, each in laid if each[0] != NONE}
+        self.pieces = offboards | {n: pieces_of(*each) for n, each in self.tiles.items()}
+
+    def tile_on(self, hex_index: int) -> TurnedTile:
+        return TurnedTile(*self.tiles[hex_index])
 
     def exits(self, hex_index: int) -> int:
         exits = 0
@@ -102,11 +103,11 @@ class _Track:
 
     def reach(self, source: int) -> set[int]:
         """The hexes whose track can be met from a station on this one."""
-        reached, left = {source}, dict[int, int]()
+        reached, left = {source}, [0] * HEX_COUNT
         waiting = [(source, self.exits(source))]
         for hex_index, edges in waiting:
-            edges &= ~left.get(hex_index, 0)
-            left[hex_index] = left.get(hex_index, 0) | edges
+            edges &= ~left[hex_index]
+            left[hex_index] |= edges
             for edge in _EDGES_IN[edges]:
                 other, entry = self.neighbors[hex_index][edge], 1 << (edge + 3) % 6
                 for piece in self.pieces.get(other, ()):
@@ -124,8 +125,12 @@ class _Track:
             if other in self.pieces:
                 yield other, exits >> edge & 1 == 1, self.exits(other) >> (edge + 3) % 6 & 1 == 1
 
-    def joined(self, hex_index: int) -> list[int]:
-        return [other for other, ours, theirs in self._sides(hex_index) if ours and theirs]
+    def is_joined(self, hex_index: int) -> bool:
+        neighbors = self.neighbors[hex_index]
+        for edge in _EDGES_IN[self.exits(hex_index)]:
+            if self.exits(neighbors[edge]) >> (edge + 3) % 6 & 1:
+                return True
+        return False
 
     def blocked(self, hex_index: int) -> list[int]:
         """The neighboring tiles where the track of one runs into a blank side of the other."""
@@ -135,5 +140,6 @@ class _Track:
     def joined_to(self, start: int, among: set[int]) -> set[int]:
         group = [start]
         for hex_index in group:
-            group += [n for n in self.joined(hex_index) if n in among and n not in group]
+            joined = [other for other, ours, theirs in self._sides(hex_index) if ours and theirs]
+            group += [n for n in joined if n in among and n not in group]
         return set(group)

@@ -47,11 +47,13 @@ def test_warnings_come_back_as_values_and_nothing_is_printed_or_changed(capsys):
     assert capsys.readouterr() == ("", "")
 
 
-def test_a_bad_question_has_its_argument_as_the_place():
+def test_a_bad_question_has_its_arguments_and_hexes_as_places():
     with pytest.raises(InputError) as refusal:
-        answer(sim.load_position(POSITION), station="Topeka")
-    [fault] = refusal.value.details
-    assert (fault.place, fault.hexes) == (Argument("station", "Topeka"), ("B9",))
+        answer(sim.load_position(POSITION), lays=["A4=9/0"], station="Topeka")
+    assert [(fault.place, fault.hexes) for fault in refusal.value.details] == [
+        (Argument("lays", "A4=9/0"), ("A4",)),
+        (Argument("station", "Topeka"), ("B9",)),
+    ]
 
 
 @pytest.mark.parametrize("question", [{}, {"build": True}, {"trains": "sale"}])

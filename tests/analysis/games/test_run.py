@@ -209,3 +209,17 @@ def test_a_saved_tile_stands_with_the_tiles_and_not_under_the_next_comment(tmp_p
     results(path, "--lay", "C8=Topeka D7", "--trains", "3,3", "--save", path)
     expected = template().replace('A10 = "SW SE"\n', 'A10 = "SW SE"\nC8 = "9/0"\n')
     assert path.read_text() == expected.replace("[2, 3]", "[3, 3]")
+
+
+def test_a_file_edited_during_the_search_is_not_overwritten(tmp_path, monkeypatch):
+    path, search = tmp_path / "table.toml", Position.best_run
+    path.write_text(template())
+
+    def edit_and_search(*given, **named):
+        path.write_text(template() + "# Bo's note\n")
+        return search(*given, **named)
+
+    monkeypatch.setattr(Position, "best_run", edit_and_search)
+    done = run(path, "--trains", "3", "--save", path)
+    assert (done.exit_code, path.read_text()) == (2, template() + "# Bo's note\n")
+    assert "nothing was saved" in done.stderr
