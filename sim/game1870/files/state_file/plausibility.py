@@ -18,6 +18,12 @@ from sim.game1870.components import (
     UNLIMITED,
 )
 from sim.game1870.files.state_file.assets import money_left
+from sim.game1870.files.state_file.sections import StateFile
+from sim.game1870.files.state_file.turns import (
+    LONGEST_GAME,
+    fewest_operating_rounds,
+    gives_round_number,
+)
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.layout import printed_value, train_count
 from sim.game1870.notation.display import dollars, round_name
@@ -25,24 +31,23 @@ from sim.game1870.rules.stock.buying_and_selling import highest_par
 from sim.game1870.rules.stock.market import PAR_COLUMN
 from sim.game1870.state import GAME_OVER, OPERATING_ROUND, State
 
-_LONGEST_GAME = 25  # stock rounds; a game between people has about ten
 _TRADING_GAINS = 500  # by all players in one stock round, from selling shares above their par
 _SEARCH_SECONDS = 1.0
 
 
-def state_warnings(
-    board: Board, state: State, players: Sequence[str], round_is_known: bool, said_broken: bool
-) -> Iterator[Fault]:
-    """`said_broken` is whether the file itself says that the bank has run out."""
-    yield from _rounds(board, state)
-    yield from _money(board, state, players, round_is_known, said_broken)
+def state_warnings(file: StateFile) -> Iterator[Fault]:
+    """A very long game or a broken bank passes where the file spells it out, as our own do."""
+    board, state, round_is_known = file.board, file.state, gives_round_number(file)
+    yield from _rounds(board, state, "operating_rounds" in file.top)
+    yield from _money(board, state, file.names, round_is_known, bool(file.top.flag("bank_broken")))
     yield from _revenues(board, state)
     if round_is_known:
         yield from _prices(board, state)
 
 
-def _rounds(board: Board, state: State) -> Iterator[Fault]:
-    if state.stock_rounds > _LONGEST_GAME:
+def _rounds(board: Board, state: State, is_counted: bool) -> Iterator[Fault]:
+    is_counted = is_counted and state.operating_rounds >= fewest_operating_rounds(state)
+    if state.stock_rounds > LONGEST_GAME and not is_counted:
         cause = f"no game lasts as long as {round_name(state)}; most have about ten stock rounds"
         yield Fault(cause, "round")
     # The length of a set is fixed as it begins, so the first set is one of the first phase.
@@ -72,26 +77,26 @@ def _money(
         for name, railway in zip(CORPORATIONS, state.corporations, strict=True)
     ]
     richest, cash = max(holders, key=lambda holder: holder[1])
-    held = board.bank - left
-    is_early = state.layout.phase < PHASE_4 and state.round != GAME_OVER
+    held, most = board.bank - left, _most_cash(board, state)
+    is_early = state.layout.phase < PHASE_4
     if state.bank != left:
         cause = f"the players' and corporations' cash leaves it {dollars(left)}"
         yield Fault(f"{cause}, not {dollars(state.bank)}", "bank")
-    if left < 0 and (is_early or not (said_broken or state.round == GAME_OVER)):
+    if left < 0 and not said_broken and state.round != GAME_OVER:
         cause = (
             f"with {dollars(cash)} here, the bank is {dollars(-left)} below zero in phase {phase}, "
             "which ends the game; check the cash"
         )
         yield Fault(cause + ", or add `bank_broken = true`" * (not is_early), f"{richest}.cash")
-    elif round_is_known and held > (most := _most_cash(board, state)):
+    elif round_is_known and held > most:
         cause = (
             f"with {dollars(cash)} here, players and corporations hold {dollars(held)}, but "
             f"hardly more than {dollars(max(0, most))} is possible by {round_name(state)}"
         )
         yield Fault(f"{cause}; check the cash and `round`", f"{richest}.cash")
-    elif state.broken and is_early:
+    elif state.broken and round_is_known and most < board.bank:
         place = "bank" if state.bank < 0 else "bank_broken"
-        yield Fault(f"the bank has hardly run out in phase {phase}; is that right?", place)
+        yield Fault(f"the bank can hardly have run out by {round_name(state)}", place)
 
 
 def _most_cash(board: Board, state: State) -> int:

@@ -53,6 +53,5 @@ def read_state(
     turns.read_turn(file)
     pending.read_pending(file)
     faults.refuse()
-    said = turns.gives_round_number(file), bool(file.top.flag("bank_broken"))
-    faults.warn_of(state_warnings(board, state, file.names, *said))
+    faults.warn_of(state_warnings(file))
     return Game1870(setup, file.names, state, board)

@@ -37,6 +37,7 @@ KEYS = (
     *("operating", "order", "step", "lays", "bridged_home", "set_length", "operating_rounds"),
 )
 CORPORATION_KEYS = ("round_cash", "has_redeemed")
+LONGEST_GAME = 25  # stock rounds; a game between people has about ten
 TURN_STEPS = [*states.STEPS[: states.TURN_OVER], "done"]
 _ROUND = re.compile(r"(sr|stock|or|operating)(?: round)?[ -]?(?:([1-9][0-9]?)(?:[.,/-]([1-3]))?)?")
 

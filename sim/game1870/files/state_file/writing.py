@@ -157,11 +157,10 @@ def _turn(game: SavedGame) -> dict[str, Any]:
     content |= _unusual(
         operating_rounds=(state.operating_rounds, turns.fewest_operating_rounds(state))
     )
+    if state.round == GAME_OVER or state.stock_rounds > turns.LONGEST_GAME:
+        content["operating_rounds"] = state.operating_rounds
     if state.round == GAME_OVER:
-        return content | {
-            "ending": states.ENDINGS[state.ending],
-            "operating_rounds": state.operating_rounds,
-        }
+        return content | {"ending": states.ENDINGS[state.ending]}
     step = turns.TURN_STEPS[turn.step]
     if state.round == OPERATING_ROUND:
         order = [CORPORATIONS[number] for number in state.order.tolist()[: state.order_length]]
