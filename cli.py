@@ -316,6 +316,8 @@ def board(file: Path | None, port: int, host: str | None, no_browser: bool) -> N
         click.echo(server.addresses[0])
         click.echo(server.directions(for_phones=bool(host)), err=True)
         server.serve_until_stopped(open_browser=not no_browser)
+    if server.desk.is_still_working:
+        os._exit(0)  # everything is saved, and an ordinary exit would crash the compiler
 
 
 @main.command()

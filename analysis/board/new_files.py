@@ -14,7 +14,7 @@ from sim.files.parsing import parse
 from sim.title import find_title
 
 _MOST_LISTED = 30
-_PRACTICE = ("You", "Bot 2", "Bot 3", "Bot 4")
+_PRACTICE = ("Player 1", "Bot 2", "Bot 3", "Bot 4")
 
 
 def file_blocks(saves: Saves, given: Path | None, now: Path) -> Iterator[Block]:

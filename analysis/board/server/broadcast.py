@@ -59,7 +59,7 @@ class Broadcast:
         with self._lock:
             status = self._status
             if self._compiling:
-                status = f"Compiling {self._compiling[0]}. This happens only once."
+                status = f"Compiling {self._compiling[0]}, once…"
             head = to_json({"version": self.version, "status": status})
             return f"{head[:-1]},{self._fields[1:]}"
 

@@ -1,5 +1,6 @@
 """What is open, shared by every page. One thread does everything to it, so nothing needs a lock."""
 
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -34,6 +35,7 @@ class Desk:
         self.saves, self.given = saves, file and expanded(file).absolute()
         self.broadcast, self._closed = Broadcast(), threading.Event()
         self.opened, self.notice = 0, ""
+        self.is_still_working = False  # after `close`, in a compile that nothing can stop
         self._views: list[View] = []  # the file's own, and perhaps a what-if on top of it
         self._was_ended = False  # whether the screen shows the search as over
         self._search: Search | None = None
@@ -66,11 +68,22 @@ class Desk:
         self._closed.set()
         if self._search:
             self._search.cancelled.set()
-        self._own_thread.close()
-        self._search_threads.close()
+        ended = [self._own_thread.close(1), self._search_threads.close(0.2)]
+        self.is_still_working = not all(ended)
 
     def submit(self, task: Callable[[], Result]) -> Future[Result]:
         return self._own_thread.submit(task)
+
+    def _soon(self, task: Callable[[], None]) -> Future[None]:
+        """For a task that no request waits for, and whose failure nobody would hear of."""
+
+        def logged() -> None:
+            try:
+                task()
+            except Exception:
+                logging.getLogger(__name__).exception("The page could not be brought up to date.")
+
+        return self.submit(logged)
 
     @property
     def view(self) -> View:
@@ -140,7 +153,7 @@ class Desk:
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
-            self.submit(self._look_at_file).exception()
+            self._soon(self._look_at_file).result()
 
     def _look_at_file(self) -> None:
         data, name = stored_bytes(self.store.path), self.store.path.name
@@ -161,7 +174,7 @@ class Desk:
             if self._search:
                 self._search.cancelled.set()
             self._searched = self.view, self.view.revision
-            self._search = Search(self.view.work(), lambda: self.submit(self._hear_news))
+            self._search = Search(self.view.work(), lambda: self._soon(self._hear_news))
             self._search_threads.submit(self._search.run)
             self._search.ended.wait(_PATIENCE)
         assert self._search
@@ -174,7 +187,7 @@ class Desk:
         if self._searched != (self.view, self.view.revision):  # a bot has moved
             self._search.cancelled.set()
             self._was_ended = False
-            self.submit(self._refresh)
+            self._soon(self._refresh)
         self._publish(self._search.failure)
 
     def _hear_news(self) -> None:

@@ -13,20 +13,26 @@ class Threads:
     """Unlike a ThreadPoolExecutor's, they do not hold up Ctrl-C until a compile has ended."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
         self._tasks: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]
         self._tasks = queue.SimpleQueue()
-        for _ in range(count):
-            threading.Thread(target=self._take_tasks, daemon=True).start()
+        self._threads = [
+            threading.Thread(target=self._take_tasks, daemon=True) for _ in range(count)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def submit(self, task: Callable[[], Result]) -> Future[Result]:
         future: Future[Result] = Future()
         self._tasks.put((future, task))
         return future
 
-    def close(self) -> None:
-        for _ in range(self._count):
+    def close(self, seconds: float) -> bool:
+        """Whether all have ended, after waiting at most so long for each."""
+        for _ in self._threads:
             self._tasks.put(None)
+        for thread in self._threads:
+            thread.join(seconds)
+        return not any(thread.is_alive() for thread in self._threads)
 
     def _take_tasks(self) -> None:
         for future, task in iter(self._tasks.get, None):

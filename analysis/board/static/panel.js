@@ -19,6 +19,10 @@ export class Panel {
 
   /** @param {Page} page */
   show(page) {
+    // After a move far down a list, the next one starts at the top.
+    if (page.moment !== this.page?.moment && Object.keys(page.tabs).indexOf(this.tab) < 1) {
+      byId("panel").scrollTop = 0;
+    }
     this.page = page;
     document.title = `${page.title} - Trunkline`;
     byId("title").textContent = page.title;

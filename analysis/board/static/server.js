@@ -61,6 +61,10 @@ export function upload(file) {
 export async function follow(onScreen, onContact) {
   let version = -1;
   for (;;) {
+    // A browser allows only a few open requests, which tabs out of sight must not use up.
+    while (document.hidden) {
+      await new Promise((resolve) => addEventListener("visibilitychange", resolve, { once: true }));
+    }
     /** @type {Screen | undefined} */
     let screen;
     try {
@@ -69,9 +73,12 @@ export async function follow(onScreen, onContact) {
       if (response.status === 200) screen = await response.json();
       onContact(true);
     } catch {
-      onContact(false);
+      // A phone that wakes up has lost its request, so only a second failure counts.
+      if (version < 0) {
+        onContact(false);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
       version = -1;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
     if (screen) {
       version = screen.version;

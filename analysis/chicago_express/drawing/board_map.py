@@ -122,5 +122,9 @@ def draw_proposal(
             canvas.add(layer, Line([start, end], color, 0.077))
             draw_diamond(canvas, end, color)
         else:
+            if COMPANIES[company] == "C&O":  # its yellow alone is lost on the plains
+                canvas.add(
+                    layer, *(d._replace(width=0.12) for d in dashes(start, end, FAINT_INK, 0.077))
+                )
             canvas.add(layer, *dashes(start, end, color, 0.077))
             canvas.add(_EXPANSIONS, Disc(end, 0.08, "white", color, 0.042))

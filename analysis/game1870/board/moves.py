@@ -9,7 +9,7 @@ from sim.game import Action
 from sim.game1870 import moves as move
 from sim.game1870.components import COLORS, CORPORATIONS, DATA, HEXES, PRIVATES, TILES
 from sim.game1870.game import Game1870
-from sim.game1870.moves import Move, rotation_of, tile_of
+from sim.game1870.moves import Move, is_bank_or_pool, rotation_of, tile_of
 from sim.game1870.notation.names import hex_label
 from sim.game1870.rules.auction import is_purchase
 from sim.game1870.rules.engine import deciding_corporation
@@ -54,17 +54,12 @@ class Moves:
         if lays := [HEXES[n] for n in sorted({chosen.what for chosen, _ in self._of(*_LAYS)})]:
             yield Text("Tap a ringed hex to lay a tile.", "note")
             yield Buttons([Button(name, hex=name, name=f"Tiles for {name}") for name in lays])
-        for buttons in (
-            [self._token(*each) for each in self._of(move.STATION)],
-            [self._train(*each) for each in self._of(*_OF_A_TRAIN)],
-        ):
-            yield from [Buttons(buttons)] if buttons else ()
+        yield from _listed([self._token(*each) for each in self._of(move.STATION)])
+        trains = sorted(self._of(*_OF_A_TRAIN), key=lambda m: not is_bank_or_pool(m[0].which))
+        yield from _listed([self._train(*each) for each in trains])
         yield from self._stocks()
-        for buttons in (
-            [self._private(*each) for each in self._of(*_OF_A_PRIVATE)],
-            [self._token(*each) for each in self._of(move.PLACE_CATTLE, move.PLACE_PORT)],
-        ):
-            yield from [Buttons(buttons)] if buttons else ()
+        yield from _listed([self._private(*each) for each in self._of(*_OF_A_PRIVATE)])
+        yield from _listed([self._token(*each) for each in self._of(*_TOKENS[1:])])
 
     def _purses(self) -> str:
         seat, state = self.game.acting or 0, self.state
@@ -133,3 +128,7 @@ class Moves:
 
 def _label(action: Action) -> str:
     return action.words[0].upper() + action.words[1:]
+
+
+def _listed(buttons: list[Button]) -> list[Block]:
+    return [Buttons(buttons, style="list")] if buttons else []

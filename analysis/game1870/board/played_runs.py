@@ -57,7 +57,7 @@ class PlayedRuns:
             page.overlays |= route_overlays(played.layout, run, "played")
             page.overlay = "played"
         verdict = f"${missed} more" if missed > 0 else "no better"
-        note = "on the map" if run.routes else "no routes recorded"
+        note = None if run.routes else "no routes recorded"
         buttons = [
             Button(f"Played: ${run.revenue}", note=note, overlay="played" if run.routes else None),
             Button(f"Best: ${best.revenue}", note=verdict, overlay="best"),

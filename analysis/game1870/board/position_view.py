@@ -14,7 +14,7 @@ from analysis.game1870.board.runs import Runs
 from analysis.game1870.run.train_answer import signed
 from sim.errors import InputError
 from sim.files.documents import Document
-from sim.game1870.components import CORPORATIONS, HEXES, PHASES, TRAINS
+from sim.game1870.components import CORPORATIONS, HEXES, NONE, PHASES, TRAINS
 from sim.game1870.files.position_edits import edited_content
 from sim.game1870.files.position_file import Position, inspect_position
 from sim.game1870.notation.display import train_names
@@ -105,6 +105,13 @@ class PositionView(View):
             can_undo=self.store.can_undo,
             can_redo=self.store.can_redo,
         )
+        if self.faults:  # in the same line, so that no button moves when one comes or goes
+            line = self.runs.headline()
+            page.headline[0] = replace(
+                line, text=f"{line.text}  \N{WARNING SIGN}{len(self.faults)}"
+            )
+        elif max(layout.tile.tolist()) == NONE and not self.position.present():
+            page.headline[0] = Text("Tap a hex, or draw track, to begin", "headline")
         if self.builds:
             self.builds.draw_on(page)
             page.summary += [self._questions(), *self.builds.blocks("Apply")]
@@ -152,7 +159,11 @@ class PositionView(View):
 
     def _faults(self) -> list[Block]:
         buttons = [
-            Button(str(f.place), note=f.cause, hex=next((n for n in f.hexes if n in HEXES), None))
+            Button(
+                ", ".join(f.hexes[:4]) or str(f.place),
+                note=f.cause,
+                hex=next((n for n in f.hexes if n in HEXES), None),
+            )
             for f in self.faults
         ]
         return [Buttons(buttons, "Faults and loose track", "list")] if buttons else []

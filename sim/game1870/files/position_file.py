@@ -308,6 +308,8 @@ def _read_corporation(
             with faults.at(f"{place}.stations"):
                 if (city := names.hex_number(word)) not in unread:
                     put_station(board, layout, corporation, city)
+                elif board.hexes[city].slots:  # it may well have room once its tile is mended
+                    layout.stations[city] |= 1 << corporation
     if "destination_token" in table:
         with faults.at(f"{place}.destination_token"):
             if flag(table["destination_token"]):

@@ -24,7 +24,9 @@ _HIDDEN_BY = """(element) => {
     const own = element.getBoundingClientRect();
     const frame = (element.closest("#panel, dialog") ?? document.body).getBoundingClientRect();
     const middle = own.top + Math.min(own.height, 44) / 2;
-    return [Math.max(0, frame.top - middle, middle - frame.bottom), frame.height];
+    const cover = element.closest("#menu, #sheet") && document.getElementById("headline");
+    const top = cover ? cover.getBoundingClientRect().bottom : frame.top;
+    return [Math.max(0, top - middle, middle - frame.bottom), frame.height];
 }"""
 
 

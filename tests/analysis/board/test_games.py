@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from analysis.chicago_express.run import company_routes
 from analysis.games.review import review_game
 from sim.files.documents import read_document
 from sim.loading import load_game
@@ -203,3 +204,32 @@ def test_a_game_shows_threats_and_tries_what_ifs_without_saving(serve):
     board.press("What if")
     assert board.press("Keep")["page"]["saving"].startswith("Saved in what-if-")
     assert (board.path.parent.parent / "game.json").read_bytes() == before
+
+
+def test_a_build_is_played_in_its_turn_and_otherwise_only_tried(serve):
+    board = serve("game.json")
+    board.do("go", number=load_game(board.path, "OR 4.1").action_number)
+    board.press("Branch off")
+    before, screen = load_game(board.path), board.press("Best build")
+    first = button(screen, "Play build 1")["command"]
+    board.send(first, screen)
+    for action in first["words"].split(", "):
+        before.apply(action)
+    assert load_game(board.path).snapshot() == before.snapshot()
+    saved = board.path.read_bytes()
+    board.press("Previous action")
+    board.press("Best build")
+    assert "What if: +$" in words(board.press("Try build 1"))
+    assert board.path.read_bytes() == saved
+
+
+def test_chicago_express_shows_the_chosen_companys_routes(serve):
+    board = serve("chicago-express-state.toml")
+    game, maps = load_game(board.path), set()
+    for company, name in enumerate(("PRR", "B&O")):
+        screen = board.press(f"Choose {name}")
+        assert " ".join(company_routes(game, company).expansion.hexes) in words(
+            screen["page"]["tabs"]["Routes"]
+        )
+        maps.add(screen["page"]["map"]["pieces"]["board"])
+    assert len(maps) == 2

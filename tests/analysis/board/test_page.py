@@ -184,6 +184,15 @@ def test_a_download_is_opened_stepped_through_and_branched(serve, visit, device)
     assert board.path.read_text().count("withhold") == 1
 
 
+def test_a_tile_is_played_by_tapping_its_hex(serve, visit, device):
+    board = serve("1870-state.toml")
+    player = visit(board, device)
+    player.tap("C8")
+    player.press("lay C8=9/0")
+    assert load_position(board.path).to_content()["tiles"]["C8"] == "9/0"
+    assert "MKT (Ann): lay C8=9/0" in player.text("#tab")
+
+
 def test_a_dropped_game_shows_names_as_text(serve, visit, device):
     player = visit(serve(), device)
     record = {"game": "chicago-express", "players": [NASTY, "Bo"], "moves": ["bid 9"]}

@@ -150,6 +150,7 @@ def test_faults_are_marked_and_block_nothing(serve, tmp_path):
     screen = board.screen()
     assert [each["hex"] for each in buttons(screen) if "hex" in each] == ["B5", "F11"]
     assert screen["page"]["map"]["pieces"]["marks"].count(">!<") == 2
+    assert screen["page"]["headline"][0]["text"].endswith("\N{WARNING SIGN}2")
     assert "cannot lie on B5" in words(board.menu("B5"))
     board.do("tile", hex="F11", tile="")
     assert '"57/1"  # no city' in path.read_text()
@@ -208,3 +209,13 @@ def test_a_new_file_is_made_and_a_wrapped_position_stays_wrapped(serve, tmp_path
     serve(tmp_path / "line.json").do("phase", phase="2")
     wrapped = json.loads((tmp_path / "line.json").read_text())
     assert (wrapped["best"], wrapped["position"]["phase"]) == (5, "2")
+
+
+def test_mending_a_citys_tile_keeps_its_stations(serve, tmp_path):
+    path = tmp_path / "faulty.toml"
+    path.write_text(
+        'game = "1870"\nphase = 2\ntiles.B9 = "9/1"\ncorporations.MKT.stations = ["B11", "B9"]\n'
+    )
+    board = serve(path)
+    board.do("tile", hex="B9", tile="14/1")
+    assert content(board)["corporations"]["MKT"]["stations"] == ["B11", "B9"]

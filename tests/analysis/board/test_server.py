@@ -1,5 +1,6 @@
 """The guards, tried on a server of our own, and the command that starts one."""
 
+import contextlib
 import json
 import os
 import signal
@@ -153,25 +154,45 @@ def test_phones_are_given_the_address_of_the_home_network(monkeypatch):
     assert addresses.host_names("::1", 8000) == ["[::1]:8000", "localhost:8000"]
 
 
+@contextlib.contextmanager
+def started(saves, flags, **environment):
+    """The command itself, which gets Ctrl-C after the block."""
+    command = [sys.executable, "-c", "import cli; cli.main()", "board", "--no-browser", *flags]
+    environment |= {"TRUNKLINE_SAVES": str(saves), "PYTHONIOENCODING": "utf-8"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.output = process.communicate(timeout=60)
+
+
+def fetch(address):
+    return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address).read()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a signal")
 @pytest.mark.parametrize("flags", [[], ["--host", "127.0.0.1"]])
 def test_the_command_prints_its_address_first_and_stops_quietly(tmp_path, flags):
-    command = [sys.executable, "-c", "import cli; cli.main()", "board", "--no-browser", *flags]
-    environment = os.environ | {"TRUNKLINE_SAVES": str(tmp_path), "PYTHONIOENCODING": "utf-8"}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, cwd=ROOT, env=environment, **pipes) as process:
-        try:
-            address = process.stdout.readline().strip()
-            assert address.startswith("http://127.0.0.1:")
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            assert b"static/main.js" in direct.open(address).read()
-        finally:
-            process.send_signal(signal.SIGINT)
-        rest, told = process.communicate(timeout=60)
+    with started(tmp_path, flags) as process:
+        address = process.stdout.readline().strip()
+        assert address.startswith("http://127.0.0.1:")
+        assert b"static/main.js" in fetch(address)
+    rest, told = process.output
     assert (process.returncode, rest) == (0, "")
     assert str(tmp_path / "position.toml") in told
     assert ("█" in told) == bool(flags)
     assert "Traceback" not in told
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a signal")
+def test_ctrl_c_stops_it_cleanly_in_the_middle_of_a_compile(tmp_path):
+    with started(tmp_path, [], TRUNKLINE_CACHE=str(tmp_path / "cold")) as process:
+        address = process.stdout.readline().strip()
+        while "Compiling" not in json.loads(fetch(address + "screen"))["status"]:
+            time.sleep(0.05)
+    assert process.returncode == 0
 
 
 def test_what_cannot_be_served_gets_one_line(tmp_path, monkeypatch):
