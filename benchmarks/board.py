@@ -1,6 +1,6 @@
 """How many gestures the board page takes, and how soon it draws the new run after a tap.
 
-python -m benchmarks.board [FILE] [--at ROUND]
+python -m benchmarks.board [FILE] [--at ROUND] [--height PIXELS]
 
 A scripted browser enters the file's position on an empty desktop page. On a phone it then plays
 every ordinary turn of the same game: each one with a tile, a station and a train.
@@ -69,6 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=EXAMPLE)
     parser.add_argument("--at", default="OR 7.1")
+    parser.add_argument("--height", type=int, default=664, help="of the page on the phone")
     arguments = parser.parse_args()
     position = load_position(arguments.file, arguments.at)
     with chromium() as browser, tempfile.TemporaryDirectory() as name:
@@ -83,10 +84,11 @@ def main() -> None:
             report("desktop", player.page.evaluate("delays"))
             player.context.close()
         counts, delays = [], []
+        phone = PHONE | {"viewport": {"width": 390, "height": arguments.height}}
         for start, *turn in ordinary_turns(arguments.file):
             write_document(path := folder / "turn.toml", start.to_content() | {"operating": None})
             with served(path, folder) as board:
-                player = Player(browser, board.address, PHONE)
+                player = Player(browser, board.address, phone)
                 player.page.evaluate(STOPWATCH)
                 play_turn(player, path, *turn)
                 counts.append(player.gestures)
