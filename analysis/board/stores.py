@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import tomlkit  # noqa: F401  # now, so that the first save does not wait for it
+
 from sim.errors import Fault
 from sim.files.documents import Document, read_document, rewrite_document, stored_bytes
 from sim.files.writing import write_file

@@ -25,8 +25,14 @@ def hex_menu(
         case [str(last), int(tile), int(rotation)] if last == name:
             if tile in range(NONE, TILE_COUNT) and rotation in range(ROTATIONS):
                 first = TurnedTile(tile, rotation)
-    tiles = list(_tile_buttons(position, hex_index, first))
+    opened = layout.copy()
+    opened.tile[hex_index], opened.rotation[hex_index] = first
+    ranked = likeliest_tiles(position.board, opened, hex_index)
+    tiles = list(_tile_buttons(position, hex_index, ranked))
     blocks: list[Block] = [Buttons(tiles, style="tiles")] if tiles else []
+    # A hex's first tile has no old track to say how it lies, and could take five taps to turn.
+    if first.tile == NONE and len(rotations := ranked.get(layout.tile[hex_index], [])) > 3:
+        blocks.append(_rotations(position, hex_index, sorted(rotations)))
     blocks += _stations(position, hex_index)
     blocks += _tokens(position, chosen, hex_index)
     blocks += [Text(fault.cause, "warning") for fault in faults if name in fault.hexes]
@@ -38,11 +44,10 @@ def hex_menu(
     return Menu(hex_label(hex_index), blocks, [name, *first], again, tools=tools)
 
 
-def _tile_buttons(position: Position, hex_index: int, first: TurnedTile) -> Iterator[Button]:
+def _tile_buttons(
+    position: Position, hex_index: int, ranked: dict[int, list[int]]
+) -> Iterator[Button]:
     board, layout, name = position.board, position.layout, HEXES[hex_index]
-    opened = layout.copy()
-    opened.tile[hex_index], opened.rotation[hex_index] = first
-    ranked = likeliest_tiles(board, opened, hex_index)
     for place, (tile, rotations) in enumerate(ranked.items(), 1):
         shown = laid = rotations[0]
         if is_there := tile == layout.tile[hex_index]:
@@ -57,6 +62,21 @@ def _tile_buttons(position: Position, hex_index: int, first: TurnedTile) -> Iter
             pressed=is_there,
             key=str(place) if place < 10 else None,
         )
+
+
+def _rotations(position: Position, hex_index: int, rotations: list[int]) -> Buttons:
+    layout, tile = position.layout, position.layout.tile[hex_index]
+    buttons = [
+        Button(
+            "",
+            do("tile", hex=HEXES[hex_index], tile=str(TurnedTile(tile, rotation))),
+            name=f"Rotation {rotation}",
+            picture=tile_picture(position.board, hex_index, tile, rotation),
+            pressed=rotation == layout.rotation[hex_index],
+        )
+        for rotation in rotations
+    ]
+    return Buttons(buttons, style="tiles")
 
 
 def _stations(position: Position, hex_index: int) -> Iterator[Block]:

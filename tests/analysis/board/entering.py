@@ -56,6 +56,9 @@ def lay_tile(player, path, hex_index, tile, rotation):
                 pieces_of(tile, rotation)
             ):
                 return
+            if player.control(f"Rotation {rotation}").count():
+                player.press(f"Rotation {rotation}")
+                continue
         player.press(f"Tile {TILES[tile]}")
     raise AssertionError(f"{HEXES[hex_index]} never showed {TILES[tile]}/{rotation}")
 

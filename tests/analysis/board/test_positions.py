@@ -76,9 +76,11 @@ def test_a_second_tap_goes_through_every_rotation_and_no_button_moves(serve):
     for _ in range(6):
         seen.append(content(board)["tiles"]["F9"])
         menu = board.menu("F9", menu["memo"])
-        assert [each["name"] for each in buttons(menu["blocks"])] == order
+        assert [each["name"] for each in buttons(menu["blocks"][0])] == order
         board.send(menu["again"])
     assert sorted(seen) == [f"58/{turn}" for turn in range(6)]
+    board.press("Rotation 4", menu)
+    assert content(board)["tiles"]["F9"] == "58/4"
     board.press("Remove the tile", menu)
     assert content(board)["tiles"] == {}
 
