@@ -115,20 +115,26 @@ moment_options = options(
 )
 
 game_argument = click.argument("game", shell_complete=complete_game)
-bot_options = options(
-    click.option("--bots", metavar="A,B,C,D", help="One for all seats or one a seat; or FILE.py."),
+worker_options = options(
     click.option("--seed", type=int, default=1, metavar="N", help="The same seed, the same games."),
     click.option("--jobs", type=int, metavar="N", help="Processes to use; one a core by default."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
+)
+bot_options = options(
+    click.option("--bots", metavar="A,B,C,D", help="One for all seats or one a seat; or FILE.py."),
+    worker_options,
+)
+variant_options = options(
+    click.option("--rules", metavar="NAME", help="The rule set."),
+    click.option("--option", "options", multiple=True, metavar="NAME", help="An optional rule."),
+    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a value."),
+    click.option("--variant", type=PATH, metavar="FILE", help="A file of such changes."),
 )
 simulation_options = options(
     click.option("--games", type=int, metavar="N", help="How many to play in all."),
     click.option("--players", metavar="N", help="How many players; 4 by default."),
     bot_options,
-    click.option("--rules", metavar="NAME", help="The rule set."),
-    click.option("--option", "options", multiple=True, metavar="NAME", help="An optional rule."),
-    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a value."),
-    click.option("--variant", type=PATH, metavar="FILE", help="A file of such changes."),
+    variant_options,
     click.option(
         "--out", type=OUTPUT, metavar="DIR", help="Keep the rows here, and resume from it."
     ),
@@ -420,6 +426,42 @@ def advise(
     import analysis
 
     say([analysis.advise(analysis.Study(file, **study), seconds, playouts, tries)], as_json)
+
+
+@main.command()
+@click.argument("game", metavar="GAME|VARIANT", shell_complete=complete_game)
+@click.option(
+    "--out", type=OUTPUT, required=True, metavar="MODEL.npz", help="Keep it here; resumes."
+)
+@click.option("--minutes", type=float, metavar="N", help="How long to learn; 5 by default.")
+@click.option("--games", type=int, metavar="N", help="Or from how many games.")
+@click.option("--from", "start", metavar="BOT|MODEL.npz", help="Start from this, not `expert`.")
+@click.option("--from-scratch", is_flag=True, help="Start from a network that knows nothing.")
+@click.option("--players", metavar="N,N", help="Learn only these player counts.")
+@variant_options
+@click.option("--exam-games", type=click.IntRange(0), metavar="N", help="For each measure of it.")
+@click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw its strength, as .png or .svg.")
+@worker_options
+@json_option
+def train(
+    as_json: bool,
+    minutes: float | None,
+    start: str | None,
+    from_scratch: bool,
+    exam_games: int | None,
+    plot: Path | None,
+    **study: Any,
+) -> None:
+    """Teach a bot by self-play, for use with --bots MODEL.npz.
+
+    \b
+    Example:
+      trunkline train chicago-express --set dials.auction=4 --minutes 2 --out four.npz
+    """
+    from analysis.studies.study import Study
+    from analysis.studies.train import train_model
+
+    say([train_model(Study(**study), minutes, start, from_scratch, exam_games, plot)], as_json)
 
 
 @main.command()

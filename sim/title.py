@@ -11,6 +11,7 @@ from sim.errors import InputError, unknown
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
+from sim.learning.curriculum import Curriculum
 from sim.settings import read_settings
 
 # Imported on first use, so that one game never loads or compiles another.
@@ -25,8 +26,9 @@ class Title(ABC):
     rule_sets: Sequence[str]  # the default first
     options: Sequence[str]
     bots: Sequence[str]
-    styles: Sequence[str]  # bots of similar strength, `standard` first
-    pace: int = 50  # roughly how many games one core plays in a second; sizes the default runs
+    styles: Sequence[str]  # bots of similar strength, the default first
+    pace: int = 50  # roughly how many games of `standard` one core plays in a second
+    curriculum: Curriculum | None = None  # for a title whose bots can learn
 
     @abstractmethod
     def settings(self) -> Mapping[str, Any]:

@@ -12,11 +12,12 @@ from analysis.output.progress import ProgressBar, tell
 from analysis.studies.variant_files import Variant, read_variant
 from sim.errors import Fault, InputError, quoted, unknown, warn
 from sim.experiments.batches import Scenario, program_version, state_text
-from sim.experiments.result_folder import holds_whole_run, stored_variant
+from sim.experiments.result_folder import holds_whole_run, stored_lineups, stored_variant
 from sim.experiments.runner import MAX_GAMES, Progress, Runner
 from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
 from sim.files.writing import expanded
 from sim.game import Game, Setup
+from sim.learning.curriculum import is_model_file
 from sim.loading import load_game
 from sim.randomness import MAX_SEED
 from sim.title import Title, find_title, idle_sentences, make_setup
@@ -82,7 +83,10 @@ class Study:
 
     def games_or(self, title: Title, seconds: int, most: int) -> int:
         """The number asked for, or about as many as one core plays in that time."""
-        return self.games or min(title.pace * seconds, most)
+        pace, curriculum = title.pace, title.curriculum
+        if curriculum and any(map(curriculum.is_learned, self._bots_or_default(title))):
+            pace = curriculum.pace
+        return self.games or min(pace * seconds, most)
 
     def player_counts(self, usual: int | None = None) -> list[int]:
         if self.players is None:
@@ -163,8 +167,22 @@ class Study:
             return _LIST.split(self.bots.strip())
         return list(self.bots or ())
 
+    def stored_lineups(self, title: Title) -> list[list[str]]:
+        """Those of the run in `out`, which goes on with them whatever the default has become.
+
+        A folder may be anyone's, so the files that it names as bots are never taken up unasked.
+        """
+        lineups = stored_lineups(Path(self.out).expanduser()) if self.out else []
+        return lineups if all(bot in title.bots for each in lineups for bot in each) else []
+
+    def _bots_or_default(self, title: Title) -> list[str]:
+        if names := self._bot_names():
+            return [_bot(title, name) for name in names]
+        stored = next(iter(self.stored_lineups(title)), [title.styles[0]])
+        return stored[:1] if len(set(stored)) == 1 else stored
+
     def seated_bots(self, title: Title, players: int) -> tuple[str, ...]:
-        names = [_bot(title, name) for name in self._bot_names()] or [title.styles[0]]
+        names = self._bots_or_default(title)
         if len(names) not in (1, players):
             cause = f"give one name for all seats or one for each of {players}, not {len(names)}"
             raise InputError(f"--bots: {cause}")
@@ -178,7 +196,9 @@ class Study:
                 if key not in title.idle_settings(setup):  # `setups` has dealt with those
                     self._on_idle(key, sentence)
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
-        return Scenario(title, setup, self.seed, state_text(start) if start else None, code)
+        learned = filter(title.curriculum.is_learned, bots) if title.curriculum else ()
+        models = {bot: _model_file(title, bot) for bot in dict.fromkeys(learned)}
+        return Scenario(title, setup, self.seed, state_text(start) if start else None, code, models)
 
     source = scenario  # its name in release 1.0.0
 
@@ -202,6 +222,8 @@ class Study:
             "only": self.only,
             **design,
         }
+        if source.model_files:
+            experiment["models"] = {bot: digest(data) for bot, data in source.model_files.items()}
         out, export = (Path(path) if path else None for path in (self.out, self.export))
         how = self.jobs, self.scheduler, self.only or 1
         with (
@@ -217,9 +239,22 @@ def digest(data: bytes | str | None) -> str:
     return hashlib.sha256(data if isinstance(data, bytes) else str(data).encode()).hexdigest()[:16]
 
 
+def _model_file(title: Title, bot: str) -> bytes:
+    from sim.learning.model_file import bot_model_bytes, read_model
+
+    if not title.curriculum:
+        raise InputError(f"--bots: {title.name} has no learned bots, so cannot seat {bot}")
+    data = bot_model_bytes(title.curriculum, bot)
+    read_model(title.curriculum, bot, data)
+    return data
+
+
 def _bot(title: Title, name: str) -> str:
-    if is_user_bot(name):
-        load_bot_class(name)
+    if is_user_bot(name) or is_model_file(name):
+        if is_user_bot(name):
+            load_bot_class(name)
+        else:
+            _model_file(title, name)
         # The name goes into CSV files, where these would start a formula.
         return f"./{name}" if name.startswith(tuple("=+-@")) else name
     for bot in title.bots:

@@ -32,6 +32,9 @@ class Floats(Protocol):
     def tolist(self) -> list[Any]: ...
 
 
+_CODES: dict[type, Any] = {int: "q", float: "d", np.float32: "f"}
+
+
 class _Array(NamedTuple):
     element: Any
     shape: tuple[int, ...]
@@ -43,6 +46,11 @@ def ints(*shape: int) -> Any:
 
 def floats(*shape: int) -> Any:
     return _Array(float, shape)
+
+
+def singles(rows: int, columns: int) -> Any:
+    """32-bit floats, for the one place where their speed counts: a network's layers."""
+    return _Array(np.float32, (rows, columns))
 
 
 def records(kind: type["Record"], count: int) -> Any:
@@ -71,8 +79,8 @@ class _View:
         element, shape = self.field
         part = record.buffer[self.start : self.start + self.size]
         view: Any
-        if element in (int, float):
-            view = part.cast("q", shape) if element is int else part.cast("d", shape)
+        if element in _CODES:
+            view = part.cast(_CODES[element], shape)
         elif shape:
             step = element.dtype.itemsize
             view = [element(part[at : at + step]) for at in range(0, self.size, step)]
@@ -92,10 +100,8 @@ class Record:
         start = 0
         for name, annotation in cls.__annotations__.items():
             field = cls.__dict__.get(name, _Array(annotation, ()))
-            plain = field.element in (int, float)
-            base = (
-                np.dtype("i8" if field.element is int else "f8") if plain else field.element.dtype
-            )
+            plain = field.element in _CODES
+            base = np.dtype(_CODES[field.element]) if plain else field.element.dtype
             size = base.itemsize * int(np.prod(field.shape))
             layout.append((name, base, field.shape))
             if plain and not field.shape:

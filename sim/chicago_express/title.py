@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sim.chicago_express.bots.expert.curriculum import CURRICULUM
 from sim.chicago_express.bots.roster import BOTS, STYLES
 from sim.chicago_express.components import COMPANIES, DATA, MAX_PLAYERS, NAME, OPENING_SHARES
 from sim.chicago_express.files.game_record import (
@@ -32,7 +33,8 @@ class ChicagoExpressTitle(Title):
     player_counts = range(2, MAX_PLAYERS + 1)
     rule_sets = ("standard",)
     options = ()
-    bots = BOTS
+    curriculum = CURRICULUM
+    bots = (*BOTS, *CURRICULUM.shipped)
     styles = STYLES
     pace = 8000
 

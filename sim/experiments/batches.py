@@ -38,10 +38,13 @@ class Scenario:
     seed: int
     start: str | None = None  # a state, as JSON
     bot_code: Mapping[str, bytes] = field(default_factory=dict)
+    model_files: Mapping[str, bytes] = field(default_factory=dict)
 
     def simulator(self) -> Simulator:
         start = _opened(type(self.title), self.start).copy() if self.start else None
-        return self.title.simulator(self.setup, self.seed, start)
+        simulator = self.title.simulator(self.setup, self.seed, start)
+        simulator.model_files = self.model_files
+        return simulator
 
 
 def state_text(game: Game) -> str:

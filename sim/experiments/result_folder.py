@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
-from sim.errors import Argument, InputError
+from sim.errors import Argument, InputError, quoted
 from sim.experiments.batches import Batch
 from sim.experiments.trials import GameFailed
 from sim.files.documents import read_document
@@ -149,6 +149,14 @@ def stored_variant(folder: Path) -> Mapping[str, Any]:
     return dict(_read_manifest(folder)["variant"]) if (folder / MANIFEST).exists() else {}
 
 
+def stored_lineups(folder: Path) -> list[list[str]]:
+    """The bots at each table of the run in this folder, if it holds one."""
+    if not (folder / MANIFEST).exists():
+        return []
+    manifest = _read_manifest(folder)
+    return [arm["bots"] for arm in manifest.get("arms", [manifest])]
+
+
 class FolderWriter:
     """The one writer of a result folder. `experiment` is all that decides its rows."""
 
@@ -246,6 +254,12 @@ def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
             raise InputError(f"{path}: holds {others[0].name}, but no {MANIFEST}; {advice}")
         return
     held = {key: value for key, value in _read_manifest(path).items() if key not in _BOOKKEEPING}
+    for bot, model in held.get("models", {}).items():
+        if experiment.get("models", {}).get(bot, model) != model:
+            raise InputError(
+                f"{path}: its games were played by another model of {quoted(bot)} ({model}), which "
+                f"has since been replaced, so new games cannot be added to them; {advice}"
+            )
     for key in {**experiment, **held}:
         if held.get(key) != experiment.get(key):
             theirs, ours = (json.dumps(side.get(key)) for side in (held, experiment))

@@ -94,6 +94,9 @@ class Trial(NamedTuple):
 class Simulator(ABC):
     """Plays whole games of one setup, from its beginning or from one state."""
 
+    # Learned bots' files, by the bot's name. They come with the work, as a worker may lack them.
+    model_files: Mapping[str, bytes] = {}
+
     @abstractmethod
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         """Without `details`, only `games` and `players`. An empty list just compiles.

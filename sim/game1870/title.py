@@ -8,6 +8,7 @@ from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.game1870 import settings
 from sim.game1870.board import Board, Private
+from sim.game1870.bots.expert.curriculum import CURRICULUM
 from sim.game1870.bots.roster import BOTS, STYLES
 from sim.game1870.components import (
     DATA,
@@ -52,7 +53,8 @@ class Title1870(Title):
     unofficial_counts = (7,)  # 18xx.games seats seven
     rule_sets = RULE_SETS
     options = OPTIONS
-    bots = BOTS
+    curriculum = CURRICULUM
+    bots = (*BOTS, *CURRICULUM.shipped)
     styles = STYLES
 
     def settings(self) -> Mapping[str, Any]:

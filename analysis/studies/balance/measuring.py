@@ -30,7 +30,9 @@ def measure_balance(
     if styles and study.bots:
         raise InputError("--styles chooses the bots itself; leave out --bots")
     title, setups = study.setups()
-    tables = [replace(study, bots=style) for style in title.styles] if styles else [study]
+    stored = dict.fromkeys(lineup[0] for lineup in study.stored_lineups(title))
+    chosen = stored if len(stored) > 1 else title.styles
+    tables = [replace(study, bots=style) for style in chosen] if styles else [study]
     arms = [
         _arm(table, title, version)
         for setup in setups
@@ -54,7 +56,9 @@ def measure_balance(
         }
         for index, arm in enumerate(arms)
     ]
-    with study.runner("balance", arms[0].scenario, arms[0].bots, arms=described) as runner:
+    models = {bot: data for arm in arms for bot, data in arm.scenario.model_files.items()}
+    first = replace(arms[0].scenario, model_files=models)
+    with study.runner("balance", first, arms[0].bots, arms=described) as runner:
         if precision is None:
             games = study.games_or(title, seconds=480, most=240_000)
             runner.refuse_more_than(games)

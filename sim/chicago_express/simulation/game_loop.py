@@ -4,8 +4,16 @@ from routes.jit.bits import copy_into
 from routes.jit.compiling import kernel, rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
+from sim.chicago_express.bots.expert.choosing import (
+    Foresight,
+    clear_foresight,
+    expert_bid,
+    expert_turn,
+    note_state,
+)
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import (
+    BOTS,
     GREEDY_POLICY,
     RANDOM_POLICY,
     SEARCH_POLICY,
@@ -42,10 +50,12 @@ from sim.chicago_express.rules.dividends import ending
 from sim.chicago_express.rules.reasons import LEGAL
 from sim.chicago_express.rules.turns import acting_seat, apply_move, check_move
 from sim.chicago_express.state import Company, State, round_number
+from sim.learning.judging import Judge, ValueNetworks, begin_game
 from sim.randomness import stream_key
 
 MAX_TRIALS = 256
 IN_PYTHON = -1  # in place of a bot: the loop stops for this seat, and Python supplies its move
+FIRST_NETWORK = len(BOTS)  # a learned bot is this, plus its network's number
 _MAX_LOG = MAX_ROUNDS * DIAL_COUNT * MAX_DIAL + COMPANY_COUNT
 
 
@@ -87,20 +97,24 @@ class Loop(Record):
     state: State
     memory: BotMemory
     tree: Tree
+    foresight: Foresight
     log: Ints = ints(_MAX_LOG)  # the last game's record
     trials: list[FlatTrial] = records(FlatTrial, MAX_TRIALS)
     results: list[Result] = records(Result, MAX_TRIALS)
 
 
 @kernel("Chicago Express")
-def play_on(board: Board, roster: Roster, loop: Loop) -> None:
+def play_on(
+    board: Board, roster: Roster, networks: ValueNetworks, judge: Judge, loop: Loop
+) -> None:
     state = loop.state
     for index in range(loop.count):
         trial, result = loop.trials[index], loop.results[index]
         if not loop.waiting:
             _begin(loop, trial, result)
+            begin_game(judge, loop.memory.key, board.players)
         while state.stage != OVER:
-            move = _next_move(board, roster, loop, trial, result)
+            move = _next_move(board, roster, networks, judge, loop, trial, result)
             loop.waiting = int(move == NONE)
             if loop.waiting:
                 return
@@ -111,6 +125,8 @@ def play_on(board: Board, roster: Roster, loop: Loop) -> None:
                 result.refused = move
                 return
             _play(board, loop, trial, result, move)
+            if judge.noting:
+                note_state(board, state, networks.each[judge.learner], judge, loop.foresight)
         _note_round(board, state, result, round_number(state))
         result.end = ending(board, state)
         for company in range(COMPANY_COUNT):
@@ -123,6 +139,7 @@ def play_on(board: Board, roster: Roster, loop: Loop) -> None:
 def _begin(loop: Loop, trial: FlatTrial, result: Result) -> None:
     copy_into(loop.state, loop.start)
     clear_memory(loop.memory, stream_key(loop.seed, trial.stream))
+    clear_foresight(loop.foresight)
     result.refused = NONE
     result.moves = result.plan_step = 0
     result.carried_out = 1
@@ -131,7 +148,15 @@ def _begin(loop: Loop, trial: FlatTrial, result: Result) -> None:
 
 
 @rule
-def _next_move(board: Board, roster: Roster, loop: Loop, trial: FlatTrial, result: Result) -> int:
+def _next_move(
+    board: Board,
+    roster: Roster,
+    networks: ValueNetworks,
+    judge: Judge,
+    loop: Loop,
+    trial: FlatTrial,
+    result: Result,
+) -> int:
     """NONE if a user's bot must be asked."""
     state, seat, on_sale = loop.state, acting_seat(loop.state), loop.state.auction.company
     if loop.waiting:
@@ -145,16 +170,41 @@ def _next_move(board: Board, roster: Roster, loop: Loop, trial: FlatTrial, resul
         if seat == trial.plan_seat and trial.plan_limits[on_sale] != NONE:
             return bid_up_to(board, state, trial.plan_limits[on_sale])
     elif seat == trial.plan_seat and on_sale == NONE and trial.plan_moves[result.plan_step] != NONE:
-        # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
-        bot = roster.bots[max(trial.bots[seat], STANDARD_BOT)]
-        move = _planned_move(board, state, bot, loop.memory, trial.plan_moves[result.plan_step])
+        wish = trial.plan_moves[result.plan_step]
+        if value_of(wish, 0) != NONE or (kind_of(wish) != EXPAND and kind_of(wish) != DEVELOP):
+            move = wish if check_move(board, state, wish) == LEGAL else NONE
+        elif trial.bots[seat] >= FIRST_NETWORK:
+            move = _learned_move(board, roster, networks, judge, loop, trial.bots[seat], wish)
+        else:
+            # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
+            bot = roster.bots[max(trial.bots[seat], STANDARD_BOT)]
+            move = _planned_move(board, state, bot, loop.memory, wish)
         result.plan_step += 1
         if move != NONE:
             return move
         result.carried_out = 0
     if trial.bots[seat] == IN_PYTHON:
         return NONE
+    if trial.bots[seat] >= FIRST_NETWORK:
+        return _learned_move(board, roster, networks, judge, loop, trial.bots[seat], NONE)
     return _bot_move(board, state, roster.bots[trial.bots[seat]], loop.memory, loop.tree)
+
+
+@rule
+def _learned_move(
+    board: Board,
+    roster: Roster,
+    networks: ValueNetworks,
+    judge: Judge,
+    loop: Loop,
+    bot: int,
+    wish: int,
+) -> int:
+    state, network = loop.state, networks.each[bot - FIRST_NETWORK]
+    if state.auction.company != NONE:
+        return expert_bid(board, state, network, judge, loop.foresight)
+    weights = roster.bots[STANDARD_BOT].weights
+    return expert_turn(board, state, network, judge, loop.foresight, weights, loop.memory, wish)
 
 
 @rule
@@ -172,8 +222,6 @@ def _bot_move(board: Board, state: State, bot: Bot, memory: BotMemory, tree: Tre
 def _planned_move(board: Board, state: State, bot: Bot, memory: BotMemory, wish: int) -> int:
     """The plan's move, with the bot's choice for what it leaves open; NONE if there is none."""
     kind = kind_of(wish)
-    if value_of(wish, 0) != NONE or (kind != EXPAND and kind != DEVELOP):
-        return wish if check_move(board, state, wish) == LEGAL else NONE
     weigh_turn(board, state, bot.weights, memory)
     best = NONE
     for index in range(memory.count):

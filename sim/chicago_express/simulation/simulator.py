@@ -8,6 +8,7 @@ import numpy as np
 
 from routes.jit.bits import copy_into
 from sim.chicago_express.bots.candidates import Candidates, find_candidates, same_move
+from sim.chicago_express.bots.expert.curriculum import CURRICULUM
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
 from sim.chicago_express.components import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
@@ -16,16 +17,23 @@ from sim.chicago_express.moves import MAX_VALUE, SALE, kind_of
 from sim.chicago_express.notation.actions import spell_move
 from sim.chicago_express.notation.refusals import refusal
 from sim.chicago_express.rules.turns import check_move
-from sim.chicago_express.simulation.game_loop import IN_PYTHON, MAX_TRIALS, Loop, Result, play_on
+from sim.chicago_express.simulation.game_loop import (
+    FIRST_NETWORK,
+    IN_PYTHON,
+    MAX_TRIALS,
+    Loop,
+    Result,
+    play_on,
+)
 from sim.chicago_express.simulation.plans import plan_move
 from sim.chicago_express.simulation.tables import result_tables
 from sim.chicago_express.state import round_number
 from sim.chicago_express.variants import setting
 from sim.errors import InputError
-from sim.experiments.checked_simulator import CheckedSimulator
 from sim.experiments.trials import GameFailed, Plan, Tables, Trial, check_time
 from sim.experiments.user_bots import UserBot, UserBots, is_user_bot
 from sim.game import Setup
+from sim.learning.learning_simulator import LearningSimulator
 from sim.randomness import stream_key
 
 _plan_move = functools.lru_cache(maxsize=1024)(plan_move)
@@ -40,11 +48,12 @@ def _ask(user: UserBot, game: ChicagoExpress) -> int:
     return move
 
 
-class ExpressSimulator(CheckedSimulator):
+class ExpressSimulator(LearningSimulator):
     start: ChicagoExpress
+    curriculum = CURRICULUM
 
     def __init__(self, setup: Setup, seed: int, start: ChicagoExpress | None = None) -> None:
-        super().__init__(setup, seed, start, BOTS)
+        super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])
         self.start = ChicagoExpress(setup, self.players, start.state.copy() if start else None)
         for company in self.start.state.companies:
             company.dividends = company.chicago_dividend = 0
@@ -84,7 +93,7 @@ class ExpressSimulator(CheckedSimulator):
         start, own = self.start, self._own_choice(bot)
         memory, found = BotMemory(), Candidates()
         clear_memory(memory, stream_key(self.seed, 0))
-        weights = self.roster.bots[max(BOTS.index(bot), STANDARD_BOT)].weights
+        weights = self.roster.bots[max(BOTS.index(bot) if bot in BOTS else 0, STANDARD_BOT)].weights
         find_candidates(start.board, start.state, weights, memory, found)
         others = [move for move in found.moves.tolist()[: found.count] if not same_move(move, own)]
         return [spell_move(move, start.players) for move in (own, *others)]
@@ -94,7 +103,7 @@ class ExpressSimulator(CheckedSimulator):
         self._fill([self.trial_of(bot)])
         loop.only_choose = 1
         try:
-            play_on(self.start.board, self.roster, loop)
+            self._play_on()
         finally:
             loop.only_choose = 0
         return loop.choice
@@ -102,7 +111,7 @@ class ExpressSimulator(CheckedSimulator):
     def _play(self, trials: Sequence[Trial]) -> Any:
         loop, start = self._loop, self.start
         self._fill(trials)
-        play_on(start.board, self.roster, loop)
+        self._play_on()
         if loop.waiting:
             self._play_with_users(trials[0])
         results = loop.raw["results"][: len(trials)]
@@ -122,7 +131,7 @@ class ExpressSimulator(CheckedSimulator):
             check_time()
             game = ChicagoExpress(start.setup, start.players, loop.state)
             loop.choice = _ask(users.of(game.acting or 0), game)
-            play_on(start.board, self.roster, loop)
+            self._play_on()
 
     def _fill(self, trials: Sequence[Trial]) -> None:
         loop, players = self._loop, self.start.setup.players
@@ -166,5 +175,13 @@ class ExpressSimulator(CheckedSimulator):
 
     def _seats(self, bots: tuple[str, ...]) -> list[int]:
         if bots not in self._seats_of:
-            self._seats_of[bots] = [BOTS.index(bot) if bot in BOTS else IN_PYTHON for bot in bots]
+            self._seats_of[bots] = [self._seat(bot) for bot in bots]
         return self._seats_of[bots]
+
+    def _seat(self, bot: str) -> int:
+        if self.curriculum.is_learned(bot):
+            return FIRST_NETWORK + self.network_number(bot)
+        return BOTS.index(bot) if bot in BOTS else IN_PYTHON
+
+    def _play_on(self) -> None:
+        play_on(self.start.board, self.roster, self.networks, self.judge, self._loop)

@@ -147,7 +147,7 @@ def award(board: Board, state: State, seat: int, private: int, price: int) -> No
 
 
 @rule
-def _award_unopposed(board: Board, state: State) -> None:
+def award_unopposed(board: Board, state: State) -> None:
     private = contested(board, state)
     while private != NONE and bidders(board, state, private) == 1:
         seat = _lowest_bidder(board, state, private)
@@ -164,7 +164,7 @@ def bid(board: Board, state: State, private: int, price: int) -> None:
     if is_purchase(board, state, private):
         state.priority = state.seat
         award(board, state, seat, private, price)
-        _award_unopposed(board, state)
+        award_unopposed(board, state)
     else:
         state.players[seat].bids[private] = price
 
@@ -174,7 +174,7 @@ def pass_bid(board: Board, state: State) -> None:
     private = contested(board, state)
     if private != NONE:
         state.players[bidding_seat(board, state)].bids[private] = 0
-        _award_unopposed(board, state)
+        award_unopposed(board, state)
         return
     state.seat = (state.seat + 1) % board.players
     state.passes += 1
@@ -189,7 +189,7 @@ def pass_bid(board: Board, state: State) -> None:
     if listed_price(board, state, private) == 0:
         award(board, state, state.seat, private, 0)
         state.priority = state.seat = (state.seat + 1) % board.players
-        _award_unopposed(board, state)
+        award_unopposed(board, state)
 
 
 @rule

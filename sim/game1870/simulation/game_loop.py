@@ -5,6 +5,13 @@ from routes.jit.records import Ints, Record, ints, records
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.deciding import STANDARD, decide
+from sim.game1870.bots.expert.choosing import (
+    clear_foresight,
+    expert_decide,
+    note_choice,
+    note_state,
+)
+from sim.game1870.bots.expert.weighing import Foresight
 from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.plan_following import Line, follow, was_carried_out
 from sim.game1870.components import MAX_PLAYERS, NONE, PRIVATE_COUNT
@@ -13,8 +20,10 @@ from sim.game1870.rules import engine
 from sim.game1870.rules.stock.shares import worth
 from sim.game1870.simulation.tally import Tally, count_move, count_state
 from sim.game1870.state import GAME_OVER, State
+from sim.learning.judging import Judge, ValueNetworks, begin_game
 
 IN_PYTHON = STANDARD + 1  # a user's bot or `search`, for which `standard` only suggests a move
+FIRST_NETWORK = IN_PYTHON + 1  # a learned bot is this, plus its network's number
 FINISHED, WAITING, ILLEGAL, ENDLESS, PAUSED = range(5)
 MAX_MOVES = 60_000
 # Far above what any run needs, but it keeps a freak position from stalling a batch.
@@ -31,7 +40,7 @@ class Result(Record):
 class Loop(Record):
     """All that the loop reads and writes while it plays one game."""
 
-    policies: Ints = ints(MAX_PLAYERS)  # by seat: RANDOM, GREEDY, STANDARD or IN_PYTHON
+    policies: Ints = ints(MAX_PLAYERS)  # by seat: RANDOM, GREEDY, STANDARD, or one of the above
     weights: list[Weights] = records(Weights, MAX_PLAYERS)
     plan: Line
     given: int  # the next move is already in `memory.choice`
@@ -42,14 +51,19 @@ class Loop(Record):
     logged: int
     log: Ints = ints(MAX_MOVES, 4)
     memory: BotMemory
+    foresight: Foresight
 
 
 @kernel("the 1870 simulator (a minute or two)")
-def play_on(board: Board, loop: Loop) -> int:
+def play_on(board: Board, networks: ValueNetworks, judge: Judge, loop: Loop) -> int:
     """Play until the game ends, fails, pauses, or waits for Python's move in `memory.choice`."""
     state, tally, memory = loop.result.state, loop.result.tally, loop.memory
     choice, work = memory.choice, memory.scratch.routes
     work.budget = SEARCH_BUDGET
+    foresight, learner = loop.foresight, networks.each[judge.learner]
+    if loop.logged == 0:
+        begin_game(judge, memory.key, board.players)
+        clear_foresight(foresight)
     count_state(board, state, tally)
     while state.round != GAME_OVER:
         if loop.logged == MAX_MOVES:
@@ -58,9 +72,16 @@ def play_on(board: Board, loop: Loop) -> int:
             return PAUSED
         seat = memory.seat = engine.acting_seat(board, state)
         policy, memory.budget = loop.policies[seat], 0
+        weights, is_noted = loop.weights[seat], False
         if not loop.given:
             if seat != loop.plan.seat or not follow(board, state, memory, loop.plan):
-                decide(board, state, memory, loop.weights[seat], min(policy, STANDARD))
+                if policy < FIRST_NETWORK:
+                    decide(board, state, memory, weights, min(policy, STANDARD))
+                else:
+                    network = networks.each[policy - FIRST_NETWORK]
+                    expert_decide(board, state, memory, weights, foresight, network, judge)
+                    if judge.noting and policy - FIRST_NETWORK == judge.learner:
+                        is_noted = note_choice(board, state, foresight, learner, judge)
                 if choice.kind != move.CHECK:
                     if loop.only_choose or policy == IN_PYTHON:
                         return WAITING
@@ -85,6 +106,8 @@ def play_on(board: Board, loop: Loop) -> int:
         count_move(board, state, memory, tally, kind, what, which, price)
         engine.play(board, state, memory.scratch, kind, what, which, price)
         count_state(board, state, tally)
+        if judge.noting and not is_noted and kind != move.CHECK and kind != move.RUN:
+            note_state(board, state, memory, weights, foresight, learner, judge)
     for seat in range(board.players):
         loop.result.worths[seat] = worth(board, state, seat)
     if loop.plan.seat != NONE:

@@ -3,20 +3,20 @@
 import contextlib
 import functools
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from routes.jit.bits import copy_into
 from sim.errors import InputError
-from sim.experiments.checked_simulator import CheckedSimulator
 from sim.experiments.trials import Deal, GameFailed, Tables, Trial, check_time
 from sim.experiments.user_bots import UserBots, is_user_bot
 from sim.game import Setup
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.deciding import GREEDY, RANDOM, STANDARD
+from sim.game1870.bots.expert.curriculum import CURRICULUM
 from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.roster import BOTS, weights_of
 from sim.game1870.bots.simple import fill_odds
@@ -35,6 +35,8 @@ from sim.game1870.simulation.plans import set_line
 from sim.game1870.simulation.search_bot import SearchBot
 from sim.game1870.simulation.tables import result_tables
 from sim.game1870.state import STALLED_ENDING, UNSOLD
+from sim.learning.judging import Judge, ValueNetworks
+from sim.learning.learning_simulator import LearningSimulator
 from sim.randomness import stream_key
 
 _POLICIES = {"random": RANDOM, "greedy": GREEDY, "search": IN_PYTHON}
@@ -61,22 +63,15 @@ def _borrowed_loop(board: Board) -> Iterator[Loop]:
         spare.append(loop)
 
 
-class Simulator1870(CheckedSimulator):
+class Simulator1870(LearningSimulator):
     start: Game1870
+    curriculum = CURRICULUM
 
     def __init__(self, setup: Setup, seed: int, start: Game1870 | None = None) -> None:
-        super().__init__(setup, seed, start, BOTS)
+        super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])
         self.start = Game1870(setup, self.players, start.settled().state.copy() if start else None)
-        self.styles: dict[str, Weights] = {}
+        self._weights_of: dict[str, Weights] = {}
         self._first_moves: dict[str, list[PlayedMove]] = {}
-
-    def add_style(self, name: str, weights: Mapping[str, float]) -> None:
-        """A bot that reasons as `standard` does, with these weights."""
-        if name not in self.bots:
-            self.bots.append(name)
-        self.styles[name] = Weights()
-        for key, value in weights.items():
-            setattr(self.styles[name], key, float(value))
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         self.check(trials)
@@ -96,7 +91,7 @@ class Simulator1870(CheckedSimulator):
             rows = loop.raw["log"][: loop.logged].tolist()
             log = [given.get(index, PlayedMove(Move(*row))) for index, row in enumerate(rows)]
             self._fill(loop, trial)
-            play = functools.partial(_play_one, self.start.board, loop)
+            play = functools.partial(_play_one, self.start.board, self.networks, self.judge, loop)
             return record_content(
                 self._dealt(trial.deal), log, CompiledRules(loop.result.state, play)
             )
@@ -105,6 +100,8 @@ class Simulator1870(CheckedSimulator):
         start = self.start
         with _borrowed_loop(start.board) as loop:
             own = self._own_choice(loop, "standard" if bot == "search" else bot)
+            if self.curriculum.is_learned(bot):
+                self._own_choice(loop, "standard")  # whose reasoning orders the other moves
             moves = candidate_moves(start, loop.memory, loop.weights[start.acting or 0], own)
         return [spell(chosen, start.players) for chosen in moves]
 
@@ -120,7 +117,7 @@ class Simulator1870(CheckedSimulator):
     def _own_choice(self, loop: Loop, bot: str) -> Move:
         self._fill(loop, self.trial_of(bot))
         loop.only_choose = 1
-        play_on(self.start.board, loop)
+        play_on(self.start.board, self.networks, self.judge, loop)
         return _chosen(loop.memory)
 
     def _play(self, loop: Loop, trial: Trial) -> dict[int, PlayedMove]:
@@ -138,7 +135,7 @@ class Simulator1870(CheckedSimulator):
                 choice.kind, choice.what, choice.which, choice.price = entry.move
                 loop.given = 1
             loop.only_choose = 1 if waiting else 0
-            outcome = _play_in_time(start.board, loop)
+            outcome = _play_in_time(start.board, self.networks, self.judge, loop)
             if loop.result.state.ending == STALLED_ENDING:
                 rounds = loop.result.state.stock_rounds
                 raise GameFailed(f"game {trial.number}: not over after {rounds} stock rounds")
@@ -176,7 +173,7 @@ class Simulator1870(CheckedSimulator):
         start, memory = self.start, loop.memory
         for seat, bot in enumerate(trial.bots):
             copy_into(loop.weights[seat], self._weights(bot))
-            loop.policies[seat] = IN_PYTHON if is_user_bot(bot) else _POLICIES.get(bot, STANDARD)
+            loop.policies[seat] = self._policy(bot)
         copy_into(loop.result, _NO_RESULT)
         state, tally = loop.result.state, loop.result.tally
         copy_into(state, self._dealt(trial.deal).state)
@@ -189,10 +186,20 @@ class Simulator1870(CheckedSimulator):
         memory.key = stream_key(self.seed, trial.stream)
         memory.draws = memory.idle = memory.outlook.moment = memory.outlook.home_moment = 0
 
+    def _policy(self, bot: str) -> int:
+        if self.curriculum.is_learned(bot):
+            return game_loop.FIRST_NETWORK + self.network_number(bot)
+        return IN_PYTHON if is_user_bot(bot) else _POLICIES.get(bot, STANDARD)
+
     def _weights(self, bot: str) -> Weights:
-        if bot not in self.styles:
-            self.add_style(bot, {**weights_of(bot), **(_SHORT_SIGHT if bot == "greedy" else {})})
-        return self.styles[bot]
+        if bot not in self._weights_of:
+            self._weights_of[bot] = Weights()
+            for key, value in {
+                **weights_of(bot),
+                **(_SHORT_SIGHT if bot == "greedy" else {}),
+            }.items():
+                setattr(self._weights_of[bot], key, float(value))
+        return self._weights_of[bot]
 
     def _dealt(self, deal: Deal | None) -> Game1870:
         """The start, or the start with the privates dealt in place of the auction."""
@@ -215,18 +222,20 @@ class Simulator1870(CheckedSimulator):
 _NO_RESULT = Result()
 
 
-def _play_in_time(board: Board, loop: Loop) -> int:
+def _play_in_time(board: Board, networks: ValueNetworks, judge: Judge, loop: Loop) -> int:
     while True:
         loop.pause_at = loop.logged + _MOVES_BETWEEN_LOOKS if check_time() else 0
-        if (outcome := play_on(board, loop)) != game_loop.PAUSED:
+        if (outcome := play_on(board, networks, judge, loop)) != game_loop.PAUSED:
             return outcome
 
 
-def _play_one(board: Board, loop: Loop, chosen: Move) -> bool:
+def _play_one(
+    board: Board, networks: ValueNetworks, judge: Judge, loop: Loop, chosen: Move
+) -> bool:
     choice = loop.memory.choice
     choice.kind, choice.what, choice.which, choice.price = chosen
     loop.given, loop.pause_at = 1, loop.logged + 1
-    play_on(board, loop)
+    play_on(board, networks, judge, loop)
     return loop.logged == loop.pause_at
 
 

@@ -1,0 +1,181 @@
+"""`train`: teach a learned bot by self-play, from the shipped one or from nothing."""
+
+import contextlib
+import importlib.util
+import math
+import shlex
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.output import charts
+from analysis.output.pictures import check_picture_path, save_figure
+from analysis.output.progress import ProgressBar, tell
+from analysis.studies.findings import Findings, Sheet, Shown, counted, number, percent
+from analysis.studies.statistics import share
+from analysis.studies.study import USUAL_PLAYERS, Study, digest
+from sim.errors import InputError
+from sim.experiments.runner import Interrupted, open_workers
+from sim.files.outputs import check_output
+from sim.files.writing import write_file
+from sim.game import Setup
+from sim.learning.curriculum import MODEL_ENDING, Curriculum, is_model_file
+from sim.learning.model_file import Model, bot_model_bytes, model_bytes, read_model
+from sim.learning.self_play import YARDSTICK, Course
+from sim.learning.training import Budget, begin_training, train
+
+USUAL_MINUTES = 5
+MAX_MINUTES = 100_000
+_SAVE_SECONDS = 10
+
+
+def train_model(
+    study: Study,
+    minutes: float | None = None,
+    start: str | None = None,
+    from_scratch: bool = False,
+    exam_games: int | None = None,
+    plot: Path | None = None,
+) -> Findings:
+    """`study.out` is the model's file. If it holds this training already, that goes on."""
+    out = _checked_out(study, minutes, start, from_scratch)
+    if plot and exam_games == 0:
+        raise InputError("--plot draws the exams, so it cannot go with --exam-games 0")
+    if plot:
+        check_picture_path(plot)
+    title, setups = study.setups()
+    if not (curriculum := title.curriculum):
+        raise InputError(f"{title.name} has no bot that learns")
+    is_general = not study.is_file and not (
+        study.variant or study.players or study.rules or study.options or study.settings
+    )
+    course = Course(title, study.seed, () if is_general else setups)
+    exam = next((each for each in setups if each.players == USUAL_PLAYERS), setups[0])
+    minutes = minutes or (None if study.games else USUAL_MINUTES)
+    origin = None if from_scratch else start or next(iter(curriculum.shipped))
+    model = _first_model(curriculum, course, out, origin)
+    model.trainings[-1]["command"] = _command(study, minutes, start, from_scratch)
+    budget = Budget(study.games or math.inf, 60 * (minutes or math.inf))
+    exam_games = curriculum.exam_games if exam_games is None else exam_games
+    units, total = ("seconds", round(60 * minutes)) if minutes else ("games", study.games or 0)
+    saved = -math.inf
+    with (
+        contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers,
+        ProgressBar(units) as bar,
+    ):
+        exams = len(model.trainings[-1]["exams"])
+        write_file(out, model_bytes(curriculum, model))
+        try:
+            for model in train(course, model, budget, workers, exam, exam_games):  # noqa: B020
+                record = model.trainings[-1]
+                (study.progress or bar)("Training", int(total * budget.spent(record)), total)
+                if len(record["exams"]) > exams and not study.progress:
+                    exams = len(record["exams"])
+                    wins = _rate(record["exams"][-1])
+                    tell(f"After {counted(record['games'], 'game')} it wins {wins}.")
+                if time.monotonic() - saved > _SAVE_SECONDS:
+                    write_file(out, model_bytes(curriculum, model))
+                    saved = time.monotonic()
+        except KeyboardInterrupt:
+            raise Interrupted(f"Stopped. {out} is saved; the same command goes on.") from None
+        finally:
+            write_file(out, model_bytes(curriculum, model))
+    if plot:
+        save_figure(_curve(model.trainings[-1]["exams"]), plot)
+    return _findings(curriculum, model, out, exam)
+
+
+def _checked_out(study: Study, minutes: float | None, start: str | None, scratch: bool) -> Path:
+    if not study.out or not is_model_file(str(study.out)):
+        raise InputError(f"--out: name the model's file, ending in {MODEL_ENDING}")
+    if minutes is not None and not 0 < minutes <= MAX_MINUTES:
+        raise InputError(f"--minutes: must be above 0 and at most {MAX_MINUTES:,}, not {minutes:g}")
+    if start and scratch:
+        raise InputError("give --from or --from-scratch, not both")
+    if not all(map(importlib.util.find_spec, ("jax", "optax"))):
+        raise InputError("training needs JAX; install Trunkline again with its extra: '.[train]'")
+    check_output(study.out)
+    return Path(study.out).expanduser()
+
+
+def _first_model(curriculum: Curriculum, course: Course, out: Path, origin: str | None) -> Model:
+    setups = [
+        {"players": s.players, "rules": s.rules, "options": list(s.options), "variant": s.settings}
+        for s in course.setups
+    ]
+    about: dict[str, Any] = {"from": origin and Path(origin).name, "setups": setups}
+    if out.exists():
+        model = read_model(curriculum, str(out), bot_model_bytes(curriculum, str(out)))
+        if any(model.trainings[-1].get(key) != value for key, value in about.items()) or (
+            model.trainings[-1]["seed"] != course.seed
+        ):
+            cause = "holds a model from another training; choose another file for --out"
+            raise InputError(f"{out}: {cause}")
+        return model
+    start = read_model(curriculum, origin, bot_model_bytes(curriculum, origin)) if origin else None
+    return begin_training(course, start, **about)
+
+
+def _command(study: Study, minutes: float | None, start: str | None, scratch: bool) -> str:
+    """For the model's file, which others may get: so it names files without their folders."""
+    settings = study.settings
+    if isinstance(settings, dict):
+        settings = [f"{key}={value}" for key, value in settings.items()]
+    flags = [
+        ("--variant", study.variant and Path(study.variant).name),
+        ("--players", study.players),
+        ("--rules", study.rules),
+        *(("--option", option) for option in study.options),
+        *(("--set", setting) for setting in settings),
+        ("--from", start and Path(start).name),
+        ("--games", study.games),
+        ("--minutes", minutes and f"{minutes:g}"),
+        ("--seed", str(study.seed)),
+        ("--out", Path(str(study.out)).name),
+    ]
+    words = [str(word) for flag in flags if flag[1] for word in flag] + ["--from-scratch"] * scratch
+    return shlex.join(["trunkline", "train", Path(study.game).name, *words])
+
+
+def _rate(exam: dict[str, Any]) -> Shown:
+    return Shown(share(exam["wins"], exam["played"]), percent)
+
+
+def _curve(exams: list[dict[str, Any]]) -> Any:
+    rates = [_rate(exam).estimate.scaled(100) for exam in exams]
+    middle, low, high = np.array(rates, dtype=float).reshape(-1, 3).T
+    band = charts.Band([exam["games"] for exam in exams], middle, low, high)
+    return charts.bands({"wins": band}, "Games of training", f"Wins against {YARDSTICK} bots, %")
+
+
+def _findings(curriculum: Curriculum, model: Model, out: Path, exam: Setup) -> Findings:
+    record = model.trainings[-1]
+    exams, rivals = record["exams"], counted(exam.players - 1, f"{YARDSTICK} bot")
+    headlines = [
+        f"{out} has learned from {counted(record['games'], 'game')} in "
+        f"{number(record['seconds'] / 60)} minutes. Seat it with --bots {shlex.quote(str(out))}."
+    ]
+    if record["failed"]:
+        headlines.append(f"{counted(record['failed'], 'game')} did not end, and taught nothing.")
+    rows = [[each["games"], _rate(each), each["played"]] for each in exams]
+    return Findings(
+        f"Training for {curriculum.title}",
+        headlines,
+        sheets=[
+            Sheet("strength", "Its strength as it learned", ["Games learned", "Wins", "Of"], rows)
+        ],
+        basis=f"Each row is from the same seeds, which it never learns from, against {rivals}. "
+        "Brackets hold 95% intervals.",
+        data={
+            "model": str(out),
+            "hash": digest(model_bytes(curriculum, model)),
+            "games": record["games"],
+            "seconds": record["seconds"],
+            "strength": [
+                {"games": each["games"], "played": each["played"], "win": _rate(each).estimate}
+                for each in exams
+            ],
+        },
+    )

@@ -1,0 +1,60 @@
+"""How `expert` is trained, and the variants that it is trained on."""
+
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from sim.chicago_express.bots.expert.inputs import INPUTS_VERSION, RAILWAY_INPUTS, SEAT_INPUTS, UNIT
+from sim.chicago_express.components import (
+    COMPANIES,
+    COMPANY_COUNT,
+    DIALS,
+    NAME,
+    OPENING_SHARES,
+)
+from sim.chicago_express.variants import setting_faults, standard_settings
+from sim.game import Setup
+from sim.learning.curriculum import Curriculum, shipped_models
+
+_PLAYERS = (2, 2, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 6)
+_VARIED = 0.3  # of the setups
+_STEPS = {"starting_cash": 60, "houses": 8, "forest_grant": 2, "hexes.A2.income": 5}
+_STEPS |= {f"dials.{dial}": 1 for dial in DIALS}
+_STEPS |= {f"companies.{name}.shares": 1 for name in COMPANIES}
+_STEPS |= {f"companies.{name}.locomotives": 4 for name in COMPANIES}
+_STEPS |= {f"companies.{name}.income": 4 for name in COMPANIES[:OPENING_SHARES]}
+_STEPS |= {f"companies.{name}.minimum_bid": 4 for name in COMPANIES[:OPENING_SHARES]}
+
+
+def varied_setup(chance: Random) -> Setup:
+    standard, players = standard_settings(), chance.choice(_PLAYERS)
+    settings: dict[str, Any] = {}
+    if chance.random() < _VARIED:
+        for key in chance.sample(sorted(_STEPS), chance.randint(1, 6)):
+            settings[key] = standard[key] + chance.choice((-1, 1)) * chance.randint(1, _STEPS[key])
+        on_map = [key for key in standard if key.startswith("hexes.") and not key.endswith("kind")]
+        for key in chance.sample(on_map, chance.choice((0, 0, 20))):
+            settings[key] = max(0, standard[key] + chance.choice((-1, 1, 2)))
+    setup = Setup(NAME, players, "standard", (), settings)
+    return varied_setup(chance) if setting_faults(setup) else setup
+
+
+CURRICULUM = Curriculum(
+    title=NAME,
+    shipped=shipped_models(Path(__file__).parent),
+    sparring_bots=("standard", "builder", "investor"),
+    inputs_version=INPUTS_VERSION,
+    railways=COMPANY_COUNT,
+    railway_inputs=RAILWAY_INPUTS,
+    seat_inputs=SEAT_INPUTS,
+    unit=UNIT,
+    temperament={"win_weight": 2.5, "worth_weight": 0.15, "tolerance": 0.01, "trust": 0.0},
+    varied_setup=varied_setup,
+    pace=300,
+    games_per_task=100,
+    memory=0.7,
+    kept=0.5,
+    daring=0.05,
+    apprentice_games=1,
+    exam_games=1000,
+)

@@ -1,0 +1,1 @@
+"""The `expert` bot, which plays the move that leads to the state that its network likes best."""

@@ -1,0 +1,101 @@
+"""How `expert` is trained, and the rule sets, options and variants that it is trained on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from sim.game import Setup
+from sim.game1870.bots.expert.inputs import INPUTS_VERSION, RAILWAY_INPUTS, SEAT_INPUTS, UNIT
+from sim.game1870.components import (
+    CORPORATION_COUNT,
+    CORPORATIONS,
+    OPTIONS,
+    PRIVATES,
+    RULE_SETS,
+    TRAINS,
+)
+from sim.game1870.settings import NEW, POWERS, setting_faults, usual_settings
+from sim.learning.curriculum import Curriculum, shipped_models
+from sim.settings import NO_CHOICE
+
+_PLAYERS = (2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 6, 7)
+_WITH_OPTIONS, _WITH_PRIVATES_CHANGED, _WITH_GAME_CHANGED = 0.25, 0.3, 0.12
+_FACTORS = (0.5, 0.75, 1.25, 1.5, 2, 3)
+_SMALL_FACTORS = (0.75, 0.9, 1.1, 1.3)
+
+
+def varied_setup(chance: Random) -> Setup:
+    options: list[str] = []
+    if chance.random() < _WITH_OPTIONS:
+        options = chance.sample([*OPTIONS, "diesels", "diesels"], chance.randint(1, 3))
+    rules = chance.choice([RULE_SETS[0], *RULE_SETS])
+    setup = Setup("1870", chance.choice(_PLAYERS), rules, tuple(sorted(set(options))))
+    usual, changes = usual_settings(setup), dict[str, Any]()
+    if chance.random() < _WITH_PRIVATES_CHANGED:
+        changes |= _changed_privates(chance, usual)
+    if chance.random() < _WITH_GAME_CHANGED:
+        changes |= _changed_game(chance, usual)
+    setup = replace(setup, settings=changes)
+    return varied_setup(chance) if setting_faults(setup) else setup
+
+
+def _scaled(
+    chance: Random, usual: Mapping[str, Any], keys: Iterable[str], by: Any
+) -> dict[str, Any]:
+    return {key: max(1, round(usual[key] * chance.choice(by))) for key in keys}
+
+
+def _changed_privates(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
+    printed = [name for name in PRIVATES if name != NEW]
+    keys = [f"privates.{name}.{key}" for name in printed for key in ("price", "revenue")]
+    keys += ["privates.SCC.bonus", "privates.GSC.bonus", "privates.MRBC.discount"]
+    changes = _scaled(chance, usual, chance.sample(keys, chance.randint(1, 6)), _FACTORS)
+    name = chance.choice(printed)
+    bolder: list[dict[str, Any]] = [
+        {f"privates.{name}.revenue": chance.randrange(0, 55, 5)},
+        {f"privates.{name}.removed": True},
+        {f"privates.{name}.share": chance.choice(CORPORATIONS)},
+        {f"privates.{name}.resale_high": chance.choice((100, 150, 300))},
+        {"privates.resale_high": chance.choice((100, 150, 300))},
+        {"privates.closes_with": chance.choice(("4", "6"))},
+        {
+            f"privates.{NEW}.price": chance.randrange(30, 150, 10),
+            f"privates.{NEW}.revenue": chance.randrange(5, 30, 5),
+            f"privates.{NEW}.power": chance.choice([*POWERS, NO_CHOICE]),
+        },
+    ]
+    return changes | chance.choice([*bolder, {}, {}, {}, {}])
+
+
+def _changed_game(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
+    keys = ["bank", "starting_cash", "certificates.limit"] * 2
+    keys += [f"trains.{name}.{key}" for name in TRAINS[:6] for key in ("price", "count")]
+    on_map = [key for key in usual if key.startswith(("hexes.", "tiles.")) and usual[key]]
+    changes = _scaled(chance, usual, chance.sample(keys, chance.randint(1, 3)), _SMALL_FACTORS)
+    changes |= _scaled(chance, usual, chance.sample(on_map, chance.choice((0, 12))), _FACTORS[:-1])
+    train = chance.randrange(3)
+    rusting = {f"trains.{TRAINS[train]}.rusts_with": TRAINS[train + chance.choice((2, 3))]}
+    return changes | chance.choice([rusting, {}, {}, {}])
+
+
+CURRICULUM = Curriculum(
+    title="1870",
+    shipped=shipped_models(Path(__file__).parent),
+    sparring_bots=("standard", "standard", "builder", "investor", "train-rusher"),
+    inputs_version=INPUTS_VERSION,
+    railways=CORPORATION_COUNT,
+    railway_inputs=RAILWAY_INPUTS,
+    seat_inputs=SEAT_INPUTS,
+    unit=UNIT,
+    temperament={"win_weight": 1.5, "worth_weight": 0.5, "tolerance": 0.003, "trust": 0.5},
+    varied_setup=varied_setup,
+    pace=10,
+    games_per_task=5,
+    memory=0.96,
+    kept=0.2,
+    daring=0.03,
+    apprentice_games=2000,
+    exam_games=200,
+)

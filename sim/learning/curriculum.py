@@ -1,0 +1,43 @@
+"""What a title tells the trainer about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from sim.game import Setup
+
+MODEL_ENDING = ".npz"
+
+
+def is_model_file(bot: str) -> bool:
+    return bot.lower().endswith(MODEL_ENDING)
+
+
+def shipped_models(folder: Path) -> dict[str, Path]:
+    """A title's learned bots by name: `expert`, then its siblings."""
+    return dict(sorted((file.stem, file) for file in folder.glob(f"*{MODEL_ENDING}")))
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    title: str
+    shipped: Mapping[str, Path]  # the learned bots by name, the default first
+    sparring_bots: Sequence[str]  # other bots that it meets in training
+    inputs_version: int  # raised when the title shows a state differently: old models misread it
+    railways: int
+    railway_inputs: int
+    seat_inputs: int
+    unit: int  # dollars, about the usual gap between two players' final worths
+    temperament: Mapping[str, float]
+    varied_setup: Callable[[Random], Setup]  # any that a study might ask for
+    pace: int  # roughly how many games one core plays in a second
+    games_per_task: int  # about a third of a second of play
+    memory: float  # the part of a state's target that comes from later states than the next
+    kept: float  # the part of a game's states that are learned from; neighbours say the same
+    daring: float
+    apprentice_games: int  # from scratch, trust in the rules of thumb fades over so many
+    exam_games: int  # for one point of a training's strength curve
+
+    def is_learned(self, bot: str) -> bool:
+        return bot in self.shipped or is_model_file(bot)

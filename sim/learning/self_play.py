@@ -1,0 +1,97 @@
+"""The games that a network learns from, and those that measure it. A worker plays one task."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.experiments.batches import Scenario
+from sim.experiments.designs import draw_deals
+from sim.experiments.trials import Deal, GameFailed, Plan, Trial
+from sim.game import Setup
+from sim.learning.learning_simulator import LearningSimulator
+from sim.learning.lessons import Lessons
+from sim.title import Title
+
+LEARNER, EARLIER, YARDSTICK = "learner.npz", "earlier.npz", "standard"
+
+# The parts of the games that have other bots in some seats, so that no truce goes unpunished...
+_WITH_EARLIER, _WITH_RULES_OF_THUMB = 0.1, 0.4
+# ...and that start as `balance` and `openings` make them start.
+_DEALT, _PLANNED = 0.3, 0.15
+_FIRST_STREAM = 1 << 50  # far above any study's, so that none measures on games learned from
+
+
+@dataclass(frozen=True)
+class Course:
+    """What one training plays."""
+
+    title: Title
+    seed: int
+    setups: Sequence[Setup] = ()  # none for all kinds
+
+
+class Practice(NamedTuple):
+    lessons: Lessons
+    games: int
+    failed: int  # games that a clumsy network did not bring to an end
+
+
+def practise(course: Course, models: Mapping[str, bytes], first_game: int) -> Practice:
+    """`models` holds LEARNER and EARLIER. The games are a function of the first one's number."""
+    title, chance = course.title, Random(f"{course.seed} {first_game}")
+    assert title.curriculum
+    setup = chance.choice(course.setups) if course.setups else title.curriculum.varied_setup(chance)
+    simulator = Scenario(title, setup, course.seed, model_files=models).simulator()
+    assert isinstance(simulator, LearningSimulator)
+    plans = functools.cache(lambda: title.plans(setup, None))
+    sampler, games = np.random.default_rng(chance.getrandbits(64)), title.curriculum.games_per_task
+    parts, failed = [], 0
+    for number in range(first_game, first_game + games):
+        opening = chance.random()
+        deal = _deal(title, setup, course.seed, number) if opening < _DEALT else None
+        plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
+        bots, seat = _lineup(title, setup.players, chance), chance.randrange(setup.players)
+        trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
+        try:
+            parts.append(simulator.lessons(trial, LEARNER, sampler))
+        except GameFailed:
+            failed += 1
+            if failed > max(4, games // 2) or failed == games:
+                raise
+    return Practice(np.concatenate(parts), games, failed)
+
+
+def _lineup(title: Title, players: int, chance: Random) -> tuple[str, ...]:
+    assert title.curriculum
+    bots, kind = [LEARNER] * players, chance.random()
+    if kind < _WITH_EARLIER + _WITH_RULES_OF_THUMB:
+        others = [EARLIER] if kind < _WITH_EARLIER else title.curriculum.sparring_bots
+        count = max(chance.randrange(1, players), chance.randrange(1, players))
+        for seat in chance.sample(range(players), count):
+            bots[seat] = chance.choice(others)
+    return tuple(bots)
+
+
+def _deal(title: Title, setup: Setup, seed: int, number: int) -> Deal | None:
+    items, cash = tuple(title.items(setup)), title.starting_cash(setup)
+    try:
+        return draw_deals(items, setup.players, cash, seed, _FIRST_STREAM + number)[0]
+    except InputError:  # nobody can pay for this variant's items
+        return None
+
+
+def examine(course: Course, setup: Setup, model: bytes, numbers: Sequence[int]) -> float:
+    """The wins of one learner among yardsticks, in games that it never learns from."""
+    scenario = Scenario(course.title, setup, course.seed, model_files={LEARNER: model})
+    seats = range(setup.players)
+    trials = [
+        Trial(n, n, tuple(LEARNER if seat == n % len(seats) else YARDSTICK for seat in seats))
+        for n in numbers
+    ]
+    players = scenario.simulator().play(trials, details=False)["players"]
+    return float(np.asarray(players["win"])[np.asarray(players["bot"]) == LEARNER].sum())

@@ -1,0 +1,66 @@
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sim.errors import InputError
+from sim.learning.model_file import Model, bot_model_bytes, fresh_weights, model_bytes, read_model
+from sim.title import TITLES, find_title
+
+CURRICULUM = find_title("chicago-express").curriculum
+MODEL = Model(fresh_weights(np.random.default_rng(1)), CURRICULUM.temperament, [{"games": 7}])
+DATA = model_bytes(CURRICULUM, MODEL)
+
+
+def saved(about=None, **arrays):
+    held = dict(np.load(io.BytesIO(DATA))) | arrays
+    text = json.dumps(json.loads(held["about"].tobytes()) | (about or {}))
+    np.savez(file := io.BytesIO(), **held | {"about": np.frombuffer(text.encode(), "u1")})
+    return file.getvalue()
+
+
+def test_a_model_reads_back_as_it_was_written():
+    model = read_model(CURRICULUM, "m.npz", DATA)
+    assert model_bytes(CURRICULUM, model) == DATA
+    assert model.trainings == [{"games": 7}]
+    assert (model.weights["railway"] == MODEL.weights["railway"]).all()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "damaged"),
+        (DATA[: len(DATA) // 2], "damaged"),
+        (DATA[:9000] + bytes(8) + DATA[9008:], "damaged"),
+        (saved(era=np.zeros((3, 3), "f")), "damaged"),
+        (saved(era=MODEL.weights["era"] * np.nan), "damaged"),
+        (saved(era=np.array([print], object)), "damaged"),
+        (saved({"temperament": {}}), "damaged"),
+        (saved({"format_version": 2}), "format_version: 2 is newer"),
+        (saved({"game": "1870"}), "trained for '1870', so it cannot play chicago-express"),
+        (model_bytes(replace(CURRICULUM, inputs_version=0), MODEL), "train it again"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_or_damaged_model_is_refused(data, cause):
+    with pytest.raises(InputError, match=rf"^m\.npz: .*{cause}"):
+        read_model(CURRICULUM, "m.npz", data)
+
+
+def test_a_file_too_large_for_a_model_is_not_read(tmp_path):
+    (tmp_path / "big.npz").write_bytes(bytes(1_000_001))
+    with pytest.raises(InputError, match="at most 1,000,000 bytes"):
+        bot_model_bytes(CURRICULUM, str(tmp_path / "big.npz"))
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_each_shipped_model_says_what_made_it(name):
+    curriculum = find_title(name).curriculum
+    assert next(iter(curriculum.shipped)) == "expert"
+    for bot in curriculum.shipped:
+        for training in read_model(curriculum, bot, bot_model_bytes(curriculum, bot)).trainings:
+            assert training["command"].startswith(f"trunkline train {name} ")
+            assert f"--seed {training['seed']}" in training["command"]
+            assert training["games"] > 0
