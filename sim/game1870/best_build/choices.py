@@ -6,7 +6,7 @@ from routes.jit.records import Ints, Record, ints
 from sim.game1870.board import Board
 from sim.game1870.components import NONE, PLAIN, TILE_COUNT, YELLOW
 from sim.game1870.map.layout import exits_of
-from sim.game1870.moves import BRIDGE_LAY, LAY, MOVES_LIMIT
+from sim.game1870.moves import BRIDGE_LAY, LAY, MOVES_LIMIT, turned_tile
 from sim.game1870.rules.legal_moves import successors
 from sim.game1870.rules.operating import track
 from sim.game1870.rules.operating.reach import onward_edges
@@ -41,7 +41,7 @@ def _add(choices: Choices, first: int, second: int, third: int, fourth: int) -> 
 
 @kernel("the search for tiles")
 def list_lays(board: Board, state: State, scratch: Scratch, choices: Choices, only: int) -> None:
-    """Rows of kind, hex, tile * 6 + rotation, and LOOSE or JOINED.
+    """Rows of kind, hex, turned tile, and LOOSE or JOINED.
 
     On the hex `only`, every legal lay. With NONE, those on any hex that leave no DEAD tile.
     """
@@ -63,7 +63,7 @@ def list_lays(board: Board, state: State, scratch: Scratch, choices: Choices, on
                     choices.laid[choices.laid_count] = hex_index
                     ends = _ends(board, choices)
                     if ends != DEAD or only != NONE:
-                        _add(choices, kind, hex_index, tile * 6 + rotation, ends)
+                        _add(choices, kind, hex_index, turned_tile(tile, rotation), ends)
 
 
 @rule

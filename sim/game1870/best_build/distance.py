@@ -27,7 +27,7 @@ from sim.game1870.best_build.turn import ENDLESS_CASH, BuildingTurn
 from sim.game1870.components import NONE, PLAIN
 from sim.game1870.map.layout import stop_exits
 from sim.game1870.moves import LAY as LAY_MOVE
-from sim.game1870.moves import Move
+from sim.game1870.moves import Move, tile_of
 from sim.game1870.rules.operating.reach import onward_edges
 from sim.game1870.rules.scratch import Scratch
 from sim.game1870.state import TRACK_STEP, State, begin_turn
@@ -276,7 +276,7 @@ class _Search:
         steps = [other for other in walk if other.hex_index == step.hex_index]
         after = state.copy()
         # Scarce tiles come last, in case a later hex can take no other.
-        for lay in sorted(lays, key=lambda lay: -state.supply[lay.which // 6]):
+        for lay in sorted(lays, key=lambda lay: -state.supply[tile_of(lay.which)]):
             after.buffer[:] = state.buffer
             play_build(self.board, after, [lay])
             begin_turn(after, TRACK_STEP)

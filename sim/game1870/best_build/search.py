@@ -12,7 +12,16 @@ from sim.game1870.best_build.turn import BuildingTurn
 from sim.game1870.board import Board
 from sim.game1870.components import CATTLE, DOUBLE_TOWN, HEX_COUNT, NONE, PORT
 from sim.game1870.map.layout import TOKEN_PRIVATES, Layout, printed_value
-from sim.game1870.moves import BRIDGE_LAY, LAY, PLACE_CATTLE, PLACE_PORT, STATION, Move
+from sim.game1870.moves import (
+    BRIDGE_LAY,
+    LAY,
+    PLACE_CATTLE,
+    PLACE_PORT,
+    STATION,
+    Move,
+    rotation_of,
+    tile_of,
+)
 from sim.game1870.rules import powers
 from sim.game1870.rules.operating import stations, track
 from sim.game1870.rules.operating.tiles import is_in_phase, placement_refusal
@@ -57,7 +66,9 @@ def play_build(board: Board, state: State, moves: Iterable[Move]) -> None:
         elif kind == PLACE_PORT:
             powers.place_token(state, PORT, which, hex_index)
         else:
-            track.lay(board, state, hex_index, which // 6, which % 6, kind == BRIDGE_LAY)
+            track.lay(
+                board, state, hex_index, tile_of(which), rotation_of(which), kind == BRIDGE_LAY
+            )
 
 
 def revenue_ceiling(board: Board, layout: Layout, corporation: int) -> int:

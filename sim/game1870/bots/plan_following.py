@@ -18,7 +18,7 @@ from sim.game1870.state import UNSOLD, State, current_step, operating
 MAX_STEPS = 12
 
 
-class Line(Record):
+class PlanLine(Record):
     seat: int  # NONE without a plan
     bids_given: int
     limits: Ints = ints(PRIVATE_COUNT)  # NONE for a private that it leaves alone
@@ -37,7 +37,7 @@ class Line(Record):
 
 
 @rule
-def _bid(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
+def _bid(board: Board, state: State, memory: BotMemory, line: PlanLine) -> bool:
     """Bid on the dearest first: buying the cheapest can set off the sale of the others."""
     for private in range(PRIVATE_COUNT - 1, -1, -1):
         if state.private_owner[private] != UNSOLD:
@@ -51,7 +51,7 @@ def _bid(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
 
 
 @rule
-def _buy(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
+def _buy(board: Board, state: State, memory: BotMemory, line: PlanLine) -> bool:
     railway = state.corporations[line.corporation]
     if not line.started and not buying_and_selling.par_refusal(
         board, state, line.corporation, line.par
@@ -65,7 +65,7 @@ def _buy(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
 
 
 @rule
-def _operate(board: Board, state: State, memory: BotMemory, line: Line, step: int) -> bool:
+def _operate(board: Board, state: State, memory: BotMemory, line: PlanLine, step: int) -> bool:
     if step == steps.TRACK_STEP and line.tiles_laid < line.tile_count:
         hex_index, which = line.tiles[line.tiles_laid, 0], line.tiles[line.tiles_laid, 1]
         for kind in (move.BRIDGE_LAY, move.LAY):
@@ -88,7 +88,7 @@ def _operate(board: Board, state: State, memory: BotMemory, line: Line, step: in
 
 
 @rule
-def follow(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
+def follow(board: Board, state: State, memory: BotMemory, line: PlanLine) -> bool:
     """Choose the plan's move, if it has one here."""
     step = current_step(state)
     if step == steps.BID_STEP:
@@ -110,7 +110,7 @@ def follow(board: Board, state: State, memory: BotMemory, line: Line) -> bool:
 
 
 @rule
-def was_carried_out(line: Line) -> bool:
+def was_carried_out(line: PlanLine) -> bool:
     for private in range(PRIVATE_COUNT):
         if line.limits[private] != NONE and not contains(line.won, private):
             return False

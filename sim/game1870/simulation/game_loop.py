@@ -13,7 +13,7 @@ from sim.game1870.bots.expert.choosing import (
 )
 from sim.game1870.bots.expert.weighing import Foresight
 from sim.game1870.bots.memory import BotMemory, Weights
-from sim.game1870.bots.plan_following import Line, follow, was_carried_out
+from sim.game1870.bots.plan_following import PlanLine, follow, was_carried_out
 from sim.game1870.components import MAX_PLAYERS, NONE, PRIVATE_COUNT
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.rules import engine
@@ -42,7 +42,7 @@ class Loop(Record):
 
     policies: Ints = ints(MAX_PLAYERS)  # by seat: RANDOM, GREEDY, STANDARD, or one of the above
     weights: list[Weights] = records(Weights, MAX_PLAYERS)
-    plan: Line
+    plan: PlanLine
     given: int  # the next move is already in `memory.choice`
     only_choose: int  # stop with the next move chosen but not played
     pause_at: int  # stop once so many moves are logged; 0 for never

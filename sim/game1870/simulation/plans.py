@@ -11,17 +11,19 @@ from sim.files.documents import Document
 from sim.files.fields import Faults, listed, text, whole_number
 from sim.game import Setup
 from sim.game1870.board import Board
-from sim.game1870.bots.plan_following import MAX_STEPS, Line
+from sim.game1870.bots.plan_following import MAX_STEPS, PlanLine
 from sim.game1870.components import (
     CORPORATIONS,
     HEXES,
     NONE,
     PRIVATE_COUNT,
     PRIVATES,
+    ROTATIONS,
     TILES,
     TRAINS,
 )
 from sim.game1870.map.editing import check_tile
+from sim.game1870.moves import turned_tile
 from sim.game1870.notation.names import (
     corporation_number,
     private_number,
@@ -120,10 +122,10 @@ def _read_bids(board: Board, value: object, place: str, faults: Faults) -> dict[
     return bids
 
 
-_BLANK = Line()
+_BLANK = PlanLine()
 
 
-def set_line(line: Line, plan: Plan | None, seat: int, players: int) -> None:
+def set_line(line: PlanLine, plan: Plan | None, seat: int, players: int) -> None:
     copy_into(line, _BLANK)
     line.seat = line.corporation = NONE
     if plan is None:
@@ -139,7 +141,7 @@ def set_line(line: Line, plan: Plan | None, seat: int, players: int) -> None:
         line.corporation, line.par = CORPORATIONS.index(steps["corporation"]), steps["par"]
     for index, (hex_index, tile, rotation) in enumerate(steps.get("tiles", ())):
         line.tiles[index, 0] = HEXES.index(hex_index)
-        line.tiles[index, 1] = TILES.index(tile) * 6 + rotation % 6
+        line.tiles[index, 1] = turned_tile(TILES.index(tile), rotation % ROTATIONS)
         line.tile_count = index + 1
     for index, train in enumerate(steps.get("trains", ())):
         line.trains[index], line.train_count = TRAINS.index(train), index + 1

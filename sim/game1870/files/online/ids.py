@@ -11,7 +11,7 @@ from sim.game1870.components import (
     TRAIN_KINDS,
     UNLIMITED,
 )
-from sim.game1870.moves import BANK, IPO, POOL, Move
+from sim.game1870.moves import BANK, IPO, POOL, Move, tile_of
 from sim.game1870.state import State
 
 TREASURY = -3
@@ -72,7 +72,7 @@ class OnlineIds:
         elif kind == move.REISSUE:
             self._give(what, list(self.certificates[what][TREASURY]), IPO)
         elif kind in (move.LAY, move.BRIDGE_LAY):
-            self.tiles[what] = (which // 6, ids[0])
+            self.tiles[what] = (tile_of(which), ids[0])
         elif kind == move.BUY_TRAIN:
             self._give_train(what, ids[0], buyer)
         elif kind == move.TRADE_IN:

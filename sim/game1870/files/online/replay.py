@@ -18,7 +18,7 @@ from sim.game1870.files.online.translating import translate
 from sim.game1870.files.stated_result import result_warnings
 from sim.game1870.game import Game1870, PlayedRun
 from sim.game1870.memory import MEMORY
-from sim.game1870.moves import Move
+from sim.game1870.moves import Move, tile_of
 from sim.game1870.rules import engine, reasons
 from sim.game1870.state import (
     AGREED_ENDING,
@@ -102,7 +102,7 @@ class OnlineReplay:
         if routes:
             self._check_revenue(game.runs[-1])
         if lent:
-            state.supply[chosen.which // 6] -= lent
+            state.supply[tile_of(chosen.which)] -= lent
         if state.offer.to:
             game.play(Move(move.ACCEPT))
         self.ids.record(
@@ -154,7 +154,7 @@ class OnlineReplay:
 
     def _lend_tile(self, chosen: Move) -> int:
         """How many copies the supply is lent for this lay. It is left below 0 afterwards."""
-        supply, tile = self.game.state.supply, chosen.which // 6
+        supply, tile = self.game.state.supply, tile_of(chosen.which)
         if chosen.kind not in (move.LAY, move.BRIDGE_LAY) or tile not in _ONCE_MORE_PLENTIFUL:
             return 0
         if lent := max(0, 1 - supply[tile]):

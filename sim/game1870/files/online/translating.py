@@ -10,7 +10,7 @@ from sim.game1870.components import CORPORATIONS, DIESEL, HEXES, PRIVATES, TILES
 from sim.game1870.files.online.download import OnlineAction, number_or_none
 from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, OnlineIds
 from sim.game1870.map.chosen_routes import PlayedRoute
-from sim.game1870.moves import IPO, POOL, Move
+from sim.game1870.moves import IPO, POOL, Move, turned_tile
 from sim.game1870.rules import reasons
 from sim.game1870.rules.engine import deciding_corporation
 from sim.game1870.state import PROTECTION_STEP, State, current_step
@@ -147,7 +147,8 @@ def _lay(action: OnlineAction) -> Translated:
     if by_private and action.get("entity") != "MRBC":
         raise IllegalAction("the bridge is the only private that lays a tile")
     return Translated(
-        Move(move.BRIDGE_LAY if by_private else move.LAY, hex_index, tile * 6 + rotation), [copy]
+        Move(move.BRIDGE_LAY if by_private else move.LAY, hex_index, turned_tile(tile, rotation)),
+        [copy],
     )
 
 
