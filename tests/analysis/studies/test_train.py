@@ -11,6 +11,8 @@ from click.testing import CliRunner
 
 from cli import main
 from sim.learning.model_file import model_bytes, read_model
+from sim.learning.self_play import Course
+from sim.learning.training import begin_training
 from sim.title import find_title
 
 CURRICULUM = find_title("chicago-express").curriculum
@@ -39,13 +41,15 @@ def trainings():
     return read_model(CURRICULUM, "m.npz", Path("m.npz").read_bytes()).trainings
 
 
-def test_a_tiny_training_from_scratch_improves_and_its_model_plays(train, trunkline):
-    strength = train("--from-scratch --games 3000 --exam-games 400 --plot curve.svg")["strength"]
-    assert strength[0]["games"] == 0
-    assert strength[-1]["win"][1] > strength[0]["win"][2]
+def test_a_tiny_training_from_scratch_beats_the_network_that_it_began_as(train, trunkline):
+    strength = train("--from-scratch --games 1800 --exam-games 40 --plot curve.svg")["strength"]
+    assert [strength[0]["games"], strength[-1]["games"]] == [0, 1800]
     assert "Games of training" in Path("curve.svg").read_text()
-    trunkline("simulate chicago-express --games 8 --bots m.npz,standard --out out --jobs 2")
-    assert set(pd.read_csv("out/players.csv")["bot"]) == {"m.npz", "standard"}
+    course = Course(find_title("chicago-express"), trainings()[-1]["seed"])
+    Path("raw.npz").write_bytes(model_bytes(CURRICULUM, begin_training(course, None)))
+    bots = "m.npz,raw.npz,raw.npz,raw.npz"
+    trunkline(f"simulate chicago-express --games 200 --bots {bots} --out out --jobs 2")
+    assert pd.read_csv("out/players.csv").groupby("bot")["win"].mean()["m.npz"] > 0.7
 
 
 def test_it_adapts_the_shipped_model_and_the_same_command_goes_on(train):
