@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from sim.errors import Argument, Fault, InputError, unknown
 from sim.experiments.user_bots import is_user_bot
 from sim.game import Game
+from sim.learning.curriculum import is_model_file
 from sim.title import find_title
 
 PERSON = "me"
@@ -15,7 +16,8 @@ def read_seats(game: Game, listed: str) -> list[str]:
     known, count = [PERSON, *find_title(game.setup.title).bots], len(game.players)
     names = [name.strip() for name in listed.split(",")]
     names = [name.lower() if name.lower() in known else name for name in names]
-    causes = [unknown("bot", n, known) for n in names if n not in known and not is_user_bot(n)]
+    built_in = (name for name in names if not is_user_bot(name) and not is_model_file(name))
+    causes = [unknown("bot", name, known) for name in built_in if name not in known]
     if len(names) not in (1, count):
         causes.append(f"{len(names)} names for {count} seats; a person's seat is {PERSON!r}")
     if causes:

@@ -52,6 +52,18 @@ def test_one_name_lets_bots_play_to_the_end(tmp_path, title):
 
 
 @pytest.mark.parametrize("title", TITLES)
+def test_a_model_file_plays_as_the_bot_that_it_holds(tmp_path, title):
+    model, ends = tmp_path / "Mine.npz", []
+    model.write_bytes(find_title(title).curriculum.shipped["expert"].read_bytes())
+    for bot in ("expert", model):
+        path, _ = started(tmp_path, title)
+        assert play(path, "--bots", bot).exit_code == 0
+        ends.append(load_game(path))
+    assert ends[0].is_over
+    assert ends[0].to_content() == ends[1].to_content()
+
+
+@pytest.mark.parametrize("title", TITLES)
 def test_every_built_in_bot_can_take_a_seat(tmp_path, title):
     for bot in find_title(title).bots:
         path, _ = started(tmp_path, title)

@@ -104,7 +104,8 @@ def test_the_site_lets_the_bridge_follow_two_lays():
             len(build.lays) for build in builds if build.hex_of(BRIDGE_LAY) or not build.lays
         )
 
-    assert [most_lays(rules) for rules in RULE_SETS] == [0, 3]
+    lays = {rules: most_lays(rules) for rules in RULE_SETS}
+    assert lays == {"printed": 0, "errata": 0, "18xx.games": 3}
 
 
 @pytest.mark.parametrize("gap", [("N15",), ("N13", "N15"), ("K6", "N15")])
