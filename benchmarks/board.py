@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import cli
 from sim.files.documents import read_document, write_document
 from sim.game1870 import moves as move
 from sim.game1870.components import CORPORATIONS, HEXES, TRAINS
@@ -71,6 +72,7 @@ def main() -> None:
     parser.add_argument("--at", default="OR 7.1")
     parser.add_argument("--height", type=int, default=664, help="of the page on the phone")
     arguments = parser.parse_args()
+    cli.main.callback()  # so that the server here collects garbage as seldom as the command does
     position = load_position(arguments.file, arguments.at)
     with chromium() as browser, tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -132,7 +132,8 @@ def batch(folder: Path) -> Iterator[str]:
 
 def dense(folder: Path) -> Iterator[str]:
     found = cases(folder / DENSE)
-    search_seconds(found[0])
+    for case in found:  # some need the search for tangled track, which may have to be compiled
+        search_seconds(case)
     ours = []
     for case in found:
         started = time.process_time()

@@ -151,7 +151,7 @@ def test_reading_a_game_never_compiles_the_simulator(title, record, tmp_path):
     path.write_text(json.dumps(record))
     reading = kernels_asked_for("sim.load_game(sys.argv[1])", path)
     simulating = kernels_asked_for(
-        "from sim.trials import Trial\n"
+        "from sim.experiments.trials import Trial\n"
         "game = sim.new_game(sys.argv[1], 4)\n"
         "title = sim.title.find_title(sys.argv[1])\n"
         "title.simulator(game.setup, 1).play([Trial(1, 1, ('standard',) * 4)])",

@@ -7,6 +7,7 @@ from sim.experiments.designs import rotated
 from sim.experiments.trials import Trial
 from sim.loading import new_game
 from sim.title import TITLES, find_title, make_setup
+from tests.sim.game1870.setups import table
 
 GAMES = {"1870": 60, "chicago-express": 400}
 
@@ -42,17 +43,9 @@ def test_it_finishes_games_at_every_player_count(name, players):
 
 @pytest.mark.parametrize(("offer", "answer"), [(1, "refuse"), (400, "accept")])
 def test_it_answers_an_offer_by_its_worth(offer, answer):
-    game, title = new_game("1870", 3), find_title("1870")
-    wanted = None
-    while wanted is None:
-        game.apply(title.simulator(game.setup, 1, game).candidates("standard")[0])
-        if game.round.startswith("SR") and game.acting is not None:
-            offers = [each for each in game.legal_actions() if "buy private" in each.words]
-            wanted = next(iter(offers), None)
-    game.state.players[game.acting].cash += 400
-    game.state.bank -= 400
-    game.apply(wanted.at(offer))
-    assert title.simulator(game.setup, 1, game).candidates("expert")[0] == answer
+    game = table(Ann={"SP": 6}, Bo={"MP": 6, "privates": ["SCC"]})
+    game.apply(f"buy private SCC {offer}")
+    assert find_title("1870").simulator(game.setup, 1, game).choice("expert") == answer
 
 
 def test_the_interpreted_expert_of_chicago_express_makes_the_compiled_ones_moves(monkeypatch):

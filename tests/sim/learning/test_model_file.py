@@ -33,7 +33,7 @@ def test_a_model_reads_back_as_it_was_written():
     [
         (b"", "damaged"),
         (DATA[: len(DATA) // 2], "damaged"),
-        (DATA[:9000] + bytes(8) + DATA[9008:], "damaged"),
+        (DATA.replace(MODEL.weights["railway"].tobytes()[:8], bytes(8)), "damaged"),
         (saved(era=np.zeros((3, 3), "f")), "damaged"),
         (saved(era=MODEL.weights["era"] * np.nan), "damaged"),
         (saved(era=np.array([print], object)), "damaged"),
