@@ -17,7 +17,7 @@ def tell(news: str) -> None:
 
 
 class ProgressBar:
-    """Call it with a stage's label and how many of its `units` are done, first with 0.
+    """Call it with a stage's label and how many of its `units` are done, first as it begins.
 
     Use it in a `with` block, which takes the bar away whatever happens.
     """
@@ -26,6 +26,7 @@ class ProgressBar:
         self.units = units
         self._bar: Progress | None = None
         self._began = self._shown = time.monotonic()
+        self._had: int | None = None  # done before it began, as when a training is resumed
 
     def __enter__(self) -> Self:
         return self
@@ -35,12 +36,12 @@ class ProgressBar:
 
     def __call__(self, label: str, done: int, total: int) -> None:
         now, on_terminal = time.monotonic(), sys.stderr.isatty()
-        if done == 0 or done >= total:
+        if self._had is None or done <= self._had or done >= total:
             self._clear()
-            self._began = self._shown = now
+            self._began, self._shown, self._had = now, now, done
         elif now - self._shown > (_DRAW_SECONDS if on_terminal else _LOG_SECONDS):
             self._shown = now
-            rate = done / (now - self._began)
+            rate = (done - self._had) / (now - self._began)
             minutes, seconds = divmod(round((total - done) / rate), 60)
             state = f"{done:,}/{total:,} {self.units}, {rate:,.1f} a second"
             state += f", {minutes}:{seconds:02} left"
