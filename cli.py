@@ -437,6 +437,7 @@ def advise(
 @click.option("--games", type=int, metavar="N", help="Or from how many games.")
 @click.option("--from", "start", metavar="BOT|MODEL.npz", help="Start from this, not `expert`.")
 @click.option("--from-scratch", is_flag=True, help="Start from a network that knows nothing.")
+@click.option("--against", "bots", metavar="BOT", help="Learn to beat this one bot.")
 @click.option("--players", metavar="N,N", help="Learn only these player counts.")
 @variant_options
 @click.option("--exam-games", type=click.IntRange(0), metavar="N", help="For each measure of it.")

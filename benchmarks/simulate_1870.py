@@ -15,6 +15,7 @@ from analysis.studies.statistics import share
 from sim import load_game
 from sim.experiments.trials import Simulator, Trial
 from sim.game1870 import moves as move
+from sim.game1870.bots.roster import WEIGHTS
 from sim.game1870.game import Game1870
 from sim.game1870.title import TITLE
 from sim.title import make_setup
@@ -90,7 +91,7 @@ def main(games: int, seed: int, real: Path | None, rivals: bool) -> None:
         wins = players.win[players.bot == "standard"].sum()
         print(f"standard against three {rival}: {percent(wins, games)} of {games:,} games")
     if rivals:
-        _, players = play(simulator, list(TITLE.styles), games)
+        _, players = play(simulator, list(WEIGHTS), games)
         for style, wins in players.groupby("bot").win.sum().items():
             print(f"{style} among the four styles: {percent(wins, games)} of {games:,} games")
 

@@ -177,7 +177,7 @@ class Study:
 
     def _bots_or_default(self, title: Title) -> list[str]:
         if names := self._bot_names():
-            return [_bot(title, name) for name in names]
+            return [checked_bot(title, name) for name in names]
         stored = next(iter(self.stored_lineups(title)), [title.styles[0]])
         return stored[:1] if len(set(stored)) == 1 else stored
 
@@ -249,7 +249,7 @@ def _model_file(title: Title, bot: str) -> bytes:
     return data
 
 
-def _bot(title: Title, name: str) -> str:
+def checked_bot(title: Title, name: str, flag: str = "--bots") -> str:
     if is_user_bot(name) or is_model_file(name):
         if is_user_bot(name):
             load_bot_class(name)
@@ -260,4 +260,4 @@ def _bot(title: Title, name: str) -> str:
     for bot in title.bots:
         if bot.casefold() == name.casefold().replace("_", "-") or bot == name.casefold():
             return bot
-    raise InputError(f"--bots: {unknown('bot', name, title.bots)}")
+    raise InputError(f"{flag}: {unknown('bot', name, title.bots)}")

@@ -5,6 +5,7 @@ import importlib.util
 import math
 import shlex
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +16,18 @@ from analysis.output.pictures import check_picture_path, save_figure
 from analysis.output.progress import ProgressBar, tell
 from analysis.studies.findings import Findings, Sheet, Shown, counted, number, percent
 from analysis.studies.statistics import share
-from analysis.studies.study import USUAL_PLAYERS, Study, digest
+from analysis.studies.study import USUAL_PLAYERS, Study, checked_bot, digest
 from sim.errors import InputError
 from sim.experiments.runner import Interrupted, open_workers
+from sim.experiments.user_bots import is_user_bot
 from sim.files.outputs import check_output
 from sim.files.writing import write_file
 from sim.game import Setup
 from sim.learning.curriculum import MODEL_ENDING, Curriculum, is_model_file
 from sim.learning.model_file import Model, bot_model_bytes, model_bytes, read_model
-from sim.learning.self_play import YARDSTICK, Course
+from sim.learning.self_play import RIVAL, YARDSTICK, Course
 from sim.learning.training import Budget, begin_training, train
+from sim.title import Title
 
 USUAL_MINUTES = 5
 MAX_MINUTES = 100_000
@@ -39,7 +42,10 @@ def train_model(
     exam_games: int | None = None,
     plot: Path | None = None,
 ) -> Findings:
-    """`study.out` is the model's file. If it holds this training already, that goes on."""
+    """`study.out` is the model's file. If it holds this training already, that goes on.
+
+    `study.bots`, if given, is one bot to learn against in place of self-play.
+    """
     out = _checked_out(study, minutes, start, from_scratch)
     if plot and exam_games == 0:
         raise InputError("--plot draws the exams, so it cannot go with --exam-games 0")
@@ -51,11 +57,16 @@ def train_model(
     is_general = not study.is_file and not (
         study.variant or study.players or study.rules or study.options or study.settings
     )
-    course = Course(title, study.seed, () if is_general else setups)
+    rival = _rival(study, title)
+    course = Course(title, study.seed, () if is_general else setups, rival)
+    if rival and curriculum.is_learned(rival):  # read once, so that it stays as it is now
+        course = replace(
+            course, against=RIVAL, model_files={RIVAL: bot_model_bytes(curriculum, rival)}
+        )
     exam = next((each for each in setups if each.players == USUAL_PLAYERS), setups[0])
     minutes = minutes or (None if study.games else USUAL_MINUTES)
     origin = None if from_scratch else start or next(iter(curriculum.shipped))
-    model = _first_model(curriculum, course, out, origin)
+    model = _first_model(curriculum, course, out, origin, rival)
     model.trainings[-1]["command"] = _command(study, minutes, start, from_scratch)
     budget = Budget(study.games or math.inf, 60 * (minutes or math.inf))
     exam_games = curriculum.exam_games if exam_games is None else exam_games
@@ -83,7 +94,7 @@ def train_model(
         finally:
             write_file(out, model_bytes(curriculum, model))
     if plot:
-        save_figure(_curve(model.trainings[-1]["exams"]), plot)
+        save_figure(_curve(model.trainings[-1]), plot)
     return _findings(curriculum, model, out, exam)
 
 
@@ -100,12 +111,24 @@ def _checked_out(study: Study, minutes: float | None, start: str | None, scratch
     return Path(study.out).expanduser()
 
 
-def _first_model(curriculum: Curriculum, course: Course, out: Path, origin: str | None) -> Model:
+def _rival(study: Study, title: Title) -> str | None:
+    if not study.bots:
+        return None
+    rival = checked_bot(title, str(study.bots), "--against")
+    if rival == "search" or is_user_bot(rival):
+        raise InputError(f"--against: {rival} is too slow to learn from; name a quicker bot")
+    return rival
+
+
+def _first_model(
+    curriculum: Curriculum, course: Course, out: Path, origin: str | None, rival: str | None
+) -> Model:
     setups = [
         {"players": s.players, "rules": s.rules, "options": list(s.options), "variant": s.settings}
         for s in course.setups
     ]
     about: dict[str, Any] = {"from": origin and Path(origin).name, "setups": setups}
+    about["against"] = rival and Path(rival).name
     if out.exists():
         model = read_model(curriculum, str(out), bot_model_bytes(curriculum, str(out)))
         if any(model.trainings[-1].get(key) != value for key, value in about.items()) or (
@@ -130,6 +153,7 @@ def _command(study: Study, minutes: float | None, start: str | None, scratch: bo
         *(("--option", option) for option in study.options),
         *(("--set", setting) for setting in settings),
         ("--from", start and Path(start).name),
+        ("--against", study.bots and Path(str(study.bots)).name),
         ("--games", study.games),
         ("--minutes", minutes and f"{minutes:g}"),
         ("--seed", str(study.seed)),
@@ -143,16 +167,22 @@ def _rate(exam: dict[str, Any]) -> Shown:
     return Shown(share(exam["wins"], exam["played"]), percent)
 
 
-def _curve(exams: list[dict[str, Any]]) -> Any:
+def _examiner(record: dict[str, Any]) -> str:
+    return str(record.get("against") or YARDSTICK)
+
+
+def _curve(record: dict[str, Any]) -> Any:
+    exams = record["exams"]
     rates = [_rate(exam).estimate.scaled(100) for exam in exams]
     middle, low, high = np.array(rates, dtype=float).reshape(-1, 3).T
     band = charts.Band([exam["games"] for exam in exams], middle, low, high)
-    return charts.bands({"wins": band}, "Games of training", f"Wins against {YARDSTICK} bots, %")
+    label = f"Wins against {_examiner(record)} bots, %"
+    return charts.bands({"wins": band}, "Games of training", label)
 
 
 def _findings(curriculum: Curriculum, model: Model, out: Path, exam: Setup) -> Findings:
     record = model.trainings[-1]
-    exams, rivals = record["exams"], counted(exam.players - 1, f"{YARDSTICK} bot")
+    exams, rivals = record["exams"], counted(exam.players - 1, f"{_examiner(record)} bot")
     headlines = [
         f"{out} has learned from {counted(record['games'], 'game')} in "
         f"{number(record['seconds'] / 60)} minutes. Seat it with --bots {shlex.quote(str(out))}."

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.chicago_express.bots.expert.curriculum import CURRICULUM
-from sim.chicago_express.bots.roster import BOTS, STYLES
+from sim.chicago_express.bots.roster import BOTS
 from sim.chicago_express.components import COMPANIES, DATA, MAX_PLAYERS, NAME, OPENING_SHARES
 from sim.chicago_express.files.game_record import (
     ChicagoExpressRecording,
@@ -35,7 +35,7 @@ class ChicagoExpressTitle(Title):
     options = ()
     curriculum = CURRICULUM
     bots = (*BOTS, *CURRICULUM.shipped)
-    styles = STYLES
+    styles = tuple(CURRICULUM.shipped)
     pace = 8000
 
     def settings(self) -> Mapping[str, Any]:

@@ -9,7 +9,7 @@ from sim.game import Game, Recording, Setup
 from sim.game1870 import settings
 from sim.game1870.board import Board, Private
 from sim.game1870.bots.expert.curriculum import CURRICULUM
-from sim.game1870.bots.roster import BOTS, STYLES
+from sim.game1870.bots.roster import BOTS
 from sim.game1870.components import (
     DATA,
     NONE,
@@ -55,7 +55,7 @@ class Title1870(Title):
     options = OPTIONS
     curriculum = CURRICULUM
     bots = (*BOTS, *CURRICULUM.shipped)
-    styles = STYLES
+    styles = tuple(CURRICULUM.shipped)
 
     def settings(self) -> Mapping[str, Any]:
         return dict(settings.standard_settings())

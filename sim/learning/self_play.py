@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
@@ -10,14 +10,14 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
-from sim.experiments.designs import draw_deals
+from sim.experiments.designs import draw_deals, rotated
 from sim.experiments.trials import Deal, GameFailed, Plan, Trial
 from sim.game import Setup
 from sim.learning.learning_simulator import LearningSimulator
 from sim.learning.lessons import Lessons
 from sim.title import Title
 
-LEARNER, EARLIER, YARDSTICK = "learner.npz", "earlier.npz", "standard"
+LEARNER, EARLIER, RIVAL, YARDSTICK = "learner.npz", "earlier.npz", "rival.npz", "standard"
 
 # The parts of the games that have other bots in some seats, so that no truce goes unpunished...
 _WITH_EARLIER, _WITH_RULES_OF_THUMB = 0.1, 0.4
@@ -33,6 +33,8 @@ class Course:
     title: Title
     seed: int
     setups: Sequence[Setup] = ()  # none for all kinds
+    against: str | None = None  # a bot in every other seat, in place of self-play
+    model_files: Mapping[str, bytes] = field(default_factory=dict)  # that bot's, if it has one
 
 
 class Practice(NamedTuple):
@@ -46,17 +48,21 @@ def practise(course: Course, models: Mapping[str, bytes], first_game: int) -> Pr
     title, chance = course.title, Random(f"{course.seed} {first_game}")
     assert title.curriculum
     setup = chance.choice(course.setups) if course.setups else title.curriculum.varied_setup(chance)
+    models = {**course.model_files, **models}
     simulator = Scenario(title, setup, course.seed, model_files=models).simulator()
     assert isinstance(simulator, LearningSimulator)
     plans = functools.cache(lambda: title.plans(setup, None))
     sampler, games = np.random.default_rng(chance.getrandbits(64)), title.curriculum.games_per_task
     parts, failed = [], 0
     for number in range(first_game, first_game + games):
-        opening = chance.random()
-        deal = _deal(title, setup, course.seed, number) if opening < _DEALT else None
-        plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
-        bots, seat = _lineup(title, setup.players, chance), chance.randrange(setup.players)
-        trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
+        if course.against:
+            trial = Trial(number, _FIRST_STREAM + number, _alone(course.against, setup, number))
+        else:
+            opening = chance.random()
+            deal = _deal(title, setup, course.seed, number) if opening < _DEALT else None
+            plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
+            bots, seat = _lineup(title, setup.players, chance), chance.randrange(setup.players)
+            trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
         try:
             parts.append(simulator.lessons(trial, LEARNER, sampler))
         except GameFailed:
@@ -64,6 +70,10 @@ def practise(course: Course, models: Mapping[str, bytes], first_game: int) -> Pr
             if failed > max(4, games // 2) or failed == games:
                 raise
     return Practice(np.concatenate(parts), games, failed)
+
+
+def _alone(rival: str, setup: Setup, number: int) -> tuple[str, ...]:
+    return rotated((LEARNER, *[rival] * (setup.players - 1)), number)
 
 
 def _lineup(title: Title, players: int, chance: Random) -> tuple[str, ...]:
@@ -86,12 +96,9 @@ def _deal(title: Title, setup: Setup, seed: int, number: int) -> Deal | None:
 
 
 def examine(course: Course, setup: Setup, model: bytes, numbers: Sequence[int]) -> float:
-    """The wins of one learner among yardsticks, in games that it never learns from."""
-    scenario = Scenario(course.title, setup, course.seed, model_files={LEARNER: model})
-    seats = range(setup.players)
-    trials = [
-        Trial(n, n, tuple(LEARNER if seat == n % len(seats) else YARDSTICK for seat in seats))
-        for n in numbers
-    ]
+    """The wins of one learner, in games that it never learns from."""
+    models = {**course.model_files, LEARNER: model}
+    scenario = Scenario(course.title, setup, course.seed, model_files=models)
+    trials = [Trial(n, n, _alone(course.against or YARDSTICK, setup, n)) for n in numbers]
     players = scenario.simulator().play(trials, details=False)["players"]
     return float(np.asarray(players["win"])[np.asarray(players["bot"]) == LEARNER].sum())

@@ -75,7 +75,7 @@ def any_action(game, chance):
 def test_a_title_describes_itself(title):
     assert find_title(title.name.upper()) is title
     assert {"random", "greedy", "standard"} <= set(title.bots)
-    assert title.styles[0] == "standard"
+    assert title.styles[0] == ("expert" if title.curriculum else "standard")
     assert set(title.styles) <= set(title.bots)
     assert title.rule_sets
     assert title.rules_version >= 1

@@ -10,7 +10,6 @@ from routes.jit.records import Record, records
 RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY, SEARCH_POLICY = range(4)
 BOTS = ["random", "greedy", "standard", "builder", "investor", "search"]
 STANDARD_BOT = BOTS.index("standard")  # it and those after it have a full set of weights
-STYLES = ["standard", "builder", "investor"]
 
 
 class Weights(Record):

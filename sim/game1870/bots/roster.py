@@ -7,8 +7,7 @@ from importlib import resources
 WEIGHTS: dict[str, dict[str, float]] = json.loads(
     resources.files(__package__).joinpath("weights.json").read_text(encoding="utf-8")
 )
-STYLES = tuple(WEIGHTS)
-BOTS = ("random", "greedy", *STYLES, "search")
+BOTS = ("random", "greedy", *WEIGHTS, "search")
 
 
 def weights_of(bot: str) -> Mapping[str, float]:

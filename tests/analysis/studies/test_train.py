@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli import main
+from sim.chicago_express.simulation.simulator import ExpressSimulator
 from sim.learning.model_file import model_bytes, read_model
 from sim.learning.self_play import Course
 from sim.learning.training import begin_training
@@ -66,6 +67,20 @@ def test_it_adapts_the_shipped_model_and_the_same_command_goes_on(train):
     assert trainings()[-1] == last
 
 
+def test_against_one_bot_it_plays_and_is_examined_against_that_bot_alone(train, monkeypatch):
+    lineups, play = set(), ExpressSimulator.play
+
+    def watched(simulator, trials, details=True):
+        lineups.update(tuple(sorted(trial.bots)) for trial in trials)
+        return play(simulator, trials, details)
+
+    monkeypatch.setattr(ExpressSimulator, "play", watched)
+    train("--against greedy --games 600 --exam-games 4")
+    assert lineups == {("greedy", "greedy", "greedy", "learner.npz")}
+    assert "--against greedy" in trainings()[-1]["command"]
+    assert "another training" in train("--against expert --games 1200", status=2)
+
+
 def test_ctrl_c_saves_the_rounds_played(train, monkeypatch):
     from sim.learning import training
 
@@ -88,6 +103,8 @@ def test_ctrl_c_saves_the_rounds_played(train, monkeypatch):
         ("--out nowhere/m.npz", "folder does not exist"),
         ("--minutes 0", "--minutes: must be above 0"),
         ("--from expert --from-scratch", "not both"),
+        ("--against standrad", "--against: unknown bot"),
+        ("--against search", "too slow"),
         ("--from missing.npz", "missing.npz: cannot be read"),
     ],
 )
