@@ -24,6 +24,10 @@ class Curriculum:
     title: str
     shipped: Mapping[str, Path]  # the learned bots by name, the default first
     sparring_bots: Sequence[str]  # other bots that it meets in training
+    # The parts of the games with other bots in them, so that no truce goes unpunished.
+    with_earlier_self: float
+    with_sparring_bots: float
+    alone_with_sparring_bots: float
     inputs_version: int  # raised when the title shows a state differently: old models misread it
     railways: int
     railway_inputs: int

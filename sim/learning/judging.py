@@ -49,6 +49,7 @@ class Judge(Record):
     daring: float  # the part of the choices that try something other than the best
     noting: int
     learner: int  # the network that judges the states noted
+    learner_seat: int  # from which they are seen, in a title that shows the bot its own seat
     taken_inputs: NetworkView
     regret: Values
     step_count: int

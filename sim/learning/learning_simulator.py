@@ -56,6 +56,7 @@ class LearningSimulator(CheckedSimulator):
         """Play one game, in which the learned bots explore and `learner` judges every state."""
         judge = self.judge
         judge.learner, judge.noting = self.network_number(learner), 1
+        judge.learner_seat = int(chance.choice(np.flatnonzero(np.array(trial.bots) == learner)))
         judge.daring = self.curriculum.daring
         try:
             worths = self.play([trial], details=False)["players"]["worth"]

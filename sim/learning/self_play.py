@@ -13,15 +13,14 @@ from sim.experiments.batches import Scenario
 from sim.experiments.designs import draw_deals, rotated
 from sim.experiments.trials import Deal, GameFailed, Plan, Trial
 from sim.game import Setup
+from sim.learning.curriculum import Curriculum
 from sim.learning.learning_simulator import LearningSimulator
 from sim.learning.lessons import Lessons
 from sim.title import Title
 
 LEARNER, EARLIER, RIVAL, YARDSTICK = "learner.npz", "earlier.npz", "rival.npz", "standard"
 
-# The parts of the games that have other bots in some seats, so that no truce goes unpunished...
-_WITH_EARLIER, _WITH_RULES_OF_THUMB = 0.1, 0.4
-# ...and that start as `balance` and `openings` make them start.
+# The parts of the games that start as `balance` and `openings` make them start.
 _DEALT, _PLANNED = 0.3, 0.15
 _FIRST_STREAM = 1 << 50  # far above any study's, so that none measures on games learned from
 
@@ -61,7 +60,8 @@ def practise(course: Course, models: Mapping[str, bytes], first_game: int) -> Pr
             opening = chance.random()
             deal = _deal(title, setup, course.seed, number) if opening < _DEALT else None
             plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
-            bots, seat = _lineup(title, setup.players, chance), chance.randrange(setup.players)
+            bots = _lineup(title.curriculum, setup.players, chance)
+            seat = chance.randrange(setup.players)
             trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
         try:
             parts.append(simulator.lessons(trial, LEARNER, sampler))
@@ -76,13 +76,13 @@ def _alone(rival: str, setup: Setup, number: int) -> tuple[str, ...]:
     return rotated((LEARNER, *[rival] * (setup.players - 1)), number)
 
 
-def _lineup(title: Title, players: int, chance: Random) -> tuple[str, ...]:
-    assert title.curriculum
+def _lineup(curriculum: Curriculum, players: int, chance: Random) -> tuple[str, ...]:
     bots, kind = [LEARNER] * players, chance.random()
-    if kind < _WITH_EARLIER + _WITH_RULES_OF_THUMB:
-        others = [EARLIER] if kind < _WITH_EARLIER else title.curriculum.sparring_bots
+    mixed = curriculum.with_earlier_self + curriculum.with_sparring_bots
+    if kind < mixed + curriculum.alone_with_sparring_bots:
+        others = [EARLIER] if kind < curriculum.with_earlier_self else curriculum.sparring_bots
         count = max(chance.randrange(1, players), chance.randrange(1, players))
-        for seat in chance.sample(range(players), count):
+        for seat in chance.sample(range(players), count if kind < mixed else players - 1):
             bots[seat] = chance.choice(others)
     return tuple(bots)
 

@@ -49,7 +49,7 @@ def _judge_move(
     copy_into(after, state)
     apply_move(board, after, move)
     if after.stage != OVER:
-        fill_view(board, after, foresight.survey, judge.inputs)
+        fill_view(board, after, foresight.survey, judge.seat, judge.inputs)
         judge_view(judge, network)
         return
     for seat in range(board.players):
@@ -148,5 +148,5 @@ def note_state(
     """For training. The network is never asked about an auction whose bidding has begun."""
     if state.stage != OVER and state.auction.leader == NONE and not state.auction.passed:
         update_survey(board, state, foresight.survey)
-        fill_view(board, state, foresight.survey, judge.inputs)
+        fill_view(board, state, foresight.survey, judge.learner_seat, judge.inputs)
         note_step(judge, network)

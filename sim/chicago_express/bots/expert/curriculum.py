@@ -42,7 +42,10 @@ def varied_setup(chance: Random) -> Setup:
 CURRICULUM = Curriculum(
     title=NAME,
     shipped=shipped_models(Path(__file__).parent),
-    sparring_bots=("standard", "builder", "investor"),
+    sparring_bots=("standard", "standard", "builder", "investor"),
+    with_earlier_self=0.15,
+    with_sparring_bots=0.1,
+    alone_with_sparring_bots=0.4,
     inputs_version=INPUTS_VERSION,
     railways=COMPANY_COUNT,
     railway_inputs=RAILWAY_INPUTS,

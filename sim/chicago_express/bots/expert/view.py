@@ -34,7 +34,7 @@ _SHARES, _LARGEST_HOLDER, _ANY_HOLDER = range(3)
 
 
 @rule
-def fill_view(board: Board, state: State, survey: Survey, view: NetworkView) -> None:
+def fill_view(board: Board, state: State, survey: Survey, own_seat: int, view: NetworkView) -> None:
     _show_era(board, state, view)
     for company in range(COMPANY_COUNT):
         update_prospects(board, state, survey, company)
@@ -42,6 +42,23 @@ def fill_view(board: Board, state: State, survey: Survey, view: NetworkView) -> 
         _show_prospects(state, survey, view, company)
     for seat in range(board.players):
         _show_seat(board, state, view, seat)
+    _show_own_seat(board, state, view, own_seat)
+
+
+@rule
+def _show_own_seat(board: Board, state: State, view: NetworkView, own_seat: int) -> None:
+    """The bot can count on its own play, and not on its rivals': cash or a say in a company is
+    worth more in its hands. How well they play, it must guess from the state."""
+    player = state.players[own_seat]
+    for seat in range(board.players):
+        view.seats[seat, 16] = seat == own_seat
+        view.seats[seat, 17] = view.seats[seat, 1] if seat == own_seat else 0.0
+        view.seats[seat, 18] = view.era[0, 8] if seat == own_seat else 0.0
+    for company in range(COMPANY_COUNT):
+        view.railways[company, 52] = player.shares[company] / max(1, state.companies[company].held)
+        view.railways[company, 53] = player.shares[company] > 0
+        view.railways[company, 54] = min(player.cash, 100) * 0.03
+    view.moment[0, 6] = _turns_until(board, state, own_seat) * 0.3
 
 
 @rule
