@@ -268,11 +268,17 @@ def history(as_json: bool, **question: Any) -> None:
 @main.command()
 @file_argument
 @moment_options
-@click.option("--html", type=OUTPUT, metavar="OUT", help="Write a page with the missed runs' maps.")
+@click.option("--decisions", is_flag=True, help="Weigh every decision, and not only the runs.")
+@click.option("--player", metavar="NAME", help="Only this player's decisions.")
+@click.option("--html", type=OUTPUT, metavar="OUT", help="Write it as a page, with maps.")
 @force_option
+@click.option("--bots", metavar="BOT", help="The learned bot that weighs the decisions.")
+@worker_options
 @json_option
 def review(as_json: bool, **question: Any) -> None:
-    """Set every run of an 1870 game against the best one.
+    """Set every run against the best one, or find the costliest decisions.
+
+    Chicago Express has no runs, so its review is always of the decisions.
 
     \b
     Example:
@@ -280,7 +286,7 @@ def review(as_json: bool, **question: Any) -> None:
     """
     from analysis.games.review import review_game
 
-    say(review_game(each_run=as_json, **question), as_json)
+    say(review_game(line_by_line=as_json, **question), as_json)
 
 
 @main.command()
@@ -347,11 +353,13 @@ def simulate(as_json: bool, **study: Any) -> None:
 @click.option("--precision", type=float, metavar="P", help="Play until edges are within P points.")
 @click.option("--compare", is_flag=True, help="Show the variant beside the standard game.")
 @click.option("--styles", is_flag=True, help="Repeat with each style of bot.")
+@click.option("--sweep", metavar="KEY=A,B,C", help="Repeat for each value of a setting.")
+@click.option("--solve", metavar="price|revenue", help="Find a balanced set; needs --out.")
+@click.option("--bound", "bounds", multiple=True, metavar="ITEM=LOW-HIGH", help="Limit --solve.")
+@click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw the edges, as .png or .svg.")
 @simulation_options
-def balance(
-    as_json: bool, precision: float | None, compare: bool, styles: bool, **study: Any
-) -> None:
-    """Measure the edge and fair price of each private or share.
+def balance(as_json: bool, **study: Any) -> None:
+    """Measure the edge of each private or share, or find values that balance them.
 
     --players may list several counts: 3,4,5.
 
@@ -361,7 +369,9 @@ def balance(
     """
     import analysis
 
-    say([analysis.measure_balance(analysis.Study(**study), precision, compare, styles)], as_json)
+    own = ("precision", "compare", "styles", "sweep", "solve", "bounds", "plot")
+    question = {name: study.pop(name) for name in own}
+    say([analysis.measure_balance(analysis.Study(**study), **question)], as_json)
 
 
 @main.command()
@@ -404,7 +414,7 @@ def odds(as_json: bool, file: Path, timeline: Path | None, force: bool, **study:
 @main.command()
 @file_argument
 @moment_options
-@click.option("--seconds", type=float, metavar="S", help="How long to think; 20 by default.")
+@click.option("--seconds", type=float, metavar="S", help="How long to think; 5 by default.")
 @click.option("--playouts", type=int, metavar="N", help="Or so many in all, to repeat exactly.")
 @click.option("--try", "tries", multiple=True, metavar="ACTION", help="Add an idea of your own.")
 @bot_options

@@ -16,9 +16,9 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from analysis.studies.advice import advise
     from analysis.studies.balance.measuring import measure_balance
-    from analysis.studies.odds import estimate_odds
+    from analysis.studies.moments.advice import advise
+    from analysis.studies.moments.odds import estimate_odds
     from analysis.studies.openings.racing import compare_openings
     from analysis.studies.report import write_report
     from analysis.studies.simulate import simulate
@@ -26,9 +26,9 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "Study": "study",
-        "advise": "advice",
+        "advise": "moments.advice",
         "compare_openings": "openings.racing",
-        "estimate_odds": "odds",
+        "estimate_odds": "moments.odds",
         "measure_balance": "balance.measuring",
         "simulate": "simulate",
         "write_report": "report",

@@ -4,7 +4,7 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
@@ -26,6 +26,21 @@ class RunReview(Answer, Protocol):
 
     @property
     def runs(self) -> Sequence[Answer]: ...
+
+
+class ExactLoss(NamedTuple):
+    """Revenue that a corporation missed, by the rules alone."""
+
+    action: int
+    round: str
+    player: str
+    kind: str  # "run", "build" or "connection"
+    revenue: int
+    words: str
+
+    @property
+    def sentence(self) -> str:
+        return f"${self.revenue} at action {self.action}, {self.round}: {self.words}."
 
 
 class TitleAnalysis(ABC):
@@ -64,6 +79,20 @@ class TitleAnalysis(ABC):
     def routes_run(self, game: Game, action: int) -> list[dict[str, Any]]:
         """As JSON, the routes of the run that was this action of the game."""
         return []
+
+    def is_run(self, words: str) -> bool:
+        """Whether the action runs trains, which `exact_losses` judges better than any bot."""
+        return False
+
+    def exact_losses(
+        self, decisions: Sequence[tuple[int, Game, str]], last: Game
+    ) -> list[ExactLoss]:
+        """In a record's decisions: each an action's number, the game before it, and its words."""
+        return []
+
+    @abstractmethod
+    def draw_actions(self, game: Game, actions: Sequence[str]) -> list[str]:
+        """As SVG, one part of the map after each of these legal actions, if any changes it."""
 
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None

@@ -34,7 +34,7 @@ def main(game: str, games: int) -> None:
         for jobs, count in ((1, games), (2, games), (2, 10 * games)):
             out = f"{folder}/{jobs}-{count}"
             flags = ["--games", count, "--jobs", jobs, "--out", out]
-            answer, _, memory = trunkline("simulate", game, *flags)
+            answer, _, memory = trunkline("simulate", game, "--bots", "standard", *flags)
             rates.append(answer["games_per_second"])
             print(f"{count:,} games, --jobs {jobs}: {rates[-1]:,.0f} a second, {memory:.0f} MB")
         print(f"two jobs against one: {rates[1] / rates[0]:.2f} times as fast")

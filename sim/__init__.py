@@ -11,6 +11,7 @@ from sim.game import Action, Game
 from sim.loading import load_game, new_game
 
 if TYPE_CHECKING:
+    from sim.experiments.opinions import ask_expert
     from sim.game1870.files.loading import load_position
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "IllegalAction",
     "InputError",
     "InputWarning",
+    "ask_expert",
     "load_game",
     "load_position",
     "new_game",
@@ -29,12 +31,11 @@ old_paths.install()
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """`load_position` brings in numba, so it is imported only when asked for."""
-        if name != "load_position":
+        """Imported only when asked for, since they bring in numba."""
+        homes = {"ask_expert": ".experiments.opinions", "load_position": ".game1870.files.loading"}
+        if name not in homes:
             raise AttributeError(f"module 'sim' has no attribute {name!r}")
-        from sim.game1870.files.loading import load_position
-
-        return load_position
+        return getattr(importlib.import_module(homes[name], __name__), name)
 
 
 # `import trunkline` steps around a user's own routes.py; a plain `import sim` cannot.

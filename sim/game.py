@@ -1,7 +1,7 @@
 """A game in progress and a game's record, as code outside a title's folder meets them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -95,6 +95,14 @@ class Game(ABC):
 
     @abstractmethod
     def copy(self) -> Self: ...
+
+    def decisions(self, words: str) -> list[tuple["Game", str]]:
+        """The decisions within a record's next action: each a state, and what was done in it."""
+        return [(self.copy(), words)]
+
+    def packed(self) -> Callable[[], "Game"]:
+        """What makes this state again, without its past, and is quick to send to a worker."""
+        return self.copy().copy
 
     @abstractmethod
     def worths(self) -> list[int]:

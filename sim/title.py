@@ -5,9 +5,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from sim.errors import InputError, unknown
+from sim.experiments.fallibility import Fallibility
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
@@ -29,6 +30,15 @@ class Title(ABC):
     styles: Sequence[str]  # bots of similar strength, the default first
     pace: int = 50  # roughly how many games of `standard` one core plays in a second
     curriculum: Curriculum | None = None  # for a title whose bots can learn
+    fallibility = Fallibility()
+    # For `balance` to solve by, such as "price": the key with {} for an item's id, and its step.
+    balancing_keys: ClassVar[Mapping[str, tuple[str, int]]] = {}
+    horizon = 2  # of a short playout: it stops as the so-manyth round from now begins
+    thoroughness = 1  # how many times the usual number of short playouts it can afford
+
+    def has_learned(self, bots: Sequence[str]) -> bool:
+        """Whether they are all learned bots, whose network can judge a game that is stopped."""
+        return bool(self.curriculum and all(map(self.curriculum.is_learned, bots)))
 
     @abstractmethod
     def settings(self) -> Mapping[str, Any]:
@@ -84,6 +94,14 @@ class Title(ABC):
     @abstractmethod
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
         """The lines of a plan file or, with none, the title's default openings."""
+
+    def plan_in_words(self, plan: Plan) -> list[str]:
+        """All that a line does, part by part."""
+        return []
+
+    def plan_obstacle(self, setup: Setup, plan: Plan) -> str | None:
+        """Why a line can never be played, where that is plain without playing."""
+        return None
 
 
 def find_title(name: object) -> Title:

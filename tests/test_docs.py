@@ -75,3 +75,8 @@ def test_files_named_in_help_exist():
     }
     assert named
     assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_the_example_notebook_runs(run, tmp_path):
+    run("python", (ROOT / "examples" / "notebook.py").read_text("utf-8"))
+    assert "A richer PRR" in (tmp_path / "balance.html").read_text("utf-8")

@@ -11,6 +11,7 @@ import random
 import sys
 import time
 from collections import defaultdict
+from typing import ClassVar
 
 from sim.errors import IllegalAction
 from sim.experiments.trials import GameFailed, Item, Plan, Simulator, check_time
@@ -96,9 +97,10 @@ class ToySimulator(Simulator):
         while (seat := game.acting) is not None:
             bot = trial.bots[seat]
             if trial.plan and seat == trial.plan_seat and self.can_follow(trial):
-                game.apply(trial.plan.steps["move"])
+                game.apply(trial.plan.steps.get("move", BOTS[bot]))
             elif is_user_bot(bot):
-                UserBot(bot, stream_key(self.seed, trial.stream), trial.number).act(game)
+                if not UserBot(bot, stream_key(self.seed, trial.stream), trial.number).act(game):
+                    game.apply("wait")
             else:
                 game.apply(BOTS[bot])
         return game
@@ -164,6 +166,7 @@ class Toy(Title):
     name, rules_version, player_counts = "toy", 1, range(2, 6)
     rule_sets, options = ("plain",), ()
     bots, styles = tuple(BOTS), ("standard", "lover")
+    balancing_keys: ClassVar = {"revenue": ("items.{}.value", 1)}
 
     def settings(self):
         return SETTINGS

@@ -18,6 +18,7 @@ __all__ = [
     "Run",
     "Study",
     "advise",
+    "ask_expert",
     "best_run",
     "compare_openings",
     "estimate_odds",
@@ -31,15 +32,16 @@ __all__ = [
 
 if TYPE_CHECKING:
     # From the modules, not the packages: a checker would take a user's own sim.py for `sim`.
-    from analysis.studies.advice import advise
     from analysis.studies.balance.measuring import measure_balance
-    from analysis.studies.odds import estimate_odds
+    from analysis.studies.moments.advice import advise
+    from analysis.studies.moments.odds import estimate_odds
     from analysis.studies.openings.racing import compare_openings
     from analysis.studies.report import write_report
     from analysis.studies.simulate import simulate
     from analysis.studies.study import Study
     from routes.graphs import Route, Run, best_run
     from sim.errors import IllegalAction, InputError, InputWarning
+    from sim.experiments.opinions import ask_expert
     from sim.game import Action, Game
     from sim.game1870.files.loading import load_position
     from sim.loading import load_game, new_game

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from analysis.board import game_blocks
+from analysis.board.coach import Coach
 from analysis.board.saves import Saves
 from analysis.board.stores import FileStore
 from analysis.board.timeline import Timeline
@@ -44,7 +46,7 @@ class GameView(View):
         seats, count = saves.seats(store.path), len(self.timeline.steps[0].game.players)
         is_known = len(seats) == count and set(seats) <= {PERSON, *self.bots}
         self.seats = seats if is_known else [PERSON] * count
-        self.is_paused = False
+        self.is_paused, self.coach = False, Coach(self.timeline)
         self._go(self.timeline.last)
 
     @property
@@ -66,12 +68,16 @@ class GameView(View):
         return self.is_live and not self.is_playing and not self.is_paused
 
     def busy_with(self) -> str:
-        return "The bots are playing…" if self.bots_are_playing else super().busy_with()
+        if self.bots_are_playing:
+            return "The bots are playing…"
+        return self.coach.busy_with(self.index) or super().busy_with()
 
     def _go(self, index: int) -> None:
         steps = self.timeline.steps
         self.index = min(max(index, 0), self.timeline.last)
         self.game = steps[self.index].game
+        if self.coach.timeline is not self.timeline:
+            self.coach = Coach(self.timeline)
         self.title_view.turn_to(Moment(self.game, steps[-1].game, self.is_playing))
         self.revision += 1
         self.turned = time.time_ns()
@@ -94,6 +100,10 @@ class GameView(View):
             case "pause":
                 self.is_paused = argument(command, "on", bool)
                 self.revision += 1
+            case "advise" if not self.game.is_over:
+                self.coach.asked, self.revision = self.index, self.revision + 1
+            case "review":
+                self.coach.wants_review, self.revision = True, self.revision + 1
             case "branch":
                 return self._branch()
             case _:
@@ -178,7 +188,8 @@ class GameView(View):
     def work(self) -> Work:
         title_work, game, seats, played = self.title_view.work(), self.game, self.seats, self.index
         if not self.bots_are_playing:
-            return title_work
+            coach_work = self.coach.work(self.index)
+            return lambda cancelled: chain(title_work(cancelled), coach_work(cancelled))
 
         def let_bots_play(cancelled: Cancelled) -> Iterator[Callable[[], None]]:
             yield from title_work(cancelled)
@@ -208,6 +219,8 @@ class GameView(View):
         page.tabs["Move"] += [Text(each, "warning") for each in timeline.warnings]
         if threats := game_blocks.threats(self.analysis.threats(self.game)):
             page.tabs["Threats"] = threats
+        if advice := self.coach.blocks(self.index, self.is_playing):
+            page.tabs["Advice"] = advice
         page.tabs["Log"] = [
             *stepping * self.is_live,
             game_blocks.log(timeline, self.index, self.title_view.told),

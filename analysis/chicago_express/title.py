@@ -1,6 +1,6 @@
 """Chicago Express behind the interface of `analysis`. Each part is imported when it is needed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from analysis.games.run_question import RunRequest
@@ -25,6 +25,11 @@ class ChicagoExpressAnalysis(TitleAnalysis):
         from analysis.chicago_express.drawing.pictures import draw_game
 
         return draw_game(game)
+
+    def draw_actions(self, game: Game, actions: Sequence[str]) -> list[str]:
+        from analysis.chicago_express.drawing.pictures import draw_actions
+
+        return draw_actions(game, actions)
 
     def moment_view(self) -> "MomentView":
         from analysis.chicago_express.board.moment_view import ExpressMoment

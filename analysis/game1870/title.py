@@ -1,12 +1,12 @@
 """1870 behind the interface of `analysis`. Each part is imported when a command needs it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
-from analysis.titles import RunReview, TitleAnalysis
+from analysis.titles import ExactLoss, RunReview, TitleAnalysis
 from sim.files.documents import FORMAT_VERSION, Document
 from sim.game import Game
 from sim.loading import replay
@@ -63,6 +63,22 @@ class Analysis1870(TitleAnalysis):
 
         runs = cast("Game1870", game).runs
         return routes_json(next(played.run for played in runs if played.action == action))
+
+    def is_run(self, words: str) -> bool:
+        return words.partition(" ")[0] == "run"
+
+    def exact_losses(
+        self, decisions: Sequence[tuple[int, Game, str]], last: Game
+    ) -> list[ExactLoss]:
+        from analysis.game1870.exact_losses import exact_losses
+
+        moments = [(action, cast("Game1870", game)) for action, game, _ in decisions]
+        return list(exact_losses(moments, cast("Game1870", last)))
+
+    def draw_actions(self, game: Game, actions: Sequence[str]) -> list[str]:
+        from analysis.game1870.drawing.pictures import draw_actions
+
+        return draw_actions(cast("Game1870", game), actions)
 
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None

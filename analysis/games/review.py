@@ -1,7 +1,8 @@
-"""`trunkline review`: every run of a game against the best one."""
+"""`trunkline review`: every run of a game against the best one, or else its decisions."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from analysis.output.answers import Answer
 from analysis.titles import title_analysis
@@ -17,16 +18,29 @@ def review_game(
     at: int | str | None = None,
     before: int | None = None,
     html: Path | None = None,
-    each_run: bool = False,
+    line_by_line: bool = False,
     force: bool = False,
+    decisions: bool = False,
+    player: str | None = None,
+    **playing: Any,
 ) -> Iterable[Answer]:
-    """An answer for each run played up to that point, or one for them all."""
+    """An answer for each run or decision up to that point, or one for them all.
+
+    `playing` holds a `Study`'s bots, seed, jobs and scheduler.
+    """
     if html:
         check_output(html, file, force)
     document = read_document(file)
     title = title_name(document)
-    if not (review := title_analysis(title).review_runs(document, at, before)):
-        raise InputError(document.fault("game", f"{title} has no runs to review; try `history`"))
+    review = None if decisions else title_analysis(title).review_runs(document, at, before)
+    if review is None:
+        from analysis.studies.decisions.reviewing import review_decisions
+        from analysis.studies.study import Study
+
+        study = Study(file, at=at, before=before, **playing)
+        return review_decisions(study, document, player, html, line_by_line)
+    if player is not None or playing.get("bots"):
+        raise InputError(f"--{'bots' if player is None else 'player'} goes with --decisions")
     if html:
         write_file(html, title_analysis(title).review_page(review, Path(file).name))
-    return review.runs if each_run else [review]
+    return review.runs if line_by_line else [review]

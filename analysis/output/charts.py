@@ -26,6 +26,14 @@ class Band(NamedTuple):
     high: ArrayLike
 
 
+class Spot(NamedTuple):
+    """A labelled place on one of several bands."""
+
+    series: str
+    x: float
+    label: str
+
+
 def _canvas(height: float, width: float = _WIDTH) -> tuple["Figure", Any]:
     from matplotlib.figure import Figure
 
@@ -90,7 +98,11 @@ def price_curve(name: str, band: Band, face: int, seen: Sequence[int] | None) ->
 
 @own_settings()
 def bands(
-    series: Mapping[str, Band], across: str, up: str, ticks: Mapping[int, str] | None = None
+    series: Mapping[str, Band],
+    across: str,
+    up: str,
+    ticks: Mapping[int, str] | None = None,
+    spots: Sequence[Spot] = (),
 ) -> "Figure":
     from matplotlib.ticker import MaxNLocator
 
@@ -98,6 +110,12 @@ def bands(
     marks = [
         _draw_band(axes, band, PALETTE[i % len(PALETTE)]) for i, band in enumerate(series.values())
     ]
+    for index, (name, x, label) in enumerate(sorted(spots, key=lambda spot: spot.x)):
+        band, colour = series[name], PALETTE[list(series).index(name) % len(PALETTE)]
+        y = float(np.interp(x, np.asarray(band.x, float), np.asarray(band.middle, float)))
+        axes.plot(x, y, "o", color=colour, markeredgecolor=_INK, markersize=6, clip_on=False)
+        offset = (0, -13 if index % 2 and y > 12 else 7)
+        axes.annotate(label, (x, y), offset, textcoords="offset points", ha="center", size=8)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if ticks:
         shown = list(ticks)[:: len(ticks) // 13 + 1]
@@ -107,6 +125,35 @@ def bands(
     axes.margins(x=0)
     axes.grid(axis="y", color=_FAINT)
     _legend(figure, marks, list(series))
+    return figure
+
+
+@own_settings()
+def sweep(
+    panels: Mapping[str, tuple[Mapping[str, Sequence[Estimate]], float]],
+    values: Sequence[str],
+    across: str,
+) -> "Figure":
+    """Three panels by their labels: lines with an estimate for each value, and their scale."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(_WIDTH, 2.4 * len(panels)), layout="constrained")
+    grid = figure.subplots(len(panels), sharex=True, height_ratios=[3, 2, 1.5])
+    for axes, (label, (lines, scale)) in zip(grid, panels.items(), strict=True):
+        for index, (name, estimates) in enumerate(lines.items()):
+            middle, low, high = (np.array(estimates, dtype=float) * scale).T
+            x = np.arange(len(values)) + (index - (len(lines) - 1) / 2) * 0.035
+            colour = PALETTE[index % len(PALETTE)]
+            axes.vlines(x, low, high, color=colour, linewidth=1)
+            mark = "osD^v"[index % 5]
+            axes.plot(x, middle, marker=mark, color=colour, markersize=4, label=_short(name, 12))
+        if len(lines) > 1:
+            axes.axhline(0, color=_INK, linewidth=0.8)
+            axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=9)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.set_ylabel(label)
+    grid[-1].set_xticks(range(len(values)), [_short(value, 8) for value in values])
+    grid[-1].set_xlabel(printable(across))
     return figure
 
 

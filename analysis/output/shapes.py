@@ -91,6 +91,15 @@ class Canvas:
 
 
 @own_settings()
+def window(centers: Sequence[Point], margin: float, least: Point) -> tuple[Point, Point]:
+    """The corners of a part of a map that holds these places, no smaller than `least`."""
+    xs, ys = [center.real for center in centers], [center.imag for center in centers]
+    middle = complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
+    width, height = max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin
+    half = complex(max(width, least.real, 0.75 * height), max(height, least.imag)) / 2
+    return middle - half, middle + half
+
+
 def to_figure(canvases: Sequence[Canvas], columns: int = 1, inches: float = 0.55) -> "Figure":
     """The canvases side by side, in rows, at so many inches a unit."""
     from matplotlib.figure import Figure

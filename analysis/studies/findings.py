@@ -1,5 +1,7 @@
 """What a simulation found, in one form that becomes JSON, terminal output, a page and CSV."""
 
+import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,9 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from analysis.output.terminal import grid, line
 from analysis.studies.statistics import Estimate
+from sim.experiments.result_folder import ResultFolder
 from sim.game import Table
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
     from rich.console import RenderableType
 
@@ -18,6 +22,14 @@ Unit = Callable[[float], str]
 
 def percent(value: float) -> str:
     return f"{value:.1%}"
+
+
+def chance(value: float, digits: int = 1) -> str:
+    """Only a certainty reads as 0% or 100%."""
+    step = 0.01 / 10**digits
+    if 0 < value < step or 1 - step < value < 1:
+        return f"<{step:.{digits}%}" if value < step else f">{1 - step:.{digits}%}"
+    return f"{value:.{digits}%}"
 
 
 def points(value: float) -> str:
@@ -58,6 +70,15 @@ class Shown(NamedTuple):
         return value if self.estimate.reach == 0 else f"{value} ({low} to {high})"
 
 
+def average(dollars: Estimate) -> Shown:
+    """With its error as a ±, which nobody takes for the range of single games."""
+    value, reach = dollars.value, dollars.reach
+    if value is None or not 0 < reach < math.inf:
+        return Shown(dollars, money, None if value is None else money(value))
+    error = math.ceil(reach) if abs(value) >= 100 else reach
+    return Shown(dollars, money, f"{money(value)} ± {money(error)}")
+
+
 class Sheet(NamedTuple):
     name: str  # of its CSV file
     title: str
@@ -96,7 +117,7 @@ class Chart(NamedTuple):
     small: bool = False
 
 
-@dataclass
+@dataclass(repr=False)
 class Findings:
     title: str
     headlines: list[str]
@@ -105,9 +126,50 @@ class Findings:
     data: dict[str, Any]
     charts: list[Chart] = field(default_factory=list)
     method: list[str] = field(default_factory=list)
+    names: Mapping[str, str] = field(default_factory=dict)  # in full, by a row's short heading
+
+    @property
+    def frames(self) -> dict[str, "pd.DataFrame"]:
+        """Each table by name, with an estimate as three columns and chances as fractions."""
+        import pandas as pd
+
+        found = {}
+        for sheet in self.sheets:
+            if sheet.rows:
+                columns, *rows = sheet.numbers()
+                frame = pd.DataFrame([row[1:] for row in rows], columns=columns[1:])
+                found[sheet.name] = frame.set_axis(
+                    pd.Index([row[0] for row in rows], name=columns[0])
+                )
+        return found
+
+    @property
+    def figures(self) -> list["Figure"]:
+        return [chart.draw() for chart in self.charts]
+
+    def pictures(self) -> list[tuple[str, bool, list[str]]]:
+        """For a page: neighbours with one caption make one figure."""
+        from markupsafe import Markup
+
+        from analysis.output.pictures import figure_svg
+
+        groups = itertools.groupby(self.charts, lambda chart: (chart.caption, chart.small))
+        # matplotlib escapes the text in its pictures.
+        return [(*key, [Markup(figure_svg(c.draw())) for c in charts]) for key, charts in groups]
+
+    def to_html(self) -> str:
+        """The finding, its figures and its tables, to put inside a page."""
+        from analysis.output.pages import render_page
+
+        return render_page("studies/findings.html", findings=self)
+
+    _repr_html_ = to_html  # for a notebook
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, *self.headlines, self.basis])
 
     def to_json(self) -> dict[str, Any]:
-        return dict(_plain(self.data))
+        return dict(plain(self.data))
 
     def render(self) -> Iterator["RenderableType"]:
         yield line(self.title, "bold")
@@ -122,11 +184,11 @@ class Findings:
         yield self.basis
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {str(key): _plain(part) for key, part in value.items()}
+        return {str(key): plain(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(part) for part in value]
+        return [plain(part) for part in value]
     return value.item() if hasattr(value, "item") else value
 
 
@@ -135,8 +197,8 @@ def listed(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+def counted(count: int, thing: str, plural: str = "s") -> str:
+    return f"{count:,} {thing}{plural * (count != 1)}"
 
 
 def bots_in_words(bots: Sequence[str]) -> str:
@@ -148,6 +210,15 @@ def basis(games: int, who: str, seed: int, thing: str = "game") -> str:
         f"From {counted(games, thing)} by {who}, seed {seed}. Brackets hold 95% intervals. "
         "The figures describe these bots' play; people may play otherwise."
     )
+
+
+def variant_title(results: ResultFolder) -> str:
+    """To end a title with: the variant's name, or else what it changes."""
+    if name := results.notes.get("variant_name"):
+        return f", in “{name}”"
+    swept = results.manifest.get("sweep", {}).get("key")
+    changes = {key: value for key, value in results.manifest["variant"].items() if key != swept}
+    return f" with {variant_in_words(changes)}" if changes else ""
 
 
 def variant_in_words(settings: Mapping[str, Any]) -> str:

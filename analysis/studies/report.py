@@ -1,22 +1,21 @@
 """`report`: one self-contained page, and its tables as CSV, from a result folder."""
 
-import itertools
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup
 
 from analysis.output import charts
 from analysis.output.pages import render_page
-from analysis.output.pictures import figure_svg
+from analysis.output.pictures import save_figure
 from analysis.output.spreadsheets import write_csv
 from analysis.studies.balance.findings import balance_findings
+from analysis.studies.balance.solution import solution_findings
 from analysis.studies.findings import Chart, Findings, bots_in_words, counted, variant_in_words
-from analysis.studies.odds import odds_findings
+from analysis.studies.moments.odds import odds_findings
 from analysis.studies.openings.findings import openings_findings
 from analysis.studies.summary import summarise
 from sim.errors import Fault, InputError, warn
@@ -27,6 +26,7 @@ from sim.title import TITLES, find_title, make_setup
 _READERS: dict[str, Callable[[ResultFolder], Findings]] = {
     "simulate": summarise,
     "balance": balance_findings,
+    "solve": solution_findings,
     "openings": openings_findings,
     "odds": odds_findings,
 }
@@ -37,12 +37,15 @@ _GAMES_FOR_WORTH = 2_000
 class Report:
     page: Path
     tables: list[Path]
+    figures: list[Path]
 
     def to_json(self) -> dict[str, Any]:
-        return {"page": str(self.page), "tables": [str(table) for table in self.tables]}
+        files = {"tables": list(map(str, self.tables)), "figures": list(map(str, self.figures))}
+        return {"page": str(self.page), **files}
 
     def render(self) -> Iterator[str]:
-        yield f"Wrote {self.page}, and {counted(len(self.tables), 'table')} as CSV beside it."
+        tables, figures = counted(len(self.tables), "table"), counted(len(self.figures), "figure")
+        yield f"Wrote {self.page}, and beside it {tables} as CSV and {figures} as SVG."
 
 
 def write_report(folder: str | Path) -> Report:
@@ -56,13 +59,22 @@ def write_report(folder: str | Path) -> Report:
     if results.games < asked:
         unfinished = f"This run is unfinished: it holds {results.games:,} of {asked:,} games."
         findings.headlines.insert(0, unfinished)
+    findings.headlines += results.notes.get("cautions", [])
     findings.charts += _worth_chart(results)
     findings.sheets = [sheet for sheet in findings.sheets if sheet.rows]
     report = Report(
         results.path / "report.html",
         [results.path / f"report-{sheet.name}.csv" for sheet in findings.sheets],
+        [results.path / f"report-figure-{n + 1}.svg" for n in range(len(findings.charts))],
     )
-    write_file(report.page, _page(findings, _facts(results)))
+    findings.charts = [
+        chart._replace(draw=functools.cache(chart.draw)) for chart in findings.charts
+    ]
+    write_file(
+        report.page, render_page("studies/report.html", findings=findings, facts=_facts(results))
+    )
+    for chart, path in zip(findings.charts, report.figures, strict=True):
+        save_figure(chart.draw(), path)
     for sheet, path in zip(findings.sheets, report.tables, strict=True):
         write_csv(path, sheet.numbers())
     return report
@@ -80,22 +92,12 @@ def _warn_of_idle_settings(results: ResultFolder) -> None:
         )
 
 
-def _page(findings: Findings, facts: dict[str, object]) -> str:
-    # Neighbours with one caption make one figure. matplotlib escapes the text in its pictures.
-    pictures = [
-        (caption, small, [Markup(figure_svg(chart.draw())) for chart in charts])
-        for (caption, small), charts in itertools.groupby(
-            findings.charts, lambda chart: (chart.caption, chart.small)
-        )
-    ]
-    return render_page("studies/report.html", findings=findings, pictures=pictures, facts=facts)
-
-
 def _facts(results: ResultFolder) -> dict[str, object]:
     manifest = results.manifest
     tables = manifest.get("arms") or [manifest]
+    command = f"balance --solve {manifest['solve']}" if "solve" in manifest else manifest["command"]
     return {
-        "Command": f"trunkline {manifest['command']}",
+        "Command": f"trunkline {command}",
         "Game": manifest["game"],
         "Rules": f"{manifest['rules']} (version {manifest['rules_version']})",
         "Options": ", ".join(manifest["options"]) or "none",
@@ -128,4 +130,8 @@ def _worth_chart(results: ResultFolder) -> list[Chart]:
         f"Worth through the game, in {counted(len(games), 'game')}: the median, in a band that "
         "holds 8 cases in 10. Each round counts the games that lasted that long."
     )
-    return [Chart(caption, partial(charts.bands, series, "Round", "Worth, $"))] if series else []
+    return (
+        [Chart(caption, functools.partial(charts.bands, series, "Round", "Worth, $"))]
+        if series
+        else []
+    )

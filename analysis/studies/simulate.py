@@ -7,7 +7,7 @@ from analysis.studies.findings import Findings, number
 from analysis.studies.study import Study, digest
 from analysis.studies.summary import summarise
 from sim.errors import InputError
-from sim.experiments.batches import Design
+from sim.experiments.batches import Design, state_text
 from sim.experiments.designs import Rotation
 from sim.experiments.runner import Runner
 
@@ -23,7 +23,7 @@ def simulate(study: Study) -> Findings:
         (title, setup), start = study.setup(), None
     bots = study.seated_bots(title, setup.players)
     scenario = study.scenario(title, setup, bots, start)
-    origin = {"round": start.round, "digest": digest(scenario.start)} if start else None
+    origin = {"round": start.round, "digest": digest(state_text(start))} if start else None
     design = Rotation(scenario, bots)
     if study.only:
         return replay(study, design, start=origin)

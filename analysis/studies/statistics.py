@@ -94,20 +94,13 @@ def paired_share(gaps: ArrayLike, comparisons: int = 1) -> Estimate:
     return Estimate(value, min(low, value), max(high, value)).within(-1, 1)
 
 
-def games_to_tell(edge: Estimate, margin: float, games: int) -> int:
-    """About how many more games until the interval leaves out zero or lies within the margin.
+def precision_to_tell(edge: Estimate, margin: float) -> float:
+    """The reach at which the interval would leave out zero or lie within the margin.
 
     It supposes that the estimate stays where it is.
     """
     size = abs(edge.value or 0.0)
-    return rounded_up(games * ((edge.reach / max(size, margin - size)) ** 2 - 1))
-
-
-def rounded_up(count: float) -> int:
-    """To two figures, and at least 100."""
-    count = max(count, 100)
-    step = 10 ** (int(math.log10(count)) - 1)
-    return int(math.ceil(count / step) * step)
+    return max(size, margin - size)
 
 
 def games_for_precision(games: int, reach: float, precision: float) -> int:

@@ -1,6 +1,7 @@
 """The flags that every simulating command shares, checked and turned into things to play."""
 
 import contextlib
+import functools
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,16 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from analysis.output.progress import ProgressBar, tell
+from analysis.studies.familiarity import cautions
 from analysis.studies.variant_files import Variant, read_variant
 from sim.errors import Fault, InputError, quoted, unknown, warn
 from sim.experiments.batches import Scenario, program_version, state_text
 from sim.experiments.result_folder import holds_whole_run, stored_lineups, stored_variant
 from sim.experiments.runner import MAX_GAMES, Progress, Runner
 from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
+from sim.files.documents import Document, read_document
 from sim.files.writing import expanded
 from sim.game import Game, Setup
 from sim.learning.curriculum import is_model_file
-from sim.loading import load_game
+from sim.loading import replay
 from sim.randomness import MAX_SEED
 from sim.title import Title, find_title, idle_sentences, make_setup
 
@@ -38,7 +41,7 @@ class Study:
     rules: str | None = None
     options: Sequence[str] = ()
     settings: Sequence[str] | Mapping[str, Any] = field(default=())
-    variant: Path | None = None
+    variant: str | Path | Mapping[str, Any] | None = None
     at: int | str | None = None
     before: int | None = None
     jobs: int | None = None
@@ -71,6 +74,11 @@ class Study:
             raise
         return False
 
+    @functools.cached_property
+    def document(self) -> Document:
+        """The game's file, which may be standard input and so is read only once."""
+        return read_document(self.game)
+
     def whole(self) -> "Study":
         """The run that `only` picks one game from, in `out` if that is where it lies."""
         if self.only is None:
@@ -97,17 +105,28 @@ class Study:
             raise InputError(f"--players: expected a number of players, not {quoted(self.players)}")
         return list(dict.fromkeys(map(int, words)))
 
+    @functools.cached_property
+    def _variant(self) -> Variant:
+        named = None if self.is_file else find_title(self.game)
+        if named and not self.variant:
+            return Variant(named)
+        return read_variant(self.variant or self.game, named, self.player_counts()[0])
+
+    @property
+    def variant_name(self) -> str | None:
+        """Once `setups` has read it. A game under way has none."""
+        return self._variant.name if "_variant" in vars(self) else None
+
+    def with_setting(self, key: str, value: object) -> "Study":
+        return replace(self, settings={**self._settings_over({}), key: value})
+
     def setups(self) -> tuple[Title, list[Setup]]:
         """A new game's setup for each player count. A file in place of the title is a variant."""
         if self.at is not None or self.before is not None:
             raise InputError("--at and --before need a game file, not a title")
         if self.is_file and self.variant:
             raise InputError(f"{self.game}: expected a title, since --variant names the file")
-        named = None if self.is_file else find_title(self.game)
-        if named and not self.variant:
-            variant = Variant(named)
-        else:
-            variant = read_variant(self.variant or self.game, named, self.player_counts()[0])
+        variant = self._variant
         title, rules = variant.title, self.rules or variant.rules
         options = [*variant.options, *self.options]
         settings = self._settings_over(variant.settings)
@@ -127,7 +146,7 @@ class Study:
 
     def state(self) -> tuple[Title, Game]:
         """The game in the file, which fixes its own players and rules."""
-        game = load_game(self.game, self.at, self.before)
+        game = replay(self.document, self.at, self.before)[0]
         setup, title = game.setup, find_title(game.setup.title)
         count = self.player_counts(setup.players)[0]
         rules, options = self.rules or setup.rules, [*setup.options, *self.options]
@@ -196,7 +215,8 @@ class Study:
                 if key not in title.idle_settings(setup):  # `setups` has dealt with those
                     self._on_idle(key, sentence)
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
-        learned = filter(title.curriculum.is_learned, bots) if title.curriculum else ()
+        deciding = [*bots, *title.styles[: bool(code)]]  # a user's bot may call on the default
+        learned = filter(title.curriculum.is_learned, deciding) if title.curriculum else ()
         models = {bot: _model_file(title, bot) for bot in dict.fromkeys(learned)}
         return Scenario(title, setup, self.seed, state_text(start) if start else None, code, models)
 
@@ -204,9 +224,17 @@ class Study:
 
     @contextlib.contextmanager
     def runner(
-        self, command: str, source: Scenario, bots: Sequence[str], **design: Any
+        self,
+        command: str,
+        source: Scenario,
+        bots: Sequence[str],
+        notes: Mapping[str, Any] | None = None,
+        **design: Any,
     ) -> Iterator[Runner]:
-        """`design` holds whatever else decides the rows, or a report will need."""
+        """`design` holds whatever else decides the rows, and `notes` what only a report needs."""
+        notes = {"variant_name": self.variant_name, **(notes or {})}
+        notes["cautions"] = notes.get("cautions") or cautions([source])
+        warn(*map(Fault, notes["cautions"]))
         experiment = {
             "program_version": program_version(),
             "command": command,
@@ -222,6 +250,8 @@ class Study:
             "only": self.only,
             **design,
         }
+        if notes := {key: value for key, value in notes.items() if value}:
+            experiment["notes"] = notes
         if source.model_files:
             experiment["models"] = {bot: digest(data) for bot, data in source.model_files.items()}
         out, export = (Path(path) if path else None for path in (self.out, self.export))

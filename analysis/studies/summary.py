@@ -20,11 +20,12 @@ from analysis.studies.findings import (
     money,
     number,
     percent,
+    variant_title,
 )
 from analysis.studies.statistics import Estimate, exactly, mean_of_sums, share
 from sim.experiments.result_folder import ResultFolder
 
-_COMMON_TABLES = ("games", "players", "items", "progress")
+_COMMON_TABLES = ("games", "players", "items", "progress", "failures")
 # Columns of the games table that say which game it was, or what it cost, not how it went.
 _NOT_RESULTS = {"game", "seed", "searches", "cut_short"}
 _NOT_RESULTS |= {"arm", "block", "dealt", "line", "stage", "final", "stream", "state"}
@@ -70,8 +71,9 @@ def summarise(results: ResultFolder) -> Findings:
     manifest = results.manifest
     name, start = manifest["game"], manifest.get("start")
     what = f"game {manifest['only']}" if manifest["only"] else counted(results.games, "game")
+    named = variant_title(results) if "variant_name" in results.notes else ""
     findings = Findings(
-        f"{name}: {what}" + (f", played on from {start['round']}" if start else ""),
+        f"{name}: {what}" + (f", played on from {start['round']}" if start else "") + named,
         [],
         basis(results.games, bots_in_words(manifest["bots"]), manifest["seed"]),
         [],
@@ -89,7 +91,21 @@ def summarise(results: ResultFolder) -> Findings:
     for table, facts in results.tables.items():
         if table not in _COMMON_TABLES and facts["text"]:
             _add_table(findings, table, facts["text"][0], results.chunks(table))
+    if results.games == 1:
+        findings.sheets = [_without_intervals(sheet) for sheet in findings.sheets]
+        findings.basis = findings.basis.replace(" Brackets hold 95% intervals.", "")
     return findings
+
+
+def _without_intervals(sheet: Sheet) -> Sheet:
+    """One game is a result, and no estimate of anything."""
+
+    def bare(cell: object) -> object:
+        if isinstance(cell, Shown) and cell.estimate.value is not None:
+            return Shown(exactly(cell.estimate.value), cell.unit)
+        return cell
+
+    return sheet._replace(rows=[[bare(cell) for cell in row] for row in sheet.rows])
 
 
 def _add_players(findings: Findings, results: ResultFolder) -> None:

@@ -147,7 +147,7 @@ def _command(study: Study, minutes: float | None, start: str | None, scratch: bo
     if isinstance(settings, dict):
         settings = [f"{key}={value}" for key, value in settings.items()]
     flags = [
-        ("--variant", study.variant and Path(study.variant).name),
+        ("--variant", study.variant and Path(str(study.variant)).name),
         ("--players", study.players),
         ("--rules", study.rules),
         *(("--option", option) for option in study.options),

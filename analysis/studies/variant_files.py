@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import InputError
-from sim.files.documents import read_document
+from sim.files.documents import Document, document_of
 from sim.files.fields import Faults, listed, text, whole_number
 from sim.files.setup import dotted_settings
 from sim.loading import title_of
@@ -22,11 +22,14 @@ class Variant(NamedTuple):
     rules: str | None = None
     options: tuple[str, ...] = ()
     settings: Mapping[str, Any] = {}
+    name: str | None = None
 
 
-def read_variant(path: str | Path, title: Title | None, players: int) -> Variant:
+def read_variant(
+    source: str | Path | Mapping[str, Any], title: Title | None, players: int
+) -> Variant:
     """`title` is the one that the command names. Values are checked for `players` by default."""
-    document = read_document(path)
+    document = document_of(source, "variant")
     faults = Faults(document)
     if title is None or document.get("game") is not None:
         if (own := title_of(document)) is not title and title is not None:
@@ -41,12 +44,18 @@ def read_variant(path: str | Path, title: Title | None, players: int) -> Variant
         variant = variant._replace(rules=text(document.get("rules") or "") or None)
     with faults.at("options"):
         variant = variant._replace(options=tuple(map(text, listed(document.get("options") or []))))
+    variant = variant._replace(name=variant_name(document))
     faults.check()
     try:
-        make_setup(title, variant.players or players, *variant[2:], on_idle=_ignore)
+        make_setup(title, variant.players or players, *variant[2:5], on_idle=_ignore)
     except InputError as error:
-        raise InputError(*(f"{path}: {f}" for f in error.faults[:_FAULTS_SHOWN])) from None
+        raise InputError(*(f"{document.name}: {f}" for f in error.faults[:_FAULTS_SHOWN])) from None
     return variant
+
+
+def variant_name(document: Document) -> str | None:
+    name = document.get("name")
+    return " ".join(text(name).split())[:80] or None if isinstance(name, str) else None
 
 
 def _ignore(key: str, sentence: str) -> None:

@@ -20,7 +20,7 @@ HEX_COUNT, COMPANY_COUNT, DIAL_COUNT = len(HEXES), len(COMPANIES), len(DIALS)
 MAX_PLAYERS = 6
 MAX_ROUNDS = 8
 MAX_DIAL = 12
-MAX_PLAN_MOVES = 8
+MAX_PLAN_CASES, MAX_PLAN_MOVES = 4, 8
 MAX_BUILD = 3  # locomotives in one expansion
 WORDS, WORD_BITS = 3, 54  # a set of hexes: hex n is bit n % 54 of word n // 54
 

@@ -1,9 +1,12 @@
 """A game of Chicago Express, checked and in words, over the flat rules."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
+from routes.jit.bits import contains
 from sim.chicago_express.components import COMPANIES, NAME, NONE, OVER
+from sim.chicago_express.moves import SALE, company_of, kind_of, value_of
 from sim.chicago_express.notation import display
 from sim.chicago_express.notation.actions import read_move, spell_move
 from sim.chicago_express.notation.refusals import refusal
@@ -68,6 +71,42 @@ class ChicagoExpress(Game):
 
     def copy(self) -> Self:
         return type(self)(self.setup, self.players, self.state.copy())
+
+    def decisions(self, words: str) -> list[tuple[Game, str]]:
+        """A record keeps only an auction's outcome. That still shows the offer, the buyer's last
+        bid, and that each of the others let it go at that price."""
+        move, game = self.checked(words), self.copy()
+        if kind_of(move) != SALE:
+            return [(game, words)]
+        price, buyer, found = value_of(move, 0), value_of(move, 1), list[tuple[Game, str]]()
+        if game.state.auction.company == NONE:
+            found.append((game.copy(), game.apply(f"auction {COMPANIES[company_of(move)]}")))
+        cash, buyer = game.worths(), buyer if price > 0 else NONE
+        seats = [s for s in range(len(cash)) if not contains(game.state.auction.passed, s)]
+        for seat in seats:
+            if seat != buyer:
+                found.append((game._outbid(seat, buyer, price), "pass"))
+                continue
+            # Nobody need have bid a dollar less, but the richest rival could have.
+            low = lowest_bid(self.board, game.state)
+            rivals = [other for other in seats if other != seat and low < price <= cash[other] + 1]
+            rival = max(rivals, key=cash.__getitem__, default=NONE)
+            found.append((game._outbid(seat, rival, price - 1), f"bid {price}"))
+        return found
+
+    def _outbid(self, seat: int, leader: int, bid: int) -> Self:
+        """The running auction, with only this seat and the leader left in it."""
+        twin = self.copy()
+        auction = twin.state.auction
+        auction.bidder = seat
+        if leader != NONE:
+            auction.leader, auction.bid = leader, bid
+        others = set(range(len(self.players))) - {seat, auction.leader}
+        auction.passed = sum(1 << other for other in others)
+        return twin
+
+    def packed(self) -> Callable[[], Game]:
+        return functools.partial(ChicagoExpress, self.setup, self.players, self.state.copy())
 
     def worths(self) -> list[int]:
         return [self.state.players[seat].cash for seat in range(len(self.players))]

@@ -1,7 +1,7 @@
 """Chicago Express behind the interface that every game shares."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from sim.chicago_express.bots.expert.curriculum import CURRICULUM
 from sim.chicago_express.bots.roster import BOTS
@@ -13,7 +13,7 @@ from sim.chicago_express.files.game_record import (
 )
 from sim.chicago_express.files.templates import template
 from sim.chicago_express.game import ChicagoExpress
-from sim.chicago_express.simulation.plans import default_plans, read_plans
+from sim.chicago_express.simulation import plans as lines
 from sim.chicago_express.variants import (
     TERRAIN,
     idle_settings,
@@ -21,6 +21,7 @@ from sim.chicago_express.variants import (
     setting_faults,
     standard_settings,
 )
+from sim.experiments.fallibility import Fallibility
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
@@ -37,6 +38,12 @@ class ChicagoExpressTitle(Title):
     bots = (*BOTS, *CURRICULUM.shipped)
     styles = tuple(CURRICULUM.shipped)
     pace = 8000
+    fallibility = Fallibility(0.15, 0.5, 1.0, 0.2)
+    balancing_keys: ClassVar = {
+        "price": ("companies.{}.minimum_bid", 1),
+        "revenue": ("companies.{}.income", 1),
+    }
+    horizon, thoroughness = 1, 4
 
     def settings(self) -> Mapping[str, Any]:
         return dict(standard_settings())
@@ -81,7 +88,15 @@ class ChicagoExpressTitle(Title):
         return items
 
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
-        return default_plans(setup) if document is None else read_plans(setup, document)
+        if document is None:
+            return lines.default_plans(setup)
+        return lines.ExpressPlanReader(setup, document).read()
+
+    def plan_in_words(self, plan: Plan) -> list[str]:
+        return lines.line_in_words(plan.steps)
+
+    def plan_obstacle(self, setup: Setup, plan: Plan) -> str | None:
+        return lines.obstacle(setup, plan.steps)
 
 
 TITLE = ChicagoExpressTitle()

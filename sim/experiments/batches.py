@@ -7,7 +7,7 @@ import io
 import json
 import time
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from json.encoder import encode_basestring_ascii as quote
 from typing import Any, NamedTuple, Protocol
@@ -36,14 +36,18 @@ class Scenario:
     title: Title
     setup: Setup
     seed: int
-    start: str | None = None  # a state, as JSON
+    start: str | Callable[[], Game] | None = None  # a state: as JSON, or from `Game.packed`
     bot_code: Mapping[str, bytes] = field(default_factory=dict)
     model_files: Mapping[str, bytes] = field(default_factory=dict)
+    horizon: int | None = None
 
     def simulator(self) -> Simulator:
-        start = _opened(type(self.title), self.start).copy() if self.start else None
+        if isinstance(self.start, str):
+            start: Game | None = _opened(type(self.title), self.start).copy()
+        else:
+            start = self.start() if self.start else None
         simulator = self.title.simulator(self.setup, self.seed, start)
-        simulator.model_files = self.model_files
+        simulator.model_files, simulator.horizon = self.model_files, self.horizon
         return simulator
 
 

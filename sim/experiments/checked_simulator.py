@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from sim.errors import InputError, unknown
 from sim.experiments.trials import Simulator, Trial
-from sim.experiments.user_bots import UserBots, is_user_bot, load_bot_class
+from sim.experiments.user_bots import UserBots, is_user_bot, steps_asked
 from sim.game import Game, Setup
 from sim.randomness import MAX_SEED, stream_key
 
 
 class CheckedSimulator(Simulator):
     start: Game
+    steps: Sequence[str]  # the kinds of decision, as the compiled loop numbers them
 
     def __init__(self, setup: Setup, seed: int, start: Game | None, bots: Sequence[str]) -> None:
         """`bots` are the names of the title's own."""
@@ -38,7 +39,7 @@ class CheckedSimulator(Simulator):
 
     def check_bot(self, bot: str) -> None:
         if is_user_bot(bot):
-            load_bot_class(bot)
+            steps_asked(bot, self.steps)
         elif bot not in self.bots:
             raise InputError(unknown("bot", bot, self.bots))
 
@@ -49,8 +50,20 @@ class CheckedSimulator(Simulator):
         self.check([trial])
         if not is_user_bot(bot):
             return list(dict.fromkeys(self.built_in_candidates(bot)))
-        own = UserBots(trial, lambda seat: stream_key(self.seed, seat)).act(self.start.copy())
-        return list(dict.fromkeys([own, *self.built_in_candidates("standard")]))
+        decision, own = self.start.decision, None
+        if decision and steps_asked(bot, self.steps) >> self.steps.index(decision.step) & 1:
+            own = UserBots(trial, lambda seat: stream_key(self.seed, seat)).act(self.start.copy())
+        others = self.built_in_candidates(self.default_bot)
+        return list(dict.fromkeys([own or others[0], *others]))
+
+    @property
+    @abstractmethod
+    def default_bot(self) -> str:
+        """Who decides where a user's bot does not."""
+
+    def asks(self, bot: str) -> int:
+        """The set of steps at which a seat that plays in Python is asked."""
+        return steps_asked(bot, self.steps) if is_user_bot(bot) else (1 << len(self.steps)) - 1
 
     @abstractmethod
     def built_in_candidates(self, bot: str) -> list[str]:

@@ -3,7 +3,7 @@
 import bisect
 import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sim.errors import InputError
@@ -137,6 +137,27 @@ def _price(item: Item, cash: int, whether: float, where: float) -> int:
         return item.face
     high = max(item.low, min(item.high, cash - item.reserve))
     return item.low + int(where * (high - item.low + 1))
+
+
+@dataclass(frozen=True)
+class AtFace:
+    """Dealt blocks, from game number `first` on, in which the arms take turns. Each arm's items
+    have no other price than their face value, and its labels say what sets it apart."""
+
+    arms: Sequence[tuple[Arm, Mapping[str, int]]]
+    first: int
+    part: int
+
+    @property
+    def scenarios(self) -> Sequence[Scenario]:
+        return [self.arms[0][0].scenario]  # the others need nothing more compiled
+
+    def assign(self, number: int) -> Assignment:
+        block, turn = divmod(number - 1, seats := len(self.arms[0][0].bots))
+        arm, labels = self.arms[(number - self.first) // seats % len(self.arms)]
+        deal = draw_deals(arm.items, seats, arm.cash, arm.scenario.seed, block)[turn]
+        trial = Trial(number, block << 8, rotated(arm.bots, block), deal)
+        return Assignment(arm.scenario, trial, {"part": self.part, "block": block, **labels})
 
 
 @dataclass(frozen=True)

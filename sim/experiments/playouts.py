@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit, stdtrit
 
+from sim.experiments.fallibility import Fallibility, Values
+from sim.experiments.sequels import Sequels
 from sim.experiments.trials import OutOfTime, Simulator, Tables, Trial, time_limit
 from sim.game import Game
-
-Values = NDArray[np.float64]
 
 _FIRST_ROUND = 4
 _GRACE_SECONDS = 2.0  # how long past the deadline a round may take to finish
@@ -37,6 +36,8 @@ class Candidate:
     wins: Values = field(default_factory=lambda: np.zeros(0))
     worths: Values = field(default_factory=lambda: np.zeros(0))
     leads: Values = field(default_factory=lambda: np.zeros(0))
+    chances: Values = field(default_factory=lambda: np.zeros(0))  # of a player who can err
+    sequels: Sequels | None = None
     dropped: bool = False
 
 
@@ -55,6 +56,7 @@ def soft_wins(lead: Values, usual_lead: float) -> Values:
 class Race:
     candidates: list[Candidate]
     risk: float  # of calling any candidate worse than one that it equals
+    fallibility: Fallibility | None = None  # to score by those chances, and not by soft wins
 
     @property
     def playouts(self) -> int:
@@ -67,6 +69,8 @@ class Race:
     def score_gaps(self, one: Candidate, other: Candidate) -> Values:
         """How far `one` scores above `other` in each playout that both had."""
         count = min(len(one.leads), len(other.leads))
+        if self.fallibility:
+            return one.chances[:count] - other.chances[:count]
         usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.candidates]) ** 2))
         return soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
 
@@ -80,8 +84,10 @@ class Race:
         return max(running, key=lambda candidate: self.gap(candidate, running[0])[0])
 
     def ranking(self) -> list[Candidate]:
+        """By the gap to the first, which may be one that an earlier leader had put out."""
         leader = self.leader()
-        return sorted(self.candidates, key=lambda e: (e is not leader, self.gap(leader, e)[0]))
+        first = min([leader, *self.candidates], key=lambda e: self.gap(leader, e)[0])
+        return sorted(self.candidates, key=lambda e: (e is not first, self.gap(first, e)[0]))
 
     def clearly_better(self, one: Candidate, other: Candidate) -> bool:
         count = min(len(one.leads), len(other.leads))
@@ -101,6 +107,8 @@ def race(
     deadline: float | None = None,
     risk: float = 0.05,
     enough_alone: int = 0,
+    fallibility: Fallibility | None = None,
+    details: bool = False,
 ) -> Race:
     """Play out the candidates of `seat` (from 0) until `playouts` in all, or the deadline.
 
@@ -110,7 +118,7 @@ def race(
     """
     if playouts is None and deadline is None:
         raise ValueError("a race needs playouts or a deadline")
-    result = Race([Candidate(action) for action in actions], risk)
+    result = Race([Candidate(action) for action in actions], risk, fallibility)
     began = time.monotonic()
     while True:
         running = result.running
@@ -129,7 +137,7 @@ def race(
         last_moment = None if deadline is None else max(deadline, began) + _GRACE_SECONDS
         try:
             with time_limit(None if last_moment is None else last_moment - time.monotonic()):
-                _play_round(simulator, seat, bots, result, each if done else max(each, 2))
+                _play_round(simulator, seat, bots, result, each if done else max(each, 2), details)
         except OutOfTime:
             if deadline is None:  # the limit is a caller's, whose own playout this race is part of
                 raise
@@ -140,7 +148,7 @@ def race(
 
 
 def _play_round(
-    simulator: PlaysTrials, seat: int, bots: tuple[str, ...], result: Race, each: int
+    simulator: PlaysTrials, seat: int, bots: tuple[str, ...], result: Race, each: int, details: bool
 ) -> None:
     running = result.running
     done, first = len(running[0].wins), result.playouts + 1
@@ -149,7 +157,8 @@ def _play_round(
         for row, candidate in enumerate(running)
         for step in range(each)
     ]
-    players = simulator.play(trials, details=False)["players"]
+    tables = simulator.play(trials, details)
+    players = tables["players"]
     shape = (len(running), each, len(bots))
     wins = np.asarray(players["win"], dtype=float).reshape(shape)
     worths = np.asarray(players["worth"], dtype=float).reshape(shape)
@@ -157,6 +166,12 @@ def _play_round(
         candidate.wins = np.append(candidate.wins, win[:, seat])
         candidate.worths = np.append(candidate.worths, worth[:, seat])
         candidate.leads = np.append(candidate.leads, leads(worth, seat))
+    if result.fallibility:
+        played = Sequels.of(tables, result.fallibility)
+        for row, candidate in enumerate(running):
+            own = played[row * each : (row + 1) * each]
+            candidate.sequels = candidate.sequels + own if candidate.sequels else own
+            candidate.chances = candidate.sequels.chances[:, seat]
 
 
 def best_action(

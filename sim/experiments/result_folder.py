@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-_BOOKKEEPING = ("games", "games_asked", "stopped", "tables", "checksum")
+# These decide no row. A program that plays otherwise has another `rules_version` or model.
+_BOOKKEEPING = ("games", "games_asked", "stopped", "tables", "checksum", "notes", "program_version")
 _SAVE_SECONDS = 1.0
 _CHUNK_ROWS = 20_000
 
@@ -50,6 +51,11 @@ class ResultFolder:
     @property
     def tables(self) -> dict[str, dict[str, Any]]:
         return dict(self.manifest["tables"])
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What a report says of the experiment, though it decides no row."""
+        return dict(self.manifest.get("notes", {}))
 
     def file(self, table: str) -> Path:
         return self.path / f"{table}.csv"
@@ -139,22 +145,25 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
+def stored_manifest(folder: Path) -> dict[str, Any]:
+    """Empty for a folder that holds no run."""
+    return _read_manifest(folder) if (folder / MANIFEST).exists() else {}
+
+
 def holds_whole_run(folder: Path) -> bool:
     """Whether it holds an experiment, and not just one game replayed."""
-    return (folder / MANIFEST).exists() and _read_manifest(folder)["only"] is None
+    return stored_manifest(folder).get("only", 0) is None
 
 
 def stored_variant(folder: Path) -> Mapping[str, Any]:
     """The settings of the run in this folder, if it holds one."""
-    return dict(_read_manifest(folder)["variant"]) if (folder / MANIFEST).exists() else {}
+    return dict(stored_manifest(folder).get("variant", {}))
 
 
 def stored_lineups(folder: Path) -> list[list[str]]:
     """The bots at each table of the run in this folder, if it holds one."""
-    if not (folder / MANIFEST).exists():
-        return []
-    manifest = _read_manifest(folder)
-    return [arm["bots"] for arm in manifest.get("arms", [manifest])]
+    manifest = stored_manifest(folder)
+    return [arm["bots"] for arm in manifest.get("arms", [manifest])] if manifest else []
 
 
 class FolderWriter:
@@ -174,6 +183,8 @@ class FolderWriter:
             _refuse_others(path, experiment)
             fresh = {**experiment, "games": 0, "games_asked": 0, "tables": {}}
             self.results = ResultFolder(path, None if (path / MANIFEST).exists() else fresh)
+            if "notes" in experiment:
+                self.results.manifest["notes"] = experiment["notes"]
         except BaseException:
             self._lock.release()
             raise
@@ -260,8 +271,10 @@ def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
                 f"{path}: its games were played by another model of {quoted(bot)} ({model}), which "
                 f"has since been replaced, so new games cannot be added to them; {advice}"
             )
+    # A run of a user's bot that names no model is from before such a bot could call on one.
     for key in {**experiment, **held}:
-        if held.get(key) != experiment.get(key):
+        is_free = key in _BOOKKEEPING or (key == "models" and key not in held)
+        if held.get(key) != experiment.get(key) and not is_free:
             theirs, ours = (json.dumps(side.get(key)) for side in (held, experiment))
             detail = f"{theirs}, not {ours}" if len(theirs + ours) < 120 else "not the same"
             raise InputError(f"{path}: holds another experiment (its {key}: {detail}); {advice}")

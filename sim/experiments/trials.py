@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 #   players:  game, seat (from 1), bot, worth, win, ...; one row a seat, in seat order
 #   items:    game, item, seat (from 1), price, and `from_*` for each source of the item's value
 #   progress: game, round (from 1), seat, worth
+#   failures: game, cause; one row for each game whose plan was not carried out
 # and the title's own, such as `corporations`. Each has a `game` column: the trial's number.
 Tables = dict[str, dict[str, Any]]
 
@@ -79,6 +80,22 @@ class Plan(NamedTuple):
     cell: tuple[str, str] | None = None  # its row and column in a heat map of default plans
 
 
+class Lot(NamedTuple):
+    """What a bid is for."""
+
+    item: str
+    prices: range  # that the bidder could pay
+    rival: int  # the seat that is likeliest to get it otherwise
+
+
+class Sale(NamedTuple):
+    """A lot knocked down at once: to the seat, at this price or the nearest that it could pay."""
+
+    item: str
+    seat: int
+    price: int
+
+
 class Trial(NamedTuple):
     """One game to play. Its result depends on these fields and the simulator's seed alone."""
 
@@ -88,7 +105,7 @@ class Trial(NamedTuple):
     deal: Deal | None = None
     plan: Plan | None = None  # adds `carried_out` to the games table
     plan_seat: int = 0
-    first_action: str | None = None  # played from the start state before the bots take over
+    first_action: str | Sale | None = None  # played from the start state before the bots take over
 
 
 class Simulator(ABC):
@@ -96,6 +113,10 @@ class Simulator(ABC):
 
     # Learned bots' files, by the bot's name. They come with the work, as a worker may lack them.
     model_files: Mapping[str, bytes] = {}
+    # With learned bots, stop each game as the so-manyth round from now begins, or for 0 once the
+    # acting player's turn is over. `players` then holds the network's `win`, `worth` and
+    # `standing`, and `games` its `spread`; the details are that player's `events` and `holdings`.
+    horizon: int | None = None
 
     @abstractmethod
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
@@ -111,6 +132,10 @@ class Simulator(ABC):
     @abstractmethod
     def candidates(self, bot: str) -> list[str]:
         """The different actions worth trying in the start state, the bot's own choice first."""
+
+    def lot(self, action: str) -> Lot | None:
+        """What is at auction after this action of the start state's, or was before it."""
+        return None
 
     def choice(self, bot: str) -> str:
         """The action that the bot takes in the start state of a game that is not over."""

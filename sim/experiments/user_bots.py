@@ -8,12 +8,12 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from sim.errors import IllegalAction, InputError
+from sim.errors import IllegalAction, InputError, unknown
 from sim.experiments.trials import GameFailed, Trial
 from sim.files.writing import expanded
 from sim.game import Game
@@ -81,6 +81,19 @@ def _bot_class(path: str, code: bytes) -> Any:
     return found
 
 
+def steps_asked(path: str, steps: Sequence[str]) -> int:
+    """The set of a title's steps at which this bot decides: all, unless it lists its `steps`."""
+    if (given := getattr(load_bot_class(path), "steps", None)) is None:
+        return (1 << len(steps)) - 1
+    try:
+        names = {given} if isinstance(given, str) else set(given)
+    except TypeError:
+        raise InputError(f"{path}: Bot.steps: expected a list of names, not {given!r}") from None
+    for name in sorted(names - set(steps), key=str):
+        raise InputError(f"{path}: Bot.steps: {unknown('step', name, steps)}")
+    return sum(1 << steps.index(name) for name in names)
+
+
 def _cause(error: BaseException, path: str) -> str:
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
     place = f"line {own[-1].lineno}: " if own else ""
@@ -116,20 +129,24 @@ class UserBot:
         self.path, self.number = path, number
         self.bot: Any = None
 
-    def act(self, game: Game) -> str:
-        """Let the bot choose on a copy, apply its choice to `game` and return it in words."""
+    def act(self, game: Game) -> str | None:
+        """Let the bot choose on a copy, apply its choice to `game` and return it in words.
+
+        None leaves the decision to the default bot.
+        """
         who = f"game {self.number}: {self.path}"
         try:
             with contextlib.redirect_stdout(sys.stderr), _time_limit():
                 if self.bot is None:
                     self.bot = self.bot_class()
-                choice = str(self.bot.choose(game.copy(), game.legal_actions()))
+                choice = self.bot.choose(game.copy(), game.legal_actions())
+                words = None if choice is None else str(choice)
         except _TooSlow:
             raise GameFailed(f"{who} did not decide within {DECISION_SECONDS:g} s") from None
         except (Exception, SystemExit) as error:
             raise GameFailed(f"{who} failed: {_cause(error, self.path)}") from error
         try:
-            return game.apply(choice)
+            return None if words is None else game.apply(words)
         except IllegalAction as error:
             raise GameFailed(f"{who} chose badly: {error}") from error
 
@@ -152,5 +169,5 @@ class UserBots:
             if is_user_bot(bot):
                 self.of(seat)
 
-    def act(self, game: Game) -> str:
+    def act(self, game: Game) -> str | None:
         return self.of(game.acting or 0).act(game)

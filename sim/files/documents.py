@@ -8,7 +8,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -65,6 +65,25 @@ def read_document(path: str | Path) -> Document:
         cause = f"{doubt}; if a name looks wrong, save the file as UTF-8"
         return replace(document, warnings=(Fault(cause, file=str(path)),))
     return document
+
+
+def document_of(source: object, name: str) -> Document:
+    """A file, or the same content as Python values, which then go by this name in a message."""
+    if isinstance(source, str | Path):
+        return read_document(source)
+    if not isinstance(source, Mapping):
+        raise InputError(f"{name}: expected a file's name or a dict, not {quoted(source)}")
+    try:
+        return checked_document(name, json.loads(json.dumps(dict(source), default=_plain_number)))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: may hold only text, numbers, lists and dicts; {error}") from None
+
+
+def _plain_number(value: Any) -> Any:
+    """One of numpy's, as comes out of a DataFrame."""
+    if not hasattr(value, "item"):
+        raise TypeError(f"found a {type(value).__name__}")
+    return value.item()
 
 
 def read_start(path: str | Path) -> str:

@@ -1,7 +1,9 @@
 """A game of 1870 from Python: the checked way into the rules."""
 
+import contextlib
 import copy
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -262,6 +264,22 @@ class Game1870(Game):
         twin = copy.copy(self)
         twin.state, twin.runs, twin.log = self.state.copy(), list(self.runs), list(self.log)
         return twin
+
+    def decisions(self, words: str) -> list[tuple[Game, str]]:
+        """A download's action may set off programmed ones, or be no move at all."""
+        game, found = self.settled().copy(), list[tuple[Game, str]]()
+        *earlier, last = words.split("; ")
+        for part in earlier:
+            before = game.copy()
+            with contextlib.suppress(IllegalAction):
+                found.append((before, game.apply(part)))
+        with contextlib.suppress(InputError):
+            read_words(last, game.board, game.state, game.players)
+            found.append((game, last))
+        return found
+
+    def packed(self) -> Callable[[], Game]:
+        return functools.partial(Game1870, self.setup, self.players, self.state.copy())
 
     @property
     def is_over(self) -> bool:

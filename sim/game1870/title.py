@@ -1,8 +1,9 @@
 """1870 behind the interface that every game shares."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
+from sim.experiments.fallibility import Fallibility
 from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
@@ -56,6 +57,11 @@ class Title1870(Title):
     curriculum = CURRICULUM
     bots = (*BOTS, *CURRICULUM.shipped)
     styles = tuple(CURRICULUM.shipped)
+    balancing_keys: ClassVar = {
+        "price": ("privates.{}.price", 5),
+        "revenue": ("privates.{}.revenue", 1),
+    }
+    fallibility = Fallibility(0.03, 0.5, 1.2, 0.2, "actions")
 
     def settings(self) -> Mapping[str, Any]:
         return dict(settings.standard_settings())
@@ -104,9 +110,19 @@ class Title1870(Title):
         return items
 
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
-        from sim.game1870.simulation.plans import default_plans, read_plans
+        from sim.game1870.simulation.plans import PlanReader1870, default_plans
 
-        return default_plans(setup) if document is None else read_plans(setup, document)
+        return default_plans(setup) if document is None else PlanReader1870(setup, document).read()
+
+    def plan_in_words(self, plan: Plan) -> list[str]:
+        from sim.game1870.simulation.plan_words import line_in_words
+
+        return line_in_words(plan.steps)
+
+    def plan_obstacle(self, setup: Setup, plan: Plan) -> str | None:
+        from sim.game1870.simulation.plan_words import obstacle
+
+        return obstacle(make_board(setup), plan.steps)
 
 
 TITLE = Title1870()

@@ -27,7 +27,8 @@ class Curriculum:
     # The parts of the games with other bots in them, so that no truce goes unpunished.
     with_earlier_self: float
     with_sparring_bots: float
-    alone_with_sparring_bots: float
+    # At first, and in the last quarter: by then it can learn to punish weak play, and stay sound.
+    alone_with_sparring_bots: tuple[float, float]
     inputs_version: int  # raised when the title shows a state differently: old models misread it
     railways: int
     railway_inputs: int
@@ -35,6 +36,7 @@ class Curriculum:
     unit: int  # dollars, about the usual gap between two players' final worths
     temperament: Mapping[str, float]
     varied_setup: Callable[[Random], Setup]  # any that a study might ask for
+    unfamiliar_keys: Callable[[Setup], list[str]]  # of settings far from all of those
     pace: int  # roughly how many games one core plays in a second
     games_per_task: int  # about a third of a second of play
     memory: float  # the part of a state's target that comes from later states than the next

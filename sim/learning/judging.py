@@ -6,8 +6,17 @@ and keeps the candidate if `prefers` says so.
 
 from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
-from routes.jit.records import Record, records
-from sim.learning.network import MAX_SEATS, Activations, NetworkView, ValueNetwork, Values, appraise
+from routes.jit.records import Floats, Record, floats, records
+from sim.learning.network import (
+    LUCK,
+    LUCK_PART,
+    MAX_SEATS,
+    Activations,
+    NetworkView,
+    ValueNetwork,
+    Values,
+    appraise,
+)
 from sim.randomness import uniform
 
 MAX_NETWORKS = MAX_SEATS  # different ones, in one simulator
@@ -30,6 +39,14 @@ class NotedStep(Record):
     regret: Values  # what was given up on the way here, against the moves that scored best
 
 
+class Verdict(Record):
+    """The network's word on a game that was stopped. All zero for one that ended."""
+
+    values: Values
+    standing: Floats = floats(MAX_SEATS)  # the worth, with whatever else tells who will win
+    spread: float  # the lead in standing that makes a win e times as likely
+
+
 class Judge(Record):
     """The working memory of the learned bots in one game."""
 
@@ -48,7 +65,7 @@ class Judge(Record):
     # For training.
     daring: float  # the part of the choices that try something other than the best
     noting: int
-    learner: int  # the network that judges the states noted
+    learner: int  # the network that judges the states noted, and a game that is stopped
     learner_seat: int  # from which they are seen, in a title that shows the bot its own seat
     taken_inputs: NetworkView
     regret: Values
@@ -87,6 +104,18 @@ def begin_choice(judge: Judge, network: ValueNetwork, seat: int) -> None:
 @rule
 def judge_view(judge: Judge, network: ValueNetwork) -> None:
     appraise(network, judge.inputs, judge.players, judge.work, judge.values)
+
+
+@rule
+def add_to_verdict(judge: Judge, verdict: Verdict, part: float) -> None:
+    """Count the state judged last for this part of the verdict."""
+    spread = 1.0 / judge.work.sharpness
+    verdict.spread += part * spread
+    for seat in range(judge.players):
+        worth, luck = judge.values.worth[seat], LUCK_PART * judge.work.outputs[seat, LUCK]
+        verdict.values.worth[seat] += part * worth
+        verdict.values.win[seat] += part * judge.values.win[seat]
+        verdict.standing[seat] += part * (worth + spread * luck)
 
 
 @rule

@@ -2,13 +2,14 @@
 
 import functools
 import mmap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from sim.errors import InputError
 from sim.experiments.checked_simulator import CheckedSimulator
-from sim.experiments.trials import Trial
+from sim.experiments.trials import Tables, Trial
 from sim.game import Game, Setup
 from sim.learning.curriculum import Curriculum
 from sim.learning.judging import MAX_NETWORKS, Judge, ValueNetworks
@@ -51,6 +52,29 @@ class LearningSimulator(CheckedSimulator):
             fill_network(self.networks.each[number], self.curriculum, model, number + 1)
             self._network_numbers[bot] = number
         return self._network_numbers[bot]
+
+    @property
+    def default_bot(self) -> str:
+        return next(iter(self.curriculum.shipped))
+
+    def judging_network(self, bots: Sequence[str]) -> int:
+        """That of the first learned bot at the table, which judges a game that is stopped."""
+        return self.network_number(next(filter(self.curriculum.is_learned, bots), self.default_bot))
+
+    def with_verdicts(self, tables: Tables, verdicts: Any, **details: Mapping[str, Any]) -> Tables:
+        """The tables of games played to a horizon. `verdicts` is an array of `Verdict` records."""
+        players, unit, seats = tables["players"], self.curriculum.unit, len(self.players)
+        is_over = np.repeat(verdicts["spread"] == 0, seats)
+        judged = {
+            "standing": ("worth", unit * verdicts["standing"]),
+            "worth": ("worth", unit * verdicts["values"]["worth"]),
+            "win": ("win", verdicts["values"]["win"]),
+        }
+        for column, (result, values) in judged.items():
+            players[column] = np.where(is_over, players[result], values[:, :seats].ravel())
+        tables["games"]["spread"] = unit * verdicts["spread"]
+        numbers = {"game": tables["games"]["game"]}
+        return tables | {name: numbers | dict(columns) for name, columns in details.items()}
 
     def lessons(self, trial: Trial, learner: str, chance: np.random.Generator) -> Lessons:
         """Play one game, in which the learned bots explore and `learner` judges every state."""

@@ -99,6 +99,7 @@ class Activations(Record):
     field: Floats = singles(1, NARROW)
     standings: Floats = singles(MAX_SEATS, NARROW)
     outputs: Floats = singles(MAX_SEATS, SUMMARY)
+    sharpness: float  # how much a lead in worth counts toward the win
     identity: int
 
 
@@ -166,6 +167,7 @@ def appraise(
         values.worth[seat] = worth + work.holdings[seat, 0] + work.outputs[seat, WORTH]
         certainty += work.outputs[seat, CERTAINTY]
     sharpness, top, total = exponential(certainty / players), -1e30, 0.0
+    work.sharpness = sharpness
     for seat in range(players):
         values.win[seat] = sharpness * values.worth[seat] + LUCK_PART * work.outputs[seat, LUCK]
         top = max(top, values.win[seat])

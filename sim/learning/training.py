@@ -24,6 +24,7 @@ _EARLIER_SELVES = 12
 _FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 6e-4, 1e-4
 _AVERAGED_PART = 0.02  # the network that plays averages over about this part of the steps so far
 _EXAMS = 5
+_LATE = 0.75  # of the budget
 _FIRST_TRUST = 30.0
 
 
@@ -116,7 +117,8 @@ def train(
         models = {LEARNER: data, EARLIER: Random(record["games"]).choice(earlier[-4:])}
         count = max(_FEWEST_TASKS, 2 * workers.capacity) * curriculum.games_per_task
         games = range(record["games"] + 1, record["games"] + count + 1)
-        for practice in workers.in_order(tasks(_practising(course, models), games)):
+        practising = _practising(course, models, spent >= _LATE)
+        for practice in workers.in_order(tasks(practising, games)):
             memory.add(practice.lessons)
             record["games"] += practice.games
             record["failed"] += practice.failed
@@ -127,5 +129,7 @@ def train(
         record["seconds"] = round(record["seconds"] + time.monotonic() - began, 2)
 
 
-def _practising(course: Course, models: dict[str, bytes]) -> Callable[[range], Callable[[], Any]]:
-    return lambda games: functools.partial(practise, course, models, games[0])
+def _practising(
+    course: Course, models: dict[str, bytes], is_late: bool
+) -> Callable[[range], Callable[[], Any]]:
+    return lambda games: functools.partial(practise, course, models, games[0], is_late)

@@ -293,7 +293,7 @@ def test_a_game_depends_only_on_its_trial_and_the_seed(title, setup, simulator):
 
 
 def test_a_record_replays_to_the_simulated_result(title):
-    bots = ["random", "greedy", *title.styles] * 3
+    bots = ["random", "greedy", "standard", *title.styles] * 3
     counts = (title.player_counts[0], title.player_counts[-1])
     for rules, count in [*((rules, 4) for rules in title.rule_sets), *((None, n) for n in counts)]:
         playing = title.simulator(make_setup(title, count, rules), seed=3)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from analysis.game1870.drawing import geometry
 from analysis.game1870.drawing.geometry import APOTHEM, CENTERS, CORNERS, FACING, STOP_END
+from analysis.output import shapes
 from analysis.output.shapes import INK, Area, Canvas, Disc, Label, Line, Point, Shape, rectangle
 from sim.game1870.board import Board
 from sim.game1870.components import (
@@ -93,11 +94,7 @@ def draw_tile(board: Board, hex_index: int, tile: int, rotation: int) -> Canvas:
 
 def window_around(routes: Sequence[PricedRoute]) -> tuple[Point, Point]:
     centers = [CENTERS[HEXES.index(name)] for route in routes for name in route.hexes]
-    xs, ys = [center.real for center in centers], [center.imag for center in centers]
-    middle = complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
-    width, height = max(xs) - min(xs) + 3, max(ys) - min(ys) + 3
-    half = complex(max(width, 9, 0.75 * height), max(height, 6)) / 2
-    return middle - half, middle + half
+    return shapes.window(centers, 1.5, 9 + 6j)
 
 
 def draw_routes(

@@ -4,10 +4,23 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from analysis.game1870.drawing import board_map
 from analysis.game1870.drawing.board_map import GRAY_TEXT, ROUTE_COLORS
+from analysis.game1870.drawing.geometry import CENTERS
 from analysis.game1870.run.run_answer import RunAnswer, route_text
-from analysis.output.shapes import Area, Canvas, Label, Line, Point, rectangle, to_figure
+from analysis.output.shapes import (
+    Area,
+    Canvas,
+    Label,
+    Line,
+    Point,
+    rectangle,
+    to_figure,
+    to_svg,
+    window,
+)
 from sim.game1870.board import Board
 from sim.game1870.components import (
     BEYOND_LEDGE,
@@ -20,6 +33,7 @@ from sim.game1870.components import (
     ZONES,
 )
 from sim.game1870.map.layout import Layout
+from sim.game1870.moves import BRIDGE_LAY, LAY, STATION
 from sim.game1870.notation.display import by_price
 from sim.game1870.notation.tokens import placed_tokens
 
@@ -37,6 +51,7 @@ _ZONE_COLORS = {
     "closed": "#55524c",
 }
 _CELL = 0.86 + 1.12j
+_BUILDING = (LAY, BRIDGE_LAY, STATION)
 
 
 def draw_runs(answers: Sequence[RunAnswer], captions: Sequence[str] = ()) -> "Figure":
@@ -66,6 +81,25 @@ def draw_game(game: "Game1870") -> "Figure":
     canvas.shapes += draw_market(game, corner).shapes
     _draw_holdings(canvas, corner + (ROWS * _CELL.imag + 0.9) * 1j, snapshot)
     return to_figure([canvas], inches=0.48)
+
+
+def draw_actions(game: "Game1870", actions: Sequence[str]) -> list[str]:
+    before, layouts, changes = game.state.layout.raw, [], []
+    for action in actions:
+        (after := game.copy()).apply(action)
+        layouts.append(layout := after.state.layout)
+        differs = [layout.raw[part] != before[part] for part in ("tile", "rotation", "stations")]
+        built = any(entry.move.kind in _BUILDING for entry in after.log[len(game.log) :])
+        changes.append(np.flatnonzero(np.any(differs, axis=0)).tolist() if built else [])
+    if not (centers := [CENTERS[place] for places in changes for place in places]):
+        return []
+    pictures = []
+    for action, layout, places in zip(actions, layouts, changes, strict=True):
+        canvas = board_map.draw_board(game.board, layout, window(centers, 3, 9 + 7j))
+        for place in places:
+            board_map.draw_outline(canvas, place)
+        pictures.append(to_svg(canvas, f"The map after {action}"))
+    return pictures
 
 
 def _titled_map(board: Board, layout: Layout, title: str) -> Canvas:

@@ -113,7 +113,7 @@ def _terms(prices: NDArray[np.number], face: int, tried: tuple[int, int], count:
 
 def fit_curve(games: DealtGames, items: Sequence[Item], cash: int, index: int) -> Curve | None:
     """The curve of `items[index]`, or None if too few deals could have gone another way."""
-    weights = _weights(games, items, cash, index)
+    weights = rival_weights(games, items, cash, index)
     usable = weights.any(axis=1)
     weights, owners, prices = weights[usable], games.owners[usable], games.prices[usable]
     blocks, starts, sizes = np.unique(games.blocks[usable], return_index=True, return_counts=True)
@@ -165,7 +165,7 @@ def _term_count(prices: Integers, gaps: Floats) -> int:
     return min(counts_tried, key=cost) if len(counts_tried) > 1 else least
 
 
-def _weights(games: DealtGames, items: Sequence[Item], cash: int, index: int) -> Floats:
+def rival_weights(games: DealtGames, items: Sequence[Item], cash: int, index: int) -> Floats:
     """By game and seat: 1 for the owner, and -1 shared among the rivals who could have paid."""
     rows = np.arange(len(games.blocks))
     costs = games.prices + np.array([item.reserve for item in items], dtype=int)

@@ -1,6 +1,7 @@
 """What a balance experiment found, in words, tables and figures."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from analysis.output import charts
 from analysis.studies.balance.groups import Group, Measured, measure_groups
+from analysis.studies.balance.sweep import add_sweep
 from analysis.studies.findings import (
     Chart,
     Findings,
@@ -19,15 +21,17 @@ from analysis.studies.findings import (
     gain,
     listed,
     money,
+    percent,
     points,
-    variant_in_words,
+    variant_title,
 )
-from analysis.studies.statistics import Estimate, games_to_tell
+from analysis.studies.statistics import Estimate, precision_to_tell
 from sim.experiments.designs import AUCTION_EVERY
 from sim.experiments.result_folder import ResultFolder
 
 MARGIN = 0.02  # a win edge known to be smaller than this counts as fair
 _FINE_PRICES = 60  # where no price is higher, tenths of a dollar matter
+_WORTH_SAYING = 0.9  # of the width of unpaired games' intervals
 _FAR = 0.25  # bots that pay this much more or less than people do are suspect
 
 _METHOD = [
@@ -36,7 +40,7 @@ _METHOD = [
     "item round the seats. An item's edge is its owner's result, less the same seat's result "
     "when a rival has it. Only rivals who could have paid for it count. The edge is fitted as a "
     "curve in the price, with a block as the unit. "
-    "The fair price is where the win edge is zero.",
+    "The break-even bid is the price at which the win edge is zero.",
     "Each interval holds 95% of the time on its own. Verdicts use wider ones, which hold for all "
     f"items together. Fair means known to lie within {100 * MARGIN:g} points of zero.",
     f"One block in {AUCTION_EVERY} plays the real auction, and gives what bots pay and the edge "
@@ -58,19 +62,22 @@ def balance_findings(results: ResultFolder) -> Findings:
     manifest, groups = results.manifest, measure_groups(results)
     names = _names(groups)
     comparisons = sum(len(group.items) for group in groups)
-    verdict = partial(_verdict, comparisons=comparisons, games=results.games)
+    verdict = partial(_verdict, comparisons=comparisons)
     described = [_described(group, verdict) for group in groups]
     tables = list(dict.fromkeys(bots_in_words(group.bots) for group in groups))
-    changes = variant_in_words(manifest["variant"])
     findings = Findings(
-        f"{manifest['game']}: balance" + f" with {changes}" * bool(changes),
+        f"{manifest['game']}: balance{variant_title(results)}",
         [],
         basis(results.games, "; ".join(tables), manifest["seed"]),
         [],
         {"game": manifest["game"], "seed": manifest["seed"], **described[0]},
         method=list(_METHOD),
+        names={each.item.id: each.item.name for group in groups for each in group.items},
     )
     findings.data |= {"games": results.games, "groups": described}
+    if sweep := manifest.get("sweep"):
+        add_sweep(findings, groups, sweep["key"], sweep["values"])
+        return findings
     for index, (name, group) in enumerate(zip(names, groups, strict=True)):
         said = " ".join(_headlines(group, comparisons, len(groups)))
         findings.headlines.append(f"{name[:1].upper()}{name[1:]}: {said}" if name else said)
@@ -81,7 +88,7 @@ def balance_findings(results: ResultFolder) -> Findings:
     _add_comparison(findings, groups, names)
     _add_disagreements(findings, groups, names)
     findings.charts += _charts(groups, names)
-    if narrowing := described[0]["pairing"]:
+    if (narrowing := described[0]["pairing"]) and min(narrowing.values()) < _WORTH_SAYING:
         findings.basis += (
             f" With pairing, the intervals are {narrowing['win']:.0%} (wins) and "
             f"{narrowing['worth']:.0%} (worth) as wide as unpaired games would give."
@@ -108,7 +115,7 @@ def _is_fair(edge: Estimate) -> bool:
     return abs(edge.value or 0) + edge.reach <= MARGIN
 
 
-def _verdict(item: Measured, comparisons: int, games: int) -> str:
+def _verdict(item: Measured, comparisons: int) -> str:
     edge = item.win_edge(comparisons)
     if edge.value is None:
         return "cannot tell yet: the deals are too few, or too alike"
@@ -116,7 +123,10 @@ def _verdict(item: Measured, comparisons: int, games: int) -> str:
         return "slightly " * _is_fair(edge) + ("too cheap" if edge.sign > 0 else "too dear")
     if _is_fair(edge):
         return f"fair, to within {100 * MARGIN:g} points"
-    return f"cannot tell yet, about {games_to_tell(edge, MARGIN, games):,} more games"
+    precision = precision_to_tell(edge, MARGIN) * item.win_edge().reach / edge.reach
+    return (
+        f"cannot tell yet; try --precision {min(max(math.floor(1000 * precision) / 10, 0.1), 25):g}"
+    )
 
 
 def _fair_price(item: Measured, by_worth: bool = False) -> Shown:
@@ -138,6 +148,13 @@ def _fair_price(item: Measured, by_worth: bool = False) -> Shown:
     else:
         words = " and ".join([f"at least {low}"] * bool(low) + [f"at most {high}"] * bool(high))
     return Shown(estimate, money, words)
+
+
+def _seen(item: Measured, group: Group) -> tuple[int, int] | None:
+    """What people paid, unless the variant changes anything but other items."""
+    others = {each.item.id for each in group.items} - {item.item.id}
+    is_same = all(others & set(key.split(".")) for key in group.variant)
+    return item.item.seen if is_same else None
 
 
 def _far_from_people(item: Measured) -> bool:
@@ -173,6 +190,7 @@ def _described(group: Group, verdict: Callable[[Measured], str]) -> dict[str, An
                 "tried": item.wins.tried if item.wins else None,
                 "verdict": verdict(item),
                 "auction_price": item.paid,
+                "buyer_win_rate": item.buyer_wins,
                 "seen": item.item.seen,
                 "sources": item.sources,
             }
@@ -182,6 +200,7 @@ def _described(group: Group, verdict: Callable[[Measured], str]) -> dict[str, An
             {"seat": seat.seat, "win_edge": seat.win_edge(), "worth_edge": seat.worth_edge}
             for seat in group.seats
         ],
+        "length": group.length,
         "pairing": {k: np.mean([c.narrowing for c in fit]) for k, fit in curves.items() if fit},
     }
 
@@ -195,8 +214,8 @@ def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
     if clear:
         item = max(clear, key=lambda item: abs(item.win_edge().value or 0))
         yield (
-            f"Owning {item.item.id} at {money(item.item.face)} changes the chance to win by "
-            f"{Shown(item.win_edge(), points)} points. Its fair price: {_fair_price(item)}."
+            f"Owning the {item.item.name} at {money(item.item.face)} changes the chance to win by "
+            f"{Shown(item.win_edge(), points)} points. Its break-even bid: {_fair_price(item)}."
         )
     undecided = {name: edge for name, edge in edges.items() if not edge.sign}
     if fair := [name for name, edge in undecided.items() if _is_fair(edge)]:
@@ -226,19 +245,30 @@ def _sheets(group: Group, verdict: Callable[[Measured], str]) -> Iterator[Sheet]
     ]
     columns = ["Item", "Face, $", "Win edge, points", "Worth edge", "Verdict"]
     note = f"Owning it at face value, against a rival's owning it; {dealt}."
+    if any(item.win_edge().sign and verdict(item).startswith("cannot") for item in group.items):
+        note += (
+            " An interval can leave out zero while the verdict is still open: among several items, "
+            "one often does so by chance, so a verdict takes a wider interval."
+        )
     yield Sheet("edges", "Edges", columns, rows, note)
 
     rows = [
-        [item.item.id, _fair_price(item), _fair_price(item, True), Shown(item.paid, money)]
+        [
+            *(item.item.id, _fair_price(item), _fair_price(item, True)),
+            *(Shown(item.paid, money), Shown(item.buyer_wins, percent)),
+        ]
         for item in group.items
     ]
-    columns = ["Item", "Fair price", "Fair by worth", "Bots pay"]
-    if any(item.item.seen for item in group.items):
+    columns = ["Item", "Break-even bid", "By worth", "Bots pay", "Its buyer wins"]
+    if any(prices := [_seen(item, group) for item in group.items]):
         columns.append("People paid")
-        for row, seen in zip(rows, (item.item.seen for item in group.items), strict=True):
+        for row, seen in zip(rows, prices, strict=True):
             row.append(" to ".join(map(money, dict.fromkeys(seen))) if seen else None)
-    note = f"A ? lies outside the tried prices. What bots pay is from {auctioned}."
-    yield Sheet("prices", "Prices", columns, rows, note)
+    note = (
+        "A break-even bid is no new face value, which would change more than the price; --solve "
+        f"finds those. A ? lies outside the tried prices. The bots' auctions are from {auctioned}."
+    )
+    yield Sheet("prices", "Bids", columns, rows, note)
 
     if sources := [name.replace("_", " ").capitalize() for name in group.items[0].sources]:
         rows = [[i.item.id, *(Shown(v, money) for v in i.sources.values())] for i in group.items]
@@ -350,16 +380,16 @@ def _charts(groups: Sequence[Group], names: Sequence[str]) -> Iterator[Chart]:
     )
     name, group = next(iter(fitted.items()))
     caption = (
-        "Win edge against price" + f" ({name})" * bool(name) + ", with its 95% band. The fair "
-        "price is where the curve crosses zero. The dashed line is the face value"
-        + "; amber marks what people paid" * any(m.item.seen for m in group.items)
+        "Win edge against price" + f" ({name})" * bool(name) + ", with its 95% band. The "
+        "break-even bid is where the curve crosses zero. The dashed line is the face value"
+        + "; amber marks what people paid" * any(_seen(m, group) for m in group.items)
         + "."
     )
     for measured in group.items:
         if measured.wins:
             prices, edges, reach = (part[::10] for part in measured.wins.band())
             band = charts.Band(prices, 100 * edges, 100 * (edges - reach), 100 * (edges + reach))
-            item = measured.item
+            item, seen = measured.item, _seen(measured, group)
             yield Chart(
-                caption, partial(charts.price_curve, item.id, band, item.face, item.seen), True
+                caption, partial(charts.price_curve, item.name, band, item.face, seen), True
             )

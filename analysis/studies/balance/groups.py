@@ -11,6 +11,8 @@ from analysis.studies.statistics import UNKNOWN, Estimate, mean, share
 from sim.experiments.result_folder import ResultFolder
 from sim.experiments.trials import Item
 
+_COLUMNS = ["game", "arm", "block", "dealt", "operating_rounds"]
+
 
 @dataclass(frozen=True)
 class Measured:
@@ -20,6 +22,7 @@ class Measured:
     wins: Curve | None
     worths: Curve | None
     paid: Estimate  # at auction
+    buyer_wins: Estimate  # the win rate of whoever got it there
     sources: dict[str, Estimate]
 
     def win_edge(self, comparisons: int = 1) -> Estimate:
@@ -54,12 +57,14 @@ class Group:
     auctioned: int
     items: list[Measured]
     seats: list[Seat]
+    length: Estimate  # in operating rounds
 
 
 def measure_groups(results: ResultFolder, last: int | None = None) -> list[Group]:
-    games = results.read("games", ["game", "arm", "block", "dealt"], last).set_index("game")
-    players = results.read("players", ["game", "worth", "win"], last)
+    games = results.read("games", _COLUMNS, last).set_index("game")
+    players = results.read("players", ["game", "seat", "worth", "win"], last)
     items = results.read("items", None, last)
+    items = items.merge(players[["game", "seat", "win"]], "left", on=["game", "seat"])
     groups = []
     for index, arm in enumerate(results.manifest["arms"]):
         own = games[games["arm"] == index]
@@ -82,6 +87,7 @@ def measure_groups(results: ResultFolder, last: int | None = None) -> list[Group
                     listed, arm["cash"], rows, own["block"][dealt], wins[dealt], worths[dealt]
                 ),
                 _measure_seats(wins[~dealt], worths[~dealt]),
+                mean(own["operating_rounds"][~dealt]),
             )
         )
     return groups
@@ -103,8 +109,9 @@ def _measure_items(
         )
         by_block = part.groupby("block")[sources].mean()
         value = {source.removeprefix("from_"): mean(by_block[source]) for source in sources}
-        paid = mean(sold["price"][sold["item"] == item.id])
-        measured.append(Measured(item, win_curve, worth_curve, paid, value))
+        bought = sold[sold["item"] == item.id]
+        paid, won = mean(bought["price"]), share(bought["win"].sum(), len(bought))
+        measured.append(Measured(item, win_curve, worth_curve, paid, won, value))
     return measured
 
 

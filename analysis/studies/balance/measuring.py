@@ -1,12 +1,18 @@
 """`balance`: deal the opening items at random, and play until their edges are known."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
+from analysis.output.pictures import check_picture_path, save_figure
 from analysis.studies.balance.findings import balance_findings
 from analysis.studies.balance.groups import measure_groups
-from analysis.studies.findings import Findings
+from analysis.studies.balance.solving import solve_balance
+from analysis.studies.familiarity import cautions
+from analysis.studies.findings import Findings, counted
 from analysis.studies.simulate import replay, with_speed
 from analysis.studies.statistics import games_for_precision
 from analysis.studies.study import Study
@@ -17,19 +23,83 @@ from sim.game import Setup
 from sim.title import Title, make_setup
 
 PRECISIONS = (0.1, 25.0)  # in percentage points
+MAX_SWEPT = 12
 FIRST_LOOK_BLOCKS = 120  # fewer would judge the intervals' width too roughly to stop by it
 
 
 def measure_balance(
-    study: Study, precision: float | None = None, compare: bool = False, styles: bool = False
+    study: Study,
+    precision: float | None = None,
+    compare: bool = False,
+    styles: bool = False,
+    *,
+    sweep: str | tuple[str, Sequence[object]] | None = None,
+    solve: str | None = None,
+    bounds: Sequence[str] = (),
+    plot: str | Path | None = None,
 ) -> Findings:
-    """With `precision`, in points, `study.games` is only a limit."""
+    """With `precision`, in points, `study.games` is only a limit.
+
+    `sweep` is "KEY=A,B,C", or a key and its values. `solve` is "price" or "revenue", and each of
+    its `bounds` is "ITEM=LOW-HIGH" or "ITEM=VALUE". `plot` names a picture of the first figure.
+    """
+    flags = {"solve": solve, "sweep": sweep, "compare": compare, "styles": styles}
+    given = [flag for flag, value in flags.items() if value] + ["precision"] * bool(
+        solve and precision
+    )
+    if (solve or sweep) and len(given) > 1:
+        raise InputError(f"--{given[0]} cannot go with --{given[1]}")
+    if bounds and not solve:
+        raise InputError("--bound goes with --solve")
+    if plot:
+        check_picture_path(plot)
+    if solve:
+        findings = solve_balance(study, solve, bounds)
+    else:
+        findings = _measure(study, precision, compare, styles, sweep)
+    if plot and not findings.charts:
+        raise InputError(
+            f"--plot: {counted(findings.data['games'], 'game')} are too few for a figure"
+        )
+    if plot:
+        save_figure(findings.charts[0].draw(), plot)
+    return findings
+
+
+def _swept(
+    study: Study, sweep: str | tuple[str, Sequence[object]]
+) -> tuple[list[Setup], dict[str, Any]]:
+    """A setup for each value, and the key and the values in their plain spellings."""
+    if isinstance(sweep, str):
+        word, _, text = sweep.partition("=")
+        sweep = word, [part for part in re.split("[,;]", text) if part.strip()]
+    word, given = sweep
+    if not 2 <= len(given) <= MAX_SWEPT:
+        raise InputError(f"--sweep: expected KEY=A,B,C, with 2 to {MAX_SWEPT} values")
+    title, base = study.setup()
+    setups = [study.with_setting(word, value).setup()[1] for value in given]
+    keys = [key for key in title.settings() if len({s.settings.get(key) for s in setups}) > 1]
+    if len({repr(setup) for setup in setups}) < len(setups):
+        raise InputError("--sweep: two of the values are the same")
+    key = next((key for key in keys if key.casefold() == word.strip().casefold()), keys[0])
+    usual = title.usual_settings(base)[key]
+    return setups, {"key": key, "values": [setup.settings.get(key, usual) for setup in setups]}
+
+
+def _measure(
+    study: Study,
+    precision: float | None,
+    compare: bool,
+    styles: bool,
+    sweep: str | tuple[str, Sequence[object]] | None,
+) -> Findings:
     if precision is not None and not PRECISIONS[0] <= precision <= PRECISIONS[1]:
         cause = f"is in percentage points, from {PRECISIONS[0]} to {PRECISIONS[1]:g}"
         raise InputError(f"--precision: {cause}, not {precision:g}")
     if styles and study.bots:
         raise InputError("--styles chooses the bots itself; leave out --bots")
     title, setups = study.setups()
+    setups, swept = _swept(study, sweep) if sweep else (setups, {})
     stored = dict.fromkeys(lineup[0] for lineup in study.stored_lineups(title))
     chosen = stored if len(stored) > 1 else title.styles
     tables = [replace(study, bots=style) for style in chosen] if styles else [study]
@@ -58,7 +128,9 @@ def measure_balance(
     ]
     models = {bot: data for arm in arms for bot, data in arm.scenario.model_files.items()}
     first = replace(arms[0].scenario, model_files=models)
-    with study.runner("balance", first, arms[0].bots, arms=described) as runner:
+    notes = {"cautions": cautions(arm.scenario for arm in arms)}
+    about = {"arms": described} | ({"sweep": swept} if swept else {})
+    with study.runner("balance", first, arms[0].bots, notes, **about) as runner:
         if precision is None:
             games = study.games_or(title, seconds=480, most=240_000)
             runner.refuse_more_than(games)

@@ -1,14 +1,16 @@
 """`openings`: race lines of opening play, then measure the finalists on fresh seeds."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analysis.studies.findings import Findings, counted
 from analysis.studies.openings.findings import (
+    BASELINE,
     FEWEST_FOR_TWINS,
     FINALISTS,
     openings_findings,
@@ -17,38 +19,65 @@ from analysis.studies.openings.findings import (
 from analysis.studies.simulate import replay, with_speed
 from analysis.studies.statistics import mean
 from analysis.studies.study import Study
-from sim.errors import InputError
+from sim.errors import Fault, InputError, warn
 from sim.experiments.designs import PlanStage
 from sim.experiments.playouts import soft_wins
-from sim.files.documents import read_document
+from sim.experiments.result_folder import stored_manifest
+from sim.experiments.trials import Plan
+from sim.files.documents import Document, document_of
+from sim.game import Setup
+from sim.title import Title
 
 MAX_LINES = 500
 _FEWEST_EACH = 2
 _FEWEST_TO_DROP = 20
 
+Plans = str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
-def compare_openings(study: Study, plans: str | Path | None = None, seat: int = 1) -> Findings:
-    """Rank the lines of a plan file for one seat (from 1), or else the title's usual openings."""
+
+class _Field(NamedTuple):
+    """The lines of a race, by their places in the list. The baseline's is one past the last."""
+
+    lines: int
+    barred: set[int]  # they can never be played
+    has_baseline: bool  # release 1.0.0 had none and barred nothing, and its runs go on that way
+
+
+def compare_openings(study: Study, plans: Plans | None = None, seat: int = 1) -> Findings:
+    """Rank lines for one seat (from 1), or else the title's usual openings.
+
+    `plans` is a plan file, what such a file holds, or just its list of plans.
+    """
     title, setup = study.setup()
     if not 1 <= seat <= setup.players:
         raise InputError(f"--seat: must lie between 1 and {setup.players}, not {seat}")
-    lines = title.plans(setup, read_document(plans) if plans else None)
+    document = None if plans is None else _plan_document(plans)
+    lines = title.plans(setup, document)
+    source = document.name if document else ""
     if not 1 <= len(lines) <= MAX_LINES:
-        raise InputError(f"{plans}: must hold 1 to {MAX_LINES} lines of play, not {len(lines)}")
+        raise InputError(f"{source}: must hold 1 to {MAX_LINES} lines of play, not {len(lines)}")
+    rivals = lines[0].steps.get("rivals", {})
+    if str(seat) in rivals:
+        raise InputError(f"{source}: rivals: seat {seat} follows the plans; choose another --seat")
     games = study.games_or(title, seconds=8 * min(max(len(lines), 10), 60), most=100_000)
     if games < (fewest := _FEWEST_EACH * (len(lines) + FINALISTS)):
         raise InputError(f"--games: {counted(len(lines), 'line')} need at least {fewest} games")
     if study.only and study.only > games:
         raise InputError(f"--only: this run has {games:,} games, so no game {study.only}")
     bots = study.seated_bots(title, setup.players)
-    scenario = study.scenario(title, setup, bots)
+    scenario, notes = study.scenario(title, setup, bots), _notes(title, setup, lines, source)
+    stored = stored_manifest(Path(study.out)) if study.out else {}
+    has_baseline = "lines" not in stored or "baseline" in stored
+    barred = {n for n, line in enumerate(lines) if has_baseline and line.name in notes["obstacles"]}
     design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games}
+    design |= {"baseline": True} if has_baseline else {}
+    entrants = [*lines, Plan(BASELINE, {"rivals": rivals})]
     # Which line a game plays depends on the stages before it, so --only needs those too.
-    with study.whole().runner("openings", scenario, bots, **design) as runner:
-        played = 0
-        stages = _stages(len(lines), games, lambda: seat_results(runner.results, played))
+    with study.whole().runner("openings", scenario, bots, notes, **design) as runner:
+        played, field = 0, _Field(len(lines), barred, has_baseline)
+        stages = _stages(field, games, lambda: seat_results(runner.results, played))
         for stage, (running, count, final) in enumerate(stages, 1):
-            entered = [(line, lines[line]) for line in running]
+            entered = [(line, entrants[line]) for line in running]
             heat = PlanStage(scenario, bots, seat - 1, entered, stage, final, played + 1)
             played += count
             if study.only and study.only <= played:
@@ -59,28 +88,59 @@ def compare_openings(study: Study, plans: str | Path | None = None, seat: int = 
     return replay(study, heat)
 
 
+def _plan_document(plans: Plans) -> Document:
+    is_list = isinstance(plans, Sequence) and not isinstance(plans, str)
+    return document_of({"plans": plans} if is_list else plans, "plans")
+
+
+def _notes(title: Title, setup: Setup, lines: Sequence[Plan], source: str) -> dict[str, Any]:
+    """What a report will say of the lines. One that can never be played is named at once."""
+    obstacles = {line.name: cause for line in lines if (cause := title.plan_obstacle(setup, line))}
+    for name, cause in obstacles.items():
+        warn(Fault(f"can never be played: {cause}", f"“{name}”", source))
+    rivals = lines[0].steps.get("rivals", {})
+    return {
+        "does": {line.name: title.plan_in_words(line) for line in lines},
+        "obstacles": obstacles,
+        "rivals": {seat: title.plan_in_words(Plan("", steps)) for seat, steps in rivals.items()},
+    }
+
+
 def _stages(
-    lines: int, games: int, so_far: Callable[[], pd.DataFrame]
+    field: _Field, games: int, so_far: Callable[[], pd.DataFrame]
 ) -> Iterator[tuple[list[int], int, bool]]:
     """Each stage's lines, its number of games, and whether it belongs to the final."""
-    running, left, heat = list(range(lines)), games, 1
-    while each := _heat_size(lines, len(running), heat, games, left):
+    running, left, heat = list(range(field.lines)), games, 1
+    while each := _heat_size(field, len(running), heat, games, left):
         yield running, each * len(running), False
         left -= each * len(running)
-        running, heat = _survivors(so_far(), running), heat + 1
-    finalists = running[:FINALISTS]
-    challengers: list[int] = []
+        out = _out_of_it(field, played := so_far())
+        running = [line for line in running if line not in out]
+        running, heat = _survivors(played, running) if running else [], heat + 1
+    baseline = [field.lines] * field.has_baseline
+    finalists = running[: min(FINALISTS, left // _FEWEST_EACH - len(baseline))]
+    final, challengers = finalists + baseline, list[int]()
     while left:
         if challengers and (each := min(each, left // len(challengers))):
             count = each * len(challengers)
             yield challengers, count, False
         else:
             # By halves, to leave games for whichever dropped lines then look better than the best.
-            count = left // 2 // len(finalists) * len(finalists)
-            count = count if count >= max(games / 100, _FEWEST_EACH * FINALISTS) else left
-            yield finalists, count, True
+            count = left // 2 // len(final) * len(final)
+            fewest = max(games / 100, _FEWEST_EACH * max(FINALISTS, len(final)))
+            count = count if count >= fewest else left
+            yield final, count, True
         left -= count
-        challengers, each = _challengers(so_far(), finalists)
+        played = so_far()
+        others = ~played["line"].isin([*baseline, *(_out_of_it(field, played) - set(finalists))])
+        challengers, each = _challengers(played[others], finalists) if finalists else ([], 0)
+
+
+def _out_of_it(field: _Field, games: pd.DataFrame) -> set[int]:
+    """The lines that can never be played, or never were in games enough to tell."""
+    done = games.groupby("line")["carried_out"].agg(["sum", "size"])
+    never = done.index[(done["sum"] == 0) & (done["size"] >= _FEWEST_TO_DROP)]
+    return field.barred | set(never) if field.has_baseline else set()
 
 
 def _challengers(games: pd.DataFrame, finalists: list[int]) -> tuple[list[int], int]:
@@ -91,10 +151,11 @@ def _challengers(games: pd.DataFrame, finalists: list[int]) -> tuple[list[int], 
     return above.index.tolist(), max(int(above["size"].min()) // 2, 1) if len(above) else 0
 
 
-def _heat_size(lines: int, running: int, heat: int, games: int, left: int) -> int:
+def _heat_size(field: _Field, running: int, heat: int, games: int, left: int) -> int:
     """The games for each running line in this heat; 0 when it is time for the final."""
+    lines = field.lines
     heats = max(1, math.ceil(math.log2(lines / FINALISTS)))
-    if heat > heats or running <= 2:
+    if heat > heats or (running <= 2 and not (heat == 1 and field.barred)):
         return 0
     budget = games * (0.5 if lines > FINALISTS else 0.25) / heats
     each = max(_FEWEST_EACH, int(budget / running))

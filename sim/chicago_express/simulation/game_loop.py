@@ -1,14 +1,16 @@
 """The compiled game loop."""
 
-from routes.jit.bits import copy_into
+from routes.jit.bits import contains, copy_into, including
 from routes.jit.compiling import kernel, rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.expert.choosing import (
     Foresight,
+    can_judge,
     clear_foresight,
     expert_bid,
     expert_turn,
+    give_verdict,
     note_state,
 )
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
@@ -29,6 +31,7 @@ from sim.chicago_express.components import (
     COMPANY_COUNT,
     DIAL_COUNT,
     MAX_DIAL,
+    MAX_PLAN_CASES,
     MAX_PLAN_MOVES,
     MAX_PLAYERS,
     MAX_ROUNDS,
@@ -49,14 +52,36 @@ from sim.chicago_express.moves import (
 from sim.chicago_express.rules.dividends import ending
 from sim.chicago_express.rules.reasons import LEGAL
 from sim.chicago_express.rules.turns import acting_seat, apply_move, check_move
-from sim.chicago_express.state import Company, State, round_number
-from sim.learning.judging import Judge, ValueNetworks, begin_game
+from sim.chicago_express.state import Company, Player, State, round_number
+from sim.learning.judging import Judge, ValueNetworks, Verdict, begin_game
 from sim.randomness import stream_key
 
 MAX_TRIALS = 256
 IN_PYTHON = -1  # in place of a bot: the loop stops for this seat, and Python supplies its move
 FIRST_NETWORK = len(BOTS)  # a learned bot is this, plus its network's number
+TURN_STEP, BID_STEP = range(2)
 _MAX_LOG = MAX_ROUNDS * DIAL_COUNT * MAX_DIAL + COMPANY_COUNT
+
+
+class PlanCase(Record):
+    """A line's first moves, if the opening auctions went a certain way."""
+
+    if_won: int  # sets of companies; NONE where there is no such case
+    if_lost: int
+    moves: Ints = ints(MAX_PLAN_MOVES + 1)
+
+
+class PlanLine(Record):
+    """One seat's line of opening play."""
+
+    limits: Ints = ints(OPENING_SHARES)
+    cases: list[PlanCase] = records(PlanCase, MAX_PLAN_CASES)
+
+
+class PlanProgress(Record):
+    case: int  # NONE until its first turn, and where none fits
+    step: int
+    missed: int  # the first step that could not be played, or NONE
 
 
 class FlatTrial(Record):
@@ -67,9 +92,7 @@ class FlatTrial(Record):
     owners: Ints = ints(OPENING_SHARES)
     prices: Ints = ints(OPENING_SHARES)
     first_move: int
-    plan_seat: int
-    plan_limits: Ints = ints(OPENING_SHARES)
-    plan_moves: Ints = ints(MAX_PLAN_MOVES + 1)
+    lines: list[PlanLine] = records(PlanLine, MAX_PLAYERS)
 
 
 class Result(Record):
@@ -77,12 +100,13 @@ class Result(Record):
     end: int
     rounds: int
     moves: int
-    plan_step: int
-    carried_out: int
+    plans: list[PlanProgress] = records(PlanProgress, MAX_PLAYERS)
     owners: Ints = ints(OPENING_SHARES)
     prices: Ints = ints(OPENING_SHARES)
     cash: Ints = ints(MAX_ROUNDS, MAX_PLAYERS)  # after each round's dividend
     companies: list[Company] = records(Company, COMPANY_COUNT)
+    players: list[Player] = records(Player, MAX_PLAYERS)
+    verdict: Verdict
 
 
 class Loop(Record):
@@ -93,6 +117,10 @@ class Loop(Record):
     waiting: int  # 1 while a game is stopped for a user's bot; it is then the only trial
     choice: int  # that bot's answer; with `only_choose`, the move that a built-in bot chose
     only_choose: int  # stop with the next move chosen but not played
+    asks: Ints = ints(MAX_PLAYERS)  # by seat: the set of steps at which a user's bot decides
+    stand_in: int  # the bot at the others, and when `choice` is NONE
+    last_round: int  # stop for a verdict in this round, once the first move is played; 0 for never
+    no_verdict: Verdict
     start: State
     state: State
     memory: BotMemory
@@ -114,6 +142,10 @@ def play_on(
             _begin(loop, trial, result)
             begin_game(judge, loop.memory.key, board.players)
         while state.stage != OVER:
+            if 0 < loop.last_round <= round_number(state) and result.moves and can_judge(state):
+                network = networks.each[judge.learner]
+                give_verdict(board, state, network, judge, loop.foresight, result.verdict)
+                break
             move = _next_move(board, roster, networks, judge, loop, trial, result)
             loop.waiting = int(move == NONE)
             if loop.waiting:
@@ -124,15 +156,15 @@ def play_on(
             if check_move(board, state, move) != LEGAL:
                 result.refused = move
                 return
-            _play(board, loop, trial, result, move)
+            _play(board, loop, result, move)
             if judge.noting:
                 note_state(board, state, networks.each[judge.learner], judge, loop.foresight)
         _note_round(board, state, result, round_number(state))
         result.end = ending(board, state)
         for company in range(COMPANY_COUNT):
             copy_into(result.companies[company], state.companies[company])
-        if trial.plan_moves[result.plan_step] != NONE:
-            result.carried_out = 0
+        for seat in range(board.players):
+            copy_into(result.players[seat], state.players[seat])
 
 
 @rule
@@ -141,8 +173,11 @@ def _begin(loop: Loop, trial: FlatTrial, result: Result) -> None:
     clear_memory(loop.memory, stream_key(loop.seed, trial.stream))
     clear_foresight(loop.foresight)
     result.refused = NONE
-    result.moves = result.plan_step = 0
-    result.carried_out = 1
+    result.moves = 0
+    copy_into(result.verdict, loop.no_verdict)
+    for seat in range(MAX_PLAYERS):
+        progress = result.plans[seat]
+        progress.case, progress.step, progress.missed = NONE, 0, NONE
     for company in range(OPENING_SHARES):
         result.owners[company] = NONE
 
@@ -159,7 +194,8 @@ def _next_move(
 ) -> int:
     """NONE if a user's bot must be asked."""
     state, seat, on_sale = loop.state, acting_seat(loop.state), loop.state.auction.company
-    if loop.waiting:
+    line, progress, bot = trial.lines[seat], result.plans[seat], trial.bots[seat]
+    if loop.waiting and loop.choice != NONE:
         return loop.choice
     if trial.first_move != NONE:
         move, trial.first_move = trial.first_move, NONE
@@ -167,27 +203,48 @@ def _next_move(
     if state.stage == OPENING:
         if trial.owners[on_sale] != NONE:
             return make_move(SALE, on_sale, trial.prices[on_sale], trial.owners[on_sale], NONE)
-        if seat == trial.plan_seat and trial.plan_limits[on_sale] != NONE:
-            return bid_up_to(board, state, trial.plan_limits[on_sale])
-    elif seat == trial.plan_seat and on_sale == NONE and trial.plan_moves[result.plan_step] != NONE:
-        wish = trial.plan_moves[result.plan_step]
+        if line.limits[on_sale] != NONE:
+            return bid_up_to(board, state, line.limits[on_sale])
+    elif on_sale == NONE and not loop.waiting and _has_wish(line, result, seat):
+        wish = line.cases[progress.case].moves[progress.step]
         if value_of(wish, 0) != NONE or (kind_of(wish) != EXPAND and kind_of(wish) != DEVELOP):
             move = wish if check_move(board, state, wish) == LEGAL else NONE
-        elif trial.bots[seat] >= FIRST_NETWORK:
-            move = _learned_move(board, roster, networks, judge, loop, trial.bots[seat], wish)
+        elif bot >= FIRST_NETWORK:
+            move = _learned_move(board, roster, networks, judge, loop, bot, wish)
         else:
             # The simple bots and a user's cannot rank moves, so `standard` fills in for them.
-            bot = roster.bots[max(trial.bots[seat], STANDARD_BOT)]
-            move = _planned_move(board, state, bot, loop.memory, wish)
-        result.plan_step += 1
+            ranking = roster.bots[max(bot, STANDARD_BOT)]
+            move = _planned_move(board, state, ranking, loop.memory, wish)
+        progress.step += 1
         if move != NONE:
             return move
-        result.carried_out = 0
-    if trial.bots[seat] == IN_PYTHON:
-        return NONE
-    if trial.bots[seat] >= FIRST_NETWORK:
-        return _learned_move(board, roster, networks, judge, loop, trial.bots[seat], NONE)
-    return _bot_move(board, state, roster.bots[trial.bots[seat]], loop.memory, loop.tree)
+        if progress.missed == NONE:
+            progress.missed = progress.step - 1
+    if bot == IN_PYTHON:
+        step = TURN_STEP if on_sale == NONE else BID_STEP
+        if contains(loop.asks[seat], step) and not loop.waiting:
+            return NONE
+        bot = loop.stand_in
+    if bot >= FIRST_NETWORK:
+        return _learned_move(board, roster, networks, judge, loop, bot, NONE)
+    return _bot_move(board, state, roster.bots[bot], loop.memory, loop.tree)
+
+
+@rule
+def _has_wish(line: PlanLine, result: Result, seat: int) -> bool:
+    """Whether the seat's line has a move left, in the first of its cases that came true."""
+    progress, won = result.plans[seat], 0
+    if line.cases[0].if_won == NONE:
+        return False
+    for company in range(OPENING_SHARES):
+        if result.owners[company] == seat:
+            won = including(won, company)
+    for index in range(MAX_PLAN_CASES):
+        case = line.cases[index]
+        if case.if_won != NONE and not (case.if_won & ~won or case.if_lost & won):
+            progress.case = index
+            return case.moves[progress.step] != NONE
+    return False
 
 
 @rule
@@ -237,7 +294,7 @@ def _planned_move(board: Board, state: State, bot: Bot, memory: BotMemory, wish:
 
 
 @rule
-def _play(board: Board, loop: Loop, trial: FlatTrial, result: Result, move: int) -> None:
+def _play(board: Board, loop: Loop, result: Result, move: int) -> None:
     state = loop.state
     stage, number = state.stage, round_number(state)
     kept = apply_move(board, state, move)
@@ -248,8 +305,6 @@ def _play(board: Board, loop: Loop, trial: FlatTrial, result: Result, move: int)
     if stage == OPENING:
         company, buyer = company_of(kept), value_of(kept, 1)
         result.owners[company], result.prices[company] = buyer, value_of(kept, 0)
-        if trial.plan_limits[company] > 0 and buyer != trial.plan_seat:
-            result.carried_out = 0
     elif round_number(state) != number:
         _note_round(board, state, result, number)
 

@@ -1,21 +1,32 @@
-"""Lines of opening play: the default ones, plan files, and their form for the simulator."""
+"""Lines of opening play: the default ones, plan files, their words and their compiled form."""
 
-from functools import partial
+import functools
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sim.chicago_express.components import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
+from sim.chicago_express.components import (
+    COMPANIES,
+    MAX_PLAN_CASES,
+    MAX_PLAN_MOVES,
+    NONE,
+    OPENING_SHARES,
+)
 from sim.chicago_express.moves import BID, DEVELOP, EXPAND, PASS, SALE, kind_of, make_move
 from sim.chicago_express.notation.actions import read_company, read_move
 from sim.chicago_express.variants import make_board
-from sim.errors import InputError, quoted
-from sim.experiments.plan_files import read_plan_file
+from sim.errors import InputError
+from sim.experiments.plan_files import (
+    PlanReader,
+    Steps,
+    cases_in_words,
+    cases_of,
+    optional_items,
+)
 from sim.experiments.trials import Plan
 from sim.files.documents import Document
-from sim.files.fields import Faults, listed, text, whole_number
+from sim.files.fields import listed, text, whole_number
 from sim.files.players import folded
 from sim.game import Setup
-
-_KEYS = ("name", "bids", "moves")
 
 
 def default_plans(setup: Setup) -> list[Plan]:
@@ -39,6 +50,7 @@ def default_plans(setup: Setup) -> list[Plan]:
     return plans
 
 
+@functools.lru_cache(maxsize=1024)
 def plan_move(words: str) -> int:
     """A first move. In `expand`, `expand PRR` and `develop`, the bot chooses what is left out."""
     match folded(words).split():
@@ -55,37 +67,90 @@ def plan_move(words: str) -> int:
     return move
 
 
-def read_plans(setup: Setup, document: Document) -> list[Plan]:
-    return read_plan_file(document, _KEYS, partial(_read_plan, setup))
+class ExpressPlanReader(PlanReader):
+    case_keys = ("moves",)
+    most_cases = MAX_PLAN_CASES
+
+    def __init__(self, setup: Setup, document: Document) -> None:
+        super().__init__(document, setup.players)
+        self.board = make_board(setup)
+
+    def item(self, word: object) -> str:
+        if (company := read_company(text(word))) >= OPENING_SHARES:
+            raise InputError("the Wabash has no opening auction")
+        return COMPANIES[company]
+
+    def limit(self, item: str, amount: object) -> int:
+        limit = whole_number(amount, 0, 1200)
+        if 0 < limit < (minimum := self.board.charters[COMPANIES.index(item)].minimum_bid):
+            raise InputError(f"the minimum bid is ${minimum}; write 0 to pass")
+        return limit
+
+    def completed(self, steps: dict[str, Any]) -> dict[str, Any]:
+        return {"bids": {}} | steps
+
+    def case(self, table: Mapping[str, Any], place: str) -> dict[str, Any]:
+        moves = []
+        with self.faults.at(f"{place}.moves"):
+            for number, words in enumerate(listed(table.get("moves", []), MAX_PLAN_MOVES), 1):
+                with self.faults.at(f"{place}, move {number}"):
+                    plan_move(text(words))
+                    moves.append(folded(text(words)))
+        return {"moves": moves}
 
 
-def _read_plan(setup: Setup, entry: object, place: str, faults: Faults) -> Plan:
-    table = faults.table(place, entry, _KEYS)
-    name, moves = place, []
-    with faults.at(f"{place}.name"):
-        name = text(table.get("name", place))[:80] or place
-    with faults.at(f"{place}.moves"):
-        for number, words in enumerate(listed(table.get("moves", []), MAX_PLAN_MOVES), 1):
-            with faults.at(f"{place}, move {number}"):
-                plan_move(text(words))
-                moves.append(folded(text(words)))
-    return Plan(
-        name, {"bids": _read_bids(setup, table.get("bids", {}), place, faults), "moves": moves}
-    )
+def line_in_words(steps: Steps) -> list[str]:
+    bids = steps.get("bids", {})
+    passes = [name for name, limit in bids.items() if not limit]
+    parts = [f"pass on {', '.join(passes)}"] * bool(passes)
+    parts += [f"{name} up to ${limit}" for name, limit in bids.items() if limit]
+    return parts + cases_in_words(steps, _case_in_words)
 
 
-def _read_bids(setup: Setup, value: Any, place: str, faults: Faults) -> dict[str, int]:
-    bids: dict[str, int] = {}
+def _case_in_words(case: Steps) -> list[str]:
+    moves = case.get("moves", [])
+    return [f"first move{'s' * (len(moves) > 1)}: {', '.join(moves)}"] if moves else []
+
+
+def _needed(steps: Steps) -> list[str]:
+    """The shares without which the line has failed."""
+    spared = optional_items(steps)
+    return [name for name, limit in steps.get("bids", {}).items() if limit and name not in spared]
+
+
+def obstacle(setup: Setup, steps: Steps) -> str | None:
+    """Why no game can follow this line. Only what is certain: play finds the rest."""
     board = make_board(setup)
-    if not isinstance(value, dict):
-        faults.add(f"{place}.bids", f"expected limits as in {{ PRR = 15 }}, not {quoted(value)}")
-        return bids
-    for word, amount in value.items():
-        with faults.at(f"{place}.bids.{word}"):
-            company, limit = read_company(word), whole_number(amount, 0, 1200)
-            if company >= OPENING_SHARES:
-                raise InputError("the Wabash has no opening auction")
-            if 0 < limit < (minimum := board.charters[company].minimum_bid):
-                raise InputError(f"the minimum bid is ${minimum}; write 0 to pass")
-            bids[COMPANIES[company]] = limit
-    return bids
+    # The opener gets a share free if nobody bids, but a line with a limit always does.
+    least = sum(board.charters[COMPANIES.index(name)].minimum_bid for name in _needed(steps))
+    if least > board.starting_cash:
+        return f"its shares cost at least ${least}, and a player has ${board.starting_cash}"
+    return None
+
+
+def set_line(line: Any, steps: Steps) -> None:
+    """`line` is the numpy view of a `game_loop.PlanLine` that is all NONE."""
+    for name, limit in steps.get("bids", {}).items():
+        line["limits"][COMPANIES.index(name)] = limit
+    for flat, case in zip(line["cases"], cases_of(steps), strict=False):
+        flat["if_won"], flat["if_lost"] = (_set_of(case.get(k, ())) for k in ("if_won", "if_lost"))
+        for step, words in enumerate(case.get("moves", [])[:MAX_PLAN_MOVES]):
+            flat["moves"][step] = plan_move(words)
+
+
+def _set_of(companies: Iterable[str]) -> int:
+    return sum(1 << COMPANIES.index(name) for name in set(companies))
+
+
+def failure(steps: Steps, result: Any, seat: int) -> str | None:
+    """The first thing that went otherwise in the game of this `game_loop.Result`, if any."""
+    for name in _needed(steps):
+        if result["owners"][COMPANIES.index(name)] != seat:
+            return f"a rival won the share of the {name}"
+    case, step, missed = result["plans"][seat].item()
+    if case == NONE:
+        return "none of its cases came true"
+    moves = cases_of(steps)[case].get("moves", [])
+    if missed != NONE:
+        return f"“{moves[missed]}” was not legal in its turn"
+    return "the game ended before its last move" if step < len(moves) else None

@@ -11,12 +11,13 @@ from sim.chicago_express.bots.candidates import Candidates, find_candidates, sam
 from sim.chicago_express.bots.expert.curriculum import CURRICULUM
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
-from sim.chicago_express.components import COMPANIES, MAX_PLAN_MOVES, NONE, OPENING_SHARES
+from sim.chicago_express.components import NONE, OPENING_SHARES
 from sim.chicago_express.game import ChicagoExpress, setup_content
 from sim.chicago_express.moves import MAX_VALUE, SALE, kind_of
 from sim.chicago_express.notation.actions import spell_move
 from sim.chicago_express.notation.refusals import refusal
 from sim.chicago_express.rules.turns import check_move
+from sim.chicago_express.simulation import lots, sequels
 from sim.chicago_express.simulation.game_loop import (
     FIRST_NETWORK,
     IN_PYTHON,
@@ -25,22 +26,22 @@ from sim.chicago_express.simulation.game_loop import (
     Result,
     play_on,
 )
-from sim.chicago_express.simulation.plans import plan_move
+from sim.chicago_express.simulation.plans import failure, set_line
 from sim.chicago_express.simulation.tables import result_tables
 from sim.chicago_express.state import round_number
 from sim.chicago_express.variants import setting
 from sim.errors import InputError
-from sim.experiments.trials import GameFailed, Plan, Tables, Trial, check_time
+from sim.experiments.plan_files import steps_by_seat, with_failures
+from sim.experiments.trials import GameFailed, Lot, Sale, Tables, Trial, check_time
 from sim.experiments.user_bots import UserBot, UserBots, is_user_bot
 from sim.game import Setup
 from sim.learning.learning_simulator import LearningSimulator
 from sim.randomness import stream_key
 
-_plan_move = functools.lru_cache(maxsize=1024)(plan_move)
-
 
 def _ask(user: UserBot, game: ChicagoExpress) -> int:
-    words = user.act(game.copy())
+    if (words := user.act(game.copy())) is None:
+        return NONE
     move = game.checked(words)
     if kind_of(move) == SALE:
         cause = f"{words!r} would skip the other players' bids; offer the share, then bid"
@@ -50,7 +51,7 @@ def _ask(user: UserBot, game: ChicagoExpress) -> int:
 
 class ExpressSimulator(LearningSimulator):
     start: ChicagoExpress
-    curriculum = CURRICULUM
+    curriculum, steps = CURRICULUM, ("action", "bid")
 
     def __init__(self, setup: Setup, seed: int, start: ChicagoExpress | None = None) -> None:
         super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])
@@ -59,7 +60,7 @@ class ExpressSimulator(LearningSimulator):
             company.dividends = company.chicago_dividend = 0
         self.roster = make_roster(setup.players, setting(setup, "search.playouts"))
         self._seats_of: dict[tuple[str, ...], list[int]] = {}
-        self._first_moves: dict[str | None, int] = {None: NONE}
+        self._first_moves: dict[str | Sale | None, int] = {None: NONE}
 
     @functools.cached_property
     def _loop(self) -> Loop:
@@ -77,8 +78,28 @@ class ExpressSimulator(LearningSimulator):
         for at in range(0, max(1, len(trials)), size):
             check_time()
             results[at : at + size] = self._play(trials[at : at + size])
-        first_round = round_number(self.start.state)
-        return result_tables(trials, results, self.start.setup.players, first_round, details)
+        start, is_whole = self.start, self.horizon is None
+        first_round, seat = round_number(start.state), start.acting or 0
+        tables = result_tables(
+            trials, results, len(self.players), first_round, details and is_whole
+        )
+        if is_whole:
+            causes = [
+                failure(trial.plan.steps, results[index], trial.plan_seat) if trial.plan else None
+                for index, trial in enumerate(trials)
+            ]
+            return with_failures(tables, trials, causes)
+        if not details:
+            return self.with_verdicts(tables, results["verdict"])
+        return self.with_verdicts(
+            tables,
+            results["verdict"],
+            events=sequels.events(start, results, seat),
+            holdings=sequels.holdings(start, results, seat),
+        )
+
+    def lot(self, action: str) -> Lot | None:
+        return lots.lot(self.start, self.start.checked(action))
 
     def record(self, trial: Trial) -> dict[str, Any]:
         self.check([trial])
@@ -151,7 +172,15 @@ class ExpressSimulator(LearningSimulator):
             flat["prices"][list(deals)] = [deal.prices for deal in dealt]
         for index, trial in enumerate(trials):
             if trial.plan:
-                self._set_plan(index, trial.plan, trial.plan_seat)
+                for seat, steps in steps_by_seat(trial.plan, trial.plan_seat, players).items():
+                    set_line(flat["lines"][index, seat], steps)
+        for seat, bot in enumerate(trials[0].bots):  # a game with a user's bot is played alone
+            if is_user_bot(bot):
+                loop.asks[seat], loop.stand_in = self.asks(bot), self._seat(self.default_bot)
+        loop.last_round = 0
+        if self.horizon is not None:
+            self.judge.learner = self.judging_network(trials[0].bots)
+            loop.last_round = round_number(self.start.state) + self.horizon
 
     def _is_deal(self, owners: Sequence[int], prices: Sequence[int]) -> bool:
         return (
@@ -160,15 +189,9 @@ class ExpressSimulator(LearningSimulator):
             and 0 <= min(prices) <= max(prices) <= MAX_VALUE
         )
 
-    def _set_plan(self, index: int, plan: Plan, seat: int) -> None:
-        flat = self._loop.trials[index]
-        flat.plan_seat = seat
-        for name, limit in plan.steps.get("bids", {}).items():
-            flat.plan_limits[COMPANIES.index(name)] = limit
-        for step, words in enumerate(plan.steps.get("moves", [])[:MAX_PLAN_MOVES]):
-            flat.plan_moves[step] = _plan_move(words)
-
-    def _first_move(self, action: str | None) -> int:
+    def _first_move(self, action: str | Sale | None) -> int:
+        if isinstance(action, Sale):
+            return lots.sale_move(self.start, action)
         if action not in self._first_moves:
             self._first_moves[action] = self.start.checked(str(action))
         return self._first_moves[action]

@@ -44,8 +44,6 @@ def result_tables(
             "win": (best / best.sum(axis=1, keepdims=True)).ravel(),
         },
     }
-    if any(trial.plan for trial in trials):
-        tables["games"]["carried_out"] = results["carried_out"].copy()
     if not details:
         return tables
     game, item = np.nonzero(results["owners"][:, :OPENING_SHARES] != NONE)

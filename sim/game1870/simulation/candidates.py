@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from sim.game1870 import moves as move
+from sim.game1870.bots.expert.operating_turn import middle_price
 from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.standard.founding import home_value
 from sim.game1870.bots.standard.selling import sale_loss
-from sim.game1870.components import NONE
+from sim.game1870.components import BRIDGE, NONE
 from sim.game1870.game import Game1870
 from sim.game1870.moves import IPO, POOL, Move
 from sim.game1870.rules.engine import consenting_seat
-from sim.game1870.rules.stock.shares import share_cost, shares_to_float
+from sim.game1870.rules.powers import is_river_corporation
+from sim.game1870.rules.stock.buying_and_selling import lowest_par
+from sim.game1870.rules.stock.shares import rival_holding, share_cost, shares_to_float
 from sim.game1870.state import RUN_STEP, SHARES_STEP, TRACK_STEP, current_step
 
 _HOMES = 4
@@ -39,6 +42,37 @@ def candidate_moves(game: Game1870, memory: BotMemory, weights: Weights, own: Mo
     kinds = [chosen.kind for chosen in others]
     ranks = {chosen: kinds[:at].count(chosen.kind) for at, chosen in enumerate(others)}
     return [own, *sorted(others, key=ranks.__getitem__)][:MOST]
+
+
+def club_moves(game: Game1870) -> list[Move]:
+    """What a club player would think of, whatever a bot's reasoning makes of it."""
+    board, state, seat = game.board, game.state, game.acting or 0
+    legal, found = game.legal_moves(), []
+    for chosen, high in legal:
+        kind, what, which, low = chosen
+        if consenting_seat(board, state, kind, what, which) != NONE:
+            continue
+        if kind == move.PAR and low == lowest_par(board) and _is_favoured(game, seat, what):
+            found.append(chosen)
+        elif kind == move.SELL and state.corporations[what].president == seat:
+            kept = state.players[seat].shares[what] - which
+            if kept < rival_holding(board, state, what, seat):
+                if (chosen._replace(which=which + 1), 0) not in legal:
+                    found.append(chosen)  # a dump
+        elif kind == move.BUY_TRAIN and high > low:
+            prices = {middle_price(board, state, kind, which, index) for index in range(2)}
+            prices.add(board.trains[what].price)
+            found += [chosen._replace(price=each) for each in sorted(prices) if low < each < high]
+    return found
+
+
+def _is_favoured(game: Game1870, seat: int, corporation: int) -> bool:
+    """Whether one of the player's privates brings a share of it, or is a bridge that it can use."""
+    owners, can_bridge = game.state.private_owner.tolist(), is_river_corporation(corporation)
+    return any(
+        owner == seat and (data.share == corporation or (can_bridge and data.power == BRIDGE))
+        for owner, data in zip(owners, game.board.privates, strict=True)
+    )
 
 
 def _doubt(game: Game1870, memory: BotMemory, weights: Weights, chosen: Move) -> float:

@@ -1,26 +1,29 @@
 """The compiled game loop."""
 
+from routes.jit.bits import contains, copy_into
 from routes.jit.compiling import kernel
 from routes.jit.records import Ints, Record, ints, records
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.bots.deciding import STANDARD, decide
 from sim.game1870.bots.expert.choosing import (
+    can_judge,
     clear_foresight,
     expert_decide,
+    give_verdict,
     note_choice,
     note_state,
 )
 from sim.game1870.bots.expert.weighing import Foresight
-from sim.game1870.bots.memory import BotMemory, Weights
-from sim.game1870.bots.plan_following import PlanLine, follow, was_carried_out
-from sim.game1870.components import MAX_PLAYERS, NONE, PRIVATE_COUNT
+from sim.game1870.bots.memory import BotMemory, Outlook, Weights
+from sim.game1870.bots.plan_following import PlanLine, follow
+from sim.game1870.components import MAX_PLAYERS
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.rules import engine
 from sim.game1870.rules.stock.shares import worth
 from sim.game1870.simulation.tally import Tally, count_move, count_state
-from sim.game1870.state import GAME_OVER, State
-from sim.learning.judging import Judge, ValueNetworks, begin_game
+from sim.game1870.state import GAME_OVER, State, current_step
+from sim.learning.judging import Judge, ValueNetworks, Verdict, begin_game
 
 IN_PYTHON = STANDARD + 1  # a user's bot or `search`, for which `standard` only suggests a move
 FIRST_NETWORK = IN_PYTHON + 1  # a learned bot is this, plus its network's number
@@ -33,8 +36,16 @@ SEARCH_BUDGET = 50_000_000
 class Result(Record):
     tally: Tally
     worths: Ints = ints(MAX_PLAYERS)
-    carried_out: int
+    verdict: Verdict
     state: State
+
+
+class Notes(Record):
+    """What a bot's deciding leaves behind in the memory that all share."""
+
+    draws: int
+    idle: int
+    outlook: Outlook
 
 
 class Loop(Record):
@@ -42,7 +53,13 @@ class Loop(Record):
 
     policies: Ints = ints(MAX_PLAYERS)  # by seat: RANDOM, GREEDY, STANDARD, or one of the above
     weights: list[Weights] = records(Weights, MAX_PLAYERS)
-    plan: PlanLine
+    plans: list[PlanLine] = records(PlanLine, MAX_PLAYERS)
+    asks: Ints = ints(MAX_PLAYERS)  # by seat: the set of steps at which Python decides
+    stand_in: int  # the policy at the others
+    is_declined: int  # Python has left this decision to that policy too
+    before_asking: Notes
+    last_round: int  # stop for a verdict in this round, where the auction is 1; 0 for never...
+    first_seat: int  # ...but not while this seat is to act
     given: int  # the next move is already in `memory.choice`
     only_choose: int  # stop with the next move chosen but not played
     pause_at: int  # stop once so many moves are logged; 0 for never
@@ -74,7 +91,18 @@ def play_on(board: Board, networks: ValueNetworks, judge: Judge, loop: Loop) -> 
         policy, memory.budget = loop.policies[seat], 0
         weights, is_noted = loop.weights[seat], False
         if not loop.given:
-            if seat != loop.plan.seat or not follow(board, state, memory, loop.plan):
+            if 0 < loop.last_round <= state.stock_rounds + state.operating_rounds + 1:
+                if seat != loop.first_seat and can_judge(board, state):
+                    verdict = loop.result.verdict
+                    give_verdict(board, state, memory, weights, foresight, learner, judge, verdict)
+                    break
+            if policy == IN_PYTHON:
+                if loop.is_declined or not contains(loop.asks[seat], current_step(state)):
+                    policy, loop.is_declined = loop.stand_in, 0
+                loop.before_asking.draws, loop.before_asking.idle = memory.draws, memory.idle
+                copy_into(loop.before_asking.outlook, memory.outlook)
+            line = loop.plans[seat]
+            if not line.case_count or not follow(board, state, memory, line):
                 if policy < FIRST_NETWORK:
                     decide(board, state, memory, weights, min(policy, STANDARD))
                 else:
@@ -110,8 +138,4 @@ def play_on(board: Board, networks: ValueNetworks, judge: Judge, loop: Loop) -> 
             note_state(board, state, memory, weights, foresight, learner, judge)
     for seat in range(board.players):
         loop.result.worths[seat] = worth(board, state, seat)
-    if loop.plan.seat != NONE:
-        for private in range(PRIVATE_COUNT):
-            loop.plan.won |= (tally.winner[private] == loop.plan.seat + 1) << private
-        loop.result.carried_out = 1 if was_carried_out(loop.plan) else 0
     return FINISHED

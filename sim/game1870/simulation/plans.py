@@ -1,17 +1,16 @@
 """Lines of opening play: the default ones, plan files, and their form for the simulator."""
 
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from routes.jit.bits import copy_into
-from sim.errors import InputError, quoted
-from sim.experiments.plan_files import read_plan_file
+from sim.errors import InputError
+from sim.experiments.plan_files import PlanReader, Steps, cases_of
 from sim.experiments.trials import Plan
 from sim.files.documents import Document
-from sim.files.fields import Faults, listed, text, whole_number
+from sim.files.fields import listed, text, whole_number, words
 from sim.game import Setup
 from sim.game1870.board import Board
-from sim.game1870.bots.plan_following import MAX_STEPS, PlanLine
+from sim.game1870.bots.plan_following import HIGHEST, MAX_CASES, MAX_STEPS, PlanCase, PlanLine
 from sim.game1870.components import (
     CORPORATIONS,
     HEXES,
@@ -37,111 +36,127 @@ from sim.game1870.rules.stock.market import par_cell
 from sim.game1870.settings import MAX_MONEY
 from sim.game1870.variants import make_board
 
-_KEYS = ("name", "bids", "corporation", "par", "tiles", "trains")
-_SYNONYMS = {"privates": "bids", "lays": "tiles"}
+MOST = "max"  # in place of a private's price
 
 
 def default_plans(setup: Setup) -> list[Plan]:
     board, plans = make_board(setup), []
-    for corporation, name in enumerate(CORPORATIONS):
+    for name in CORPORATIONS:
         for par in sorted(par_price(board, index) for index in range(PAR_COUNT)):
-            steps = _with_founding_bid(board, {"corporation": name, "par": par}, corporation)
+            steps = _with_founding_bids(board, {"corporation": name, "par": par})
             plans.append(Plan(f"{name} at ${par}", steps, (name, f"${par}")))
     return plans
 
 
-def _with_founding_bid(board: Board, steps: dict[str, Any], corporation: int) -> dict[str, Any]:
-    """A plan for a corporation that comes only with its private bids up to half again its face."""
-    private = founding_private(board, corporation)
-    if (
-        private == NONE
-        or board.privates[private].removed
-        or PRIVATES[private] in steps.get("bids", {})
-    ):
-        return steps
-    return steps | {"must_win": {PRIVATES[private]: board.privates[private].price * 3 // 2}}
-
-
-def read_plans(setup: Setup, document: Document) -> list[Plan]:
-    return read_plan_file(document, _KEYS, partial(_read_plan, make_board(setup)))
-
-
-def _read_plan(board: Board, entry: object, place: str, faults: Faults) -> Plan:
-    table = faults.table(place, entry, _KEYS, _SYNONYMS)
-    name, steps = place, dict[str, Any]()
-    with faults.at(f"{place}.name"):
-        name = text(table.get("name", place))[:80] or place
-    if "bids" in table:
-        steps["bids"] = _read_bids(board, table["bids"], f"{place}.bids", faults)
-    if table.keys() & {"corporation", "par", "tiles", "trains"}:
-        for key in {"corporation", "par"} - table.keys():
-            faults.add(f"{place}.{key}", "missing; a plan names its corporation and par together")
-    with faults.at(f"{place}.par"):
-        if "par" in table:
-            steps["par"] = whole_number(table["par"], 0, MAX_MONEY)
-            if par_cell(board, steps["par"]) == NONE:
-                raise InputError(SENTENCES[NOT_A_PAR])
-    with faults.at(f"{place}.tiles"):
-        lays = table.get("tiles", [])
-        lays = (
-            [f"{key}={text(way)}" for key, way in lays.items()] if isinstance(lays, dict) else lays
-        )
-        steps["tiles"] = []
-        for number, lay in enumerate(listed(lays, MAX_STEPS), 1):
-            with faults.at(f"{place}, tile {number}"):
-                steps["tiles"].append(_read_lay(board, lay))
-    with faults.at(f"{place}.trains"):
-        kinds = [train_number(word) for word in listed(table.get("trains", []), MAX_STEPS)]
-        steps["trains"] = [TRAINS[kind] for kind in kinds]
-    with faults.at(f"{place}.corporation"):
-        if "corporation" in table:
-            corporation = corporation_number(table["corporation"])
-            steps["corporation"] = CORPORATIONS[corporation]
-            steps = _with_founding_bid(board, steps, corporation)
-    return Plan(name, steps)
-
-
-def _read_lay(board: Board, value: object) -> list[Any]:
-    hex_index, tile, rotation = read_lay(board, value)
-    check_tile(board, hex_index, tile, rotation)
-    return [HEXES[hex_index], TILES[tile], rotation]
-
-
-def _read_bids(board: Board, value: object, place: str, faults: Faults) -> dict[str, int]:
-    if not isinstance(value, dict):
-        faults.add(place, f"expected limits as in {{ SCC = 70 }}, not {quoted(value)}")
-        return {}
+def _with_founding_bids(board: Board, steps: dict[str, Any]) -> dict[str, Any]:
+    """A line for a corporation that comes only with its private bids up to half again its face."""
     bids = {}
-    for word, amount in value.items():
-        with faults.at(f"{place}.{word}"):
-            private = private_number(word)
-            if board.privates[private].removed:
-                raise InputError("that private is not in this variant")
-            if limit := whole_number(amount, 0, MAX_MONEY):
-                bids[PRIVATES[private]] = limit
-    return bids
+    for case in cases_of(steps):
+        if "corporation" in case:
+            private = founding_private(board, CORPORATIONS.index(case["corporation"]))
+            if private != NONE and not board.privates[private].removed:
+                if PRIVATES[private] not in steps.get("bids", {}):
+                    bids[PRIVATES[private]] = board.privates[private].price * 3 // 2
+    return steps | {"must_win": bids} if bids else steps
 
 
-_BLANK = PlanLine()
+def bid_limits(steps: Steps) -> dict[str, int]:
+    return dict(steps.get("bids", {})) | dict(steps.get("must_win", {}))
 
 
-def set_line(line: PlanLine, plan: Plan | None, seat: int, players: int) -> None:
-    copy_into(line, _BLANK)
-    line.seat = line.corporation = NONE
-    if plan is None:
-        return
-    if not 0 <= seat < players:
-        raise InputError(f"a plan needs a seat from 1 to {players}")
-    steps, line.seat = plan.steps, seat
-    line.bids_given = int("bids" in steps)
-    limits = steps.get("bids", {}) | steps.get("must_win", {})
+class PlanReader1870(PlanReader):
+    case_keys = ("corporation", "par", "shares", "sell", "tiles", "trains")
+    synonyms = {"privates": "bids", "lays": "tiles", "buy": "shares", "sales": "sell"}  # noqa: RUF012
+    most_cases = MAX_CASES
+
+    def __init__(self, setup: Setup, document: Document) -> None:
+        super().__init__(document, setup.players)
+        self.board = make_board(setup)
+
+    def item(self, word: object) -> str:
+        if self.board.privates[private := private_number(word)].removed:
+            raise InputError("that private is not in this variant")
+        return PRIVATES[private]
+
+    def limit(self, item: str, amount: object) -> int | None:
+        return whole_number(amount, 0, MAX_MONEY) or None
+
+    def completed(self, steps: dict[str, Any]) -> dict[str, Any]:
+        return _with_founding_bids(self.board, steps)
+
+    def case(self, table: Mapping[str, Any], place: str) -> dict[str, Any]:
+        faults, case = self.faults, dict[str, Any]()
+        if table.keys() & {"corporation", "par", "sell", "tiles", "trains"}:
+            for key in sorted({"corporation", "par"} - table.keys()):
+                cause = "missing; a plan names its corporation and par together"
+                faults.add(f"{place}.{key}", cause)
+        with faults.at(f"{place}.par"):
+            if "par" in table:
+                case["par"] = whole_number(table["par"], 0, MAX_MONEY)
+                if par_cell(self.board, case["par"]) == NONE:
+                    raise InputError(SENTENCES[NOT_A_PAR])
+        with faults.at(f"{place}.tiles"):
+            case["tiles"] = self._lays(table.get("tiles", []), place)
+        with faults.at(f"{place}.trains"):
+            kinds = [train_number(word) for word in listed(table.get("trains", []), MAX_STEPS)]
+            case["trains"] = [TRAINS[kind] for kind in kinds]
+        with faults.at(f"{place}.corporation"):
+            if "corporation" in table:
+                case["corporation"] = CORPORATIONS[corporation_number(table["corporation"])]
+        with faults.at(f"{place}.shares"):
+            if shares := listed(table.get("shares", []), MAX_STEPS):
+                case["shares"] = [CORPORATIONS[corporation_number(word)] for word in shares]
+        with faults.at(f"{place}.sell"):
+            if sales := table.get("sell"):
+                case["sell"] = self._sales(sales)
+        return case
+
+    def _lays(self, lays: Any, place: str) -> list[list[Any]]:
+        if isinstance(lays, dict):
+            lays = [f"{key}={text(way)}" for key, way in lays.items()]
+        found = []
+        for number, lay in enumerate(listed(lays, MAX_STEPS), 1):
+            with self.faults.at(f"{place}, tile {number}"):
+                hex_index, tile, rotation = read_lay(self.board, lay)
+                check_tile(self.board, hex_index, tile, rotation)
+                found.append([HEXES[hex_index], TILES[tile], rotation])
+        return found
+
+    def _sales(self, value: object) -> dict[str, int | str]:
+        """A table of privates and prices, or a list of those to sell for the most allowed."""
+        given = value.items() if isinstance(value, dict) else [(w, MOST) for w in listed(value)]
+        return {
+            self.item(word): MOST if words(price) == [MOST] else whole_number(price, 1, MAX_MONEY)
+            for word, price in given
+        }
+
+
+def set_line(line: PlanLine, steps: Steps) -> None:
+    """`line` is all zero."""
+    limits, cases = bid_limits(steps), cases_of(steps)
+    line.bids_given, line.case_count = int("bids" in steps), len(cases)
     for private in range(PRIVATE_COUNT):
         line.limits[private] = limits.get(PRIVATES[private], NONE)
-    if "corporation" in steps:
-        line.corporation, line.par = CORPORATIONS.index(steps["corporation"]), steps["par"]
-    for index, (hex_index, tile, rotation) in enumerate(steps.get("tiles", ())):
-        line.tiles[index, 0] = HEXES.index(hex_index)
-        line.tiles[index, 1] = turned_tile(TILES.index(tile), rotation % ROTATIONS)
-        line.tile_count = index + 1
-    for index, train in enumerate(steps.get("trains", ())):
-        line.trains[index], line.train_count = TRAINS.index(train), index + 1
+    for flat, case in zip(line.cases, cases, strict=False):
+        _set_case(flat, case)
+
+
+def _set_of(privates: Iterable[str]) -> int:
+    return sum(1 << PRIVATES.index(name) for name in set(privates))
+
+
+def _set_case(flat: PlanCase, case: Steps) -> None:
+    flat.if_won, flat.if_lost = _set_of(case.get("if_won", ())), _set_of(case.get("if_lost", ()))
+    flat.corporation = NONE
+    if "corporation" in case:
+        flat.corporation, flat.par = CORPORATIONS.index(case["corporation"]), case["par"]
+    for index, name in enumerate(case.get("shares", ())):
+        flat.shares[index], flat.share_count = CORPORATIONS.index(name), index + 1
+    for name, price in case.get("sell", {}).items():
+        flat.sales[PRIVATES.index(name)] = HIGHEST if price == MOST else price
+    for index, (hex_index, tile, rotation) in enumerate(case.get("tiles", ())):
+        flat.tiles[index, 0] = HEXES.index(hex_index)
+        flat.tiles[index, 1] = turned_tile(TILES.index(tile), rotation % ROTATIONS)
+        flat.tile_count = index + 1
+    for index, train in enumerate(case.get("trains", ())):
+        flat.trains[index], flat.train_count = TRAINS.index(train), index + 1

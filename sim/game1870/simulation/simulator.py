@@ -10,7 +10,8 @@ import numpy as np
 
 from routes.jit.bits import copy_into
 from sim.errors import InputError
-from sim.experiments.trials import Deal, GameFailed, Tables, Trial, check_time
+from sim.experiments.plan_files import steps_by_seat, with_failures
+from sim.experiments.trials import Deal, GameFailed, Lot, Sale, Tables, Trial, check_time
 from sim.experiments.user_bots import UserBots, is_user_bot
 from sim.game import Setup
 from sim.game1870 import moves as move
@@ -21,20 +22,21 @@ from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.roster import BOTS, weights_of
 from sim.game1870.bots.simple import fill_odds
 from sim.game1870.bots.standard.distances import fill_atlas
-from sim.game1870.components import PRIVATE_COUNT
+from sim.game1870.components import NONE, PRIVATE_COUNT
 from sim.game1870.files.export import CompiledRules, record_content
 from sim.game1870.game import Game1870, PlayedMove
 from sim.game1870.moves import Move
 from sim.game1870.notation.actions import spell
 from sim.game1870.rules.auction import award
 from sim.game1870.rules.reasons import SENTENCES
-from sim.game1870.simulation import game_loop
-from sim.game1870.simulation.candidates import candidate_moves
+from sim.game1870.simulation import game_loop, lots, sequels
+from sim.game1870.simulation.candidates import candidate_moves, club_moves
 from sim.game1870.simulation.game_loop import IN_PYTHON, MAX_MOVES, Loop, Result, play_on
+from sim.game1870.simulation.plan_words import failure
 from sim.game1870.simulation.plans import set_line
 from sim.game1870.simulation.search_bot import SearchBot
 from sim.game1870.simulation.tables import result_tables
-from sim.game1870.state import STALLED_ENDING, UNSOLD
+from sim.game1870.state import STALLED_ENDING, STEPS, UNSOLD
 from sim.learning.judging import Judge, ValueNetworks
 from sim.learning.learning_simulator import LearningSimulator
 from sim.randomness import stream_key
@@ -65,7 +67,7 @@ def _borrowed_loop(board: Board) -> Iterator[Loop]:
 
 class Simulator1870(LearningSimulator):
     start: Game1870
-    curriculum = CURRICULUM
+    curriculum, steps = CURRICULUM, STEPS
 
     def __init__(self, setup: Setup, seed: int, start: Game1870 | None = None) -> None:
         super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])
@@ -75,14 +77,34 @@ class Simulator1870(LearningSimulator):
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         self.check(trials)
-        results = np.zeros(len(trials), Result.dtype)
+        results, causes = np.zeros(len(trials), Result.dtype), []
         with _borrowed_loop(self.start.board) as loop:
             if not trials:
                 self._own_choice(loop, "standard")
             for index, trial in enumerate(trials):
                 self._play(loop, trial)
-                results[index] = loop.result.raw
-        return result_tables(self.start.board, trials, results, details)
+                results[index], seat = loop.result.raw, trial.plan_seat
+                line, tally = loop.plans[seat], loop.result.tally
+                causes.append(failure(trial.plan.steps, line, tally, seat) if trial.plan else None)
+        if self.horizon is None:
+            tables = result_tables(self.start.board, trials, results, details)
+            return with_failures(tables, trials, causes)
+        seat, tables = self._actor, result_tables(self.start.board, trials, results, False)
+        if not details:
+            return self.with_verdicts(tables, results["verdict"])
+        return self.with_verdicts(
+            tables,
+            results["verdict"],
+            events=sequels.events(self.start, results, seat),
+            holdings=sequels.holdings(self.start, results, seat),
+        )
+
+    @functools.cached_property
+    def _actor(self) -> int:
+        return self.start.acting or 0
+
+    def lot(self, action: str) -> Lot | None:
+        return lots.lot(self.start, self._first_action(action)[0].move)
 
     def record(self, trial: Trial) -> dict[str, Any]:
         self.check([trial])
@@ -103,6 +125,8 @@ class Simulator1870(LearningSimulator):
             if self.curriculum.is_learned(bot):
                 self._own_choice(loop, "standard")  # whose reasoning orders the other moves
             moves = candidate_moves(start, loop.memory, loop.weights[start.acting or 0], own)
+        if self.curriculum.is_learned(bot):
+            moves += club_moves(start)
         return [spell(chosen, start.players) for chosen in moves]
 
     def choice(self, bot: str) -> str:
@@ -112,11 +136,14 @@ class Simulator1870(LearningSimulator):
             search = SearchBot(stream_key(self.seed, 0), Simulator1870)
             if search.takes_up(self.start.board, self.start.state, usual):
                 return search.act(self.start.copy())
+        if self.curriculum.is_learned(bot):
+            with _borrowed_loop(self.start.board) as loop:
+                return spell(self._own_choice(loop, bot), self.start.players)
         return super().choice(bot)
 
     def _own_choice(self, loop: Loop, bot: str) -> Move:
         self._fill(loop, self.trial_of(bot))
-        loop.only_choose = 1
+        loop.only_choose, loop.last_round = 1, 0
         play_on(self.start.board, self.networks, self.judge, loop)
         return _chosen(loop.memory)
 
@@ -124,7 +151,8 @@ class Simulator1870(LearningSimulator):
         """Play one game. Returns the moves that Python chose, by their place in the log."""
         start, memory = self.start, loop.memory
         self._fill(loop, trial)
-        waiting = list(self._first_action(trial.first_action)) if trial.first_action else []
+        first = trial.first_action
+        waiting = list(self._first_action(first)) if first and isinstance(first, str) else []
         given: dict[int, PlayedMove] = {}
         users = UserBots(trial, functools.partial(stream_key, memory.key))
         searches: dict[int, SearchBot] = {}
@@ -151,7 +179,7 @@ class Simulator1870(LearningSimulator):
                 waiting = self._ask(loop, users, searches)
 
     def _ask(self, loop: Loop, users: UserBots, searches: dict[int, SearchBot]) -> list[PlayedMove]:
-        """The choice of a seat that plays in Python. `standard`'s is in the loop's memory."""
+        """The choice of a seat that plays in Python, if any. `standard`'s is in the memory."""
         start, state, seat = self.start, loop.result.state, loop.memory.seat
         bot: UserBots | SearchBot = users
         if users.trial.bots[seat] == "search":
@@ -159,7 +187,10 @@ class Simulator1870(LearningSimulator):
             if not bot.takes_up(start.board, state, _chosen(loop.memory)):
                 return [PlayedMove(_chosen(loop.memory))]
         game = Game1870(start.setup, start.players, state.copy(), start.board)
-        bot.act(game)
+        if bot.act(game) is None:  # forget `standard`'s thoughts, so that it leaves no trace
+            memory, notes, loop.is_declined = loop.memory, loop.before_asking, 1
+            memory.draws, memory.idle = notes.draws, notes.idle
+            copy_into(memory.outlook, notes.outlook)
         return _priced(game)
 
     def _first_action(self, action: str) -> list[PlayedMove]:
@@ -173,16 +204,29 @@ class Simulator1870(LearningSimulator):
         start, memory = self.start, loop.memory
         for seat, bot in enumerate(trial.bots):
             copy_into(loop.weights[seat], self._weights(bot))
-            loop.policies[seat] = self._policy(bot)
+            loop.policies[seat], loop.asks[seat] = self._policy(bot), self.asks(bot)
+            if is_user_bot(bot):
+                loop.stand_in = self._policy(self.default_bot)
         copy_into(loop.result, _NO_RESULT)
         state, tally = loop.result.state, loop.result.tally
         copy_into(state, self._dealt(trial.deal).state)
+        if isinstance(trial.first_action, Sale):
+            copy_into(state, lots.after_sale(start, trial.first_action).state)
         tally.rounds_seen = state.operating_rounds
         if state.stock_rounds:
             for corporation, railway in enumerate(state.corporations):
                 tally.first_par[corporation] = railway.par
-        set_line(loop.plan, trial.plan, trial.plan_seat, start.setup.players)
+        loop.raw["plans"].view(np.int64).fill(0)
+        if trial.plan:
+            for seat, steps in steps_by_seat(trial.plan, trial.plan_seat, len(trial.bots)).items():
+                set_line(loop.plans[seat], steps)
         loop.given = loop.only_choose = loop.pause_at = loop.logged = 0
+        loop.is_declined = loop.last_round = 0
+        if self.horizon is not None:
+            self.judge.learner = self.judging_network(trial.bots)
+            rounds = start.state.stock_rounds + start.state.operating_rounds + 1
+            loop.last_round = rounds + self.horizon
+            loop.first_seat = NONE if self.horizon else self._actor
         memory.key = stream_key(self.seed, trial.stream)
         memory.draws = memory.idle = memory.outlook.moment = memory.outlook.home_moment = 0
 

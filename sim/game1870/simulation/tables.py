@@ -22,7 +22,7 @@ def result_tables(board: Board, trials: Sequence[Trial], results: Any, details: 
     """`results` is an array of Result records."""
     numbers = np.array([trial.number for trial in trials], dtype=np.int64)
     tables = {
-        "games": _games(numbers, trials, results),
+        "games": _games(numbers, results),
         "players": _players(numbers, trials, results, board.players),
     }
     if details:
@@ -32,10 +32,10 @@ def result_tables(board: Board, trials: Sequence[Trial], results: Any, details: 
     return tables
 
 
-def _games(numbers: Any, trials: Sequence[Trial], results: Any) -> dict[str, Any]:
+def _games(numbers: Any, results: Any) -> dict[str, Any]:
     state, tally = results["state"], results["tally"]
     railways, kinds = state["corporations"], tally["kinds"]
-    columns = {
+    return {
         "game": numbers,
         "end": np.array(ENDINGS)[state["ending"]],
         "operating_rounds": state["operating_rounds"],
@@ -52,9 +52,6 @@ def _games(numbers: Any, trials: Sequence[Trial], results: Any) -> dict[str, Any
         "searches": kinds[:, move.RUN],
         "cut_short": tally["runs_cut_short"],
     }
-    if any(trial.plan for trial in trials):
-        columns["carried_out"] = results["carried_out"]
-    return columns
 
 
 def _players(numbers: Any, trials: Sequence[Trial], results: Any, players: int) -> dict[str, Any]:

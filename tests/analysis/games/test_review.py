@@ -5,7 +5,6 @@ import pytest
 
 from analysis.games.review import review_game
 from analysis.output.terminal import show
-from sim.errors import InputError
 from sim.files.documents import read_batch, read_document, write_document
 
 DOWNLOAD = Path(__file__).parents[1] / "games/download.json.gz"
@@ -25,7 +24,7 @@ def game(tmp_path_factory):
 
 
 def runs(path, **moment):
-    return [run.to_json() for run in review_game(path, each_run=True, **moment)]
+    return [run.to_json() for run in review_game(path, line_by_line=True, **moment)]
 
 
 def test_each_run_is_set_against_the_best(game):
@@ -67,11 +66,6 @@ def test_a_game_with_no_runs_yet(game, tmp_path):
     [review] = review_game(game, at=5, html=tmp_path / "review.html")
     assert review.verdict() == "No train has run yet."
     assert review.verdict() in (tmp_path / "review.html").read_text(encoding="utf-8")
-
-
-def test_only_1870_has_runs_to_review():
-    with pytest.raises(InputError, match="no runs to review"):
-        review_game(Path(__file__).parents[3] / "examples/chicago-express-game.json")
 
 
 def test_the_page_works_on_a_phone_and_a_desktop(game, tmp_path):

@@ -86,7 +86,7 @@ def test_identical_variants_under_different_seeds_agree():
         reaches = [(item["win_edge"][2] - item["win_edge"][1]) / 2 for item in (a, b)]
         gap = abs(a["win_edge"][0] - b["win_edge"][0])
         assert 0 < gap < 1.25 * (reaches[0] ** 2 + reaches[1] ** 2) ** 0.5
-        assert a["verdict"].startswith("cannot tell yet, about")
+        assert a["verdict"].startswith("cannot tell yet; try --precision")
 
 
 def test_a_handful_of_games_gives_no_figures():
@@ -216,26 +216,22 @@ def test_advice_is_ranked_and_repeats_on_any_number_of_cores(record):
     assert advise(study(record, at=1, jobs=2), playouts=600).to_json() == found
 
 
-def test_advice_calls_an_action_worse_only_if_it_wins_less(record):
+def test_one_measure_orders_advice_and_the_standings_agree_with_it(record):
     seen = set()
     for seed in range(12):
-        found = advise(study(record, at=1, seed=seed), playouts=600).to_json()
-        scores = [action["score_difference"][0] for action in found["actions"]]
-        assert scores == sorted(scores, reverse=True)
+        found = advise(study(record, at=1, seed=seed), playouts=60, tries=["toil"]).to_json()
+        chances = [action["win"][0] for action in found["actions"]]
+        assert chances == sorted(chances, reverse=True)
         for action in found["actions"][1:]:
             seen.add(action["standing"])
-            if action["standing"].startswith("worse"):
-                assert action["score_difference"][2] < 0
-                assert (action["win_difference"][2] < 0) == (action["standing"] == "worse")
-            if found["clear"] and action["standing"] != "worse":
-                assert action["action"] in found["verdict"].partition("wins alone")[2]
-    assert {"worse", "worse by score"} <= seen
+            assert action["standing"] != "worse" or action["win_difference"][2] < 0
+    assert seen == {"worse", "too close to tell"}
 
 
 def test_advice_says_when_it_cannot_tell(record):
     found = advise(study(record, at=1), playouts=600, tries=[" TOIL", "work"]).to_json()
     assert not found["clear"]
-    standings = [action["standing"].removesuffix(" by score") for action in found["actions"]]
+    standings = [action["standing"] for action in found["actions"]]
     assert standings == ["leads", "too close to tell", "worse", "worse"]
     with pytest.raises(InputError, match="--try 'fly': fly is no move"):
         advise(study(record, at=1), tries=["fly"])

@@ -8,9 +8,9 @@ from analysis.studies.balance.measuring import FIRST_LOOK_BLOCKS
 from analysis.studies.statistics import (
     Estimate,
     games_for_precision,
-    games_to_tell,
     mean,
     paired_share,
+    precision_to_tell,
     share,
 )
 from sim.experiments.trials import Item
@@ -140,6 +140,6 @@ def test_too_few_blocks_give_no_estimate():
     assert fit(dealt(1, 9, [worth(50)])) == [None]
 
 
-def test_games_to_tell_aims_at_the_nearer_verdict():
-    assert games_to_tell(Estimate(0.03, -0.031, 0.091), 0.02, 1_000) == 3_200
-    assert games_to_tell(Estimate(0.0, -0.061, 0.061), 0.02, 1_000) == 8_400
+def test_precision_to_tell_aims_at_the_nearer_verdict():
+    assert precision_to_tell(Estimate(0.03, -0.031, 0.091), 0.02) == 0.03
+    assert precision_to_tell(Estimate(0.0, -0.061, 0.061), 0.02) == 0.02

@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from sim import IllegalAction, InputError, ask_expert
 from sim.experiments.designs import rotated
 from sim.experiments.trials import Trial
 from sim.loading import new_game
@@ -63,3 +64,37 @@ def test_the_interpreted_expert_of_chicago_express_makes_the_compiled_ones_moves
                 patch.setattr(simulator, "play_on", simulator.play_on.__wrapped__)
                 assert choice() == compiled
         game.apply(compiled)
+
+
+@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("steps", [None, ["bid"]])
+def test_a_bot_that_returns_none_plays_exactly_as_expert(name, steps, tmp_path):
+    (path := tmp_path / "bot.py").write_text(
+        f"class Bot:\n steps = {steps}\n def choose(self, game, actions):\n"
+        "  assert not self.steps or game.decision.step in self.steps"
+    )
+    others = ("standard", "random", "expert")
+    worths = [list(play(name, (bot, *others), 2)["worth"]) for bot in ("expert", str(path))]
+    assert worths[0] == worths[1]
+
+
+def test_a_step_that_the_game_lacks_is_refused(tmp_path):
+    (path := tmp_path / "bot.py").write_text("class Bot:\n steps = ['divident']\n choose = print")
+    with pytest.raises(InputError, match=r"Bot\.steps: unknown step .*dividend"):
+        play("1870", (str(path), "expert"), 1)
+
+
+def test_its_opinion_values_any_legal_action():
+    opinion = ask_expert(new_game("1870", 4))
+    assert next(iter(opinion.values)) == opinion.choice
+    assert opinion.value("bid MKT 500").win < opinion.values[opinion.choice].win - 0.05
+    with pytest.raises(IllegalAction):
+        opinion.value("bid MKT 1")
+
+
+def test_its_openings_of_1870_vary():
+    title = find_title("1870")
+    simulator = title.simulator(make_setup(title, 4), 7)
+    simulator.horizon = 2
+    players = simulator.play([Trial(n, n, ("expert",) * 4) for n in range(40)], False)["players"]
+    assert len(set(players["worth"][::4])) >= 30

@@ -3,7 +3,7 @@ development, and for each of its companies a handful of expansions with differen
 
 from routes.jit.bits import copy_into, lowest_bit
 from routes.jit.compiling import rule
-from routes.jit.records import Ints, Record, ints
+from routes.jit.records import Floats, Ints, Record, floats, ints
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.candidates import same_move
 from sim.chicago_express.bots.expert.survey import Survey, update_prospects
@@ -37,10 +37,13 @@ from sim.chicago_express.rules.reasons import LEGAL
 from sim.chicago_express.rules.turns import check_move, is_red
 from sim.chicago_express.state import State
 
+_MOST = HEX_COUNT + 16 * COMPANY_COUNT
+
 
 class Proposals(Record):
     count: int
-    moves: Ints = ints(HEX_COUNT + 16 * COMPANY_COUNT)
+    moves: Ints = ints(_MOST)
+    scores: Floats = floats(_MOST)
     tastes: Weights  # for planning an expansion
 
 

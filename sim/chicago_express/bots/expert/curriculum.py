@@ -39,13 +39,25 @@ def varied_setup(chance: Random) -> Setup:
     return varied_setup(chance) if setting_faults(setup) else setup
 
 
+def unfamiliar_keys(setup: Setup) -> list[str]:
+    """It reads a hex's figures like any other's, so only large changes of those count."""
+    standard = standard_settings()
+    return [
+        key
+        for key, value in setup.settings.items()
+        if isinstance(value, int)
+        and not key.startswith("search.")
+        and abs(value - standard[key]) > _STEPS.get(key, 4)
+    ]
+
+
 CURRICULUM = Curriculum(
     title=NAME,
     shipped=shipped_models(Path(__file__).parent),
     sparring_bots=("standard", "standard", "builder", "investor"),
     with_earlier_self=0.15,
     with_sparring_bots=0.1,
-    alone_with_sparring_bots=0.4,
+    alone_with_sparring_bots=(0.2, 0.55),
     inputs_version=INPUTS_VERSION,
     railways=COMPANY_COUNT,
     railway_inputs=RAILWAY_INPUTS,
@@ -53,6 +65,7 @@ CURRICULUM = Curriculum(
     unit=UNIT,
     temperament={"win_weight": 2.5, "worth_weight": 0.15, "tolerance": 0.01, "trust": 0.0},
     varied_setup=varied_setup,
+    unfamiliar_keys=unfamiliar_keys,
     pace=300,
     games_per_task=100,
     memory=0.7,

@@ -1,18 +1,31 @@
-"""Bidding for the privates."""
+"""Bidding for the privates.
+
+Each choice is judged by how the auction would end. The network knows such states from games with
+dealt privates. A state with bids in it would mislead: in training, mostly weaker bots made them.
+"""
 
 from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.expert.weighing import Foresight, judge_after, settle_first_pars, weigh
+from sim.game1870.bots.expert.weighing import (
+    Foresight,
+    judge_after,
+    settle_first_pars,
+    try_move,
+    weigh_after,
+)
 from sim.game1870.bots.memory import BotMemory, choose
-from sim.game1870.components import PRIVATE_COUNT
+from sim.game1870.components import NONE, PRIVATE_COUNT
 from sim.game1870.rules import auction
+from sim.game1870.rules.rounds import advance
+from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.state import State
 from sim.learning.judging import Judge, keenness, score
 from sim.learning.network import ValueNetwork
 
 _PATIENCE = 3  # rounds of passes, after which it buys the cheapest private so that the game starts
+_MOOD, _MOOD_IN_TRAINING = 5.0, 0.2  # its limit varies by a raise or two; exploring adds its own
 
 
 @rule
@@ -20,6 +33,42 @@ def _can_bid(board: Board, state: State, memory: BotMemory, private: int, price:
     if auction.bid_refusal(board, state, private, price):
         return False
     return price <= auction.free_cash(state, memory.seat, private) - memory.budget
+
+
+@rule
+def _finish_auction(board: Board, after: State, memory: BotMemory) -> None:
+    """As if nobody bid again: high bids win, and each in turn buys the cheapest private left."""
+    for _ in range(2 * PRIVATE_COUNT * board.players):
+        settle_first_pars(board, after)
+        private = auction.cheapest(board, after, True)
+        if private == NONE:
+            break
+        price = auction.lowest_bid(board, after, private)
+        if auction.bidders(board, after, private) or auction.bid_refusal(
+            board, after, private, price
+        ):
+            auction.pass_bid(board, after)
+        else:
+            auction.bid(board, after, private, price)
+    settle_first_pars(board, after)
+    advance(board, after, memory.scratch)
+
+
+@rule
+def _weigh(
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    foresight: Foresight,
+    network: ValueNetwork,
+    judge: Judge,
+    kind: int,
+    what: int,
+    price: int,
+) -> None:
+    try_move(board, state, memory, foresight, kind, what, 0, price)
+    _finish_auction(board, foresight.after, memory)
+    weigh_after(board, memory, foresight, network, judge, kind, what, 0, price, 0.0)
 
 
 @rule
@@ -37,17 +86,32 @@ def weigh_bids(
     if foresight.idle > _PATIENCE * board.players and not auction.bid_refusal(
         board, state, cheapest, price
     ):
-        weigh(board, state, memory, foresight, network, judge, move.BID, cheapest, 0, price)
+        _weigh(board, state, memory, foresight, network, judge, move.BID, cheapest, price)
     else:
-        weigh(board, state, memory, foresight, network, judge, move.PASS, 0, 0, 0)
+        _weigh(board, state, memory, foresight, network, judge, move.PASS, 0, 0)
         for private in range(PRIVATE_COUNT):
             price = auction.lowest_bid(board, state, private)
             if not state.players[memory.seat].bids[private]:
                 if _can_bid(board, state, memory, private, price):
-                    weigh(
-                        board, state, memory, foresight, network, judge, move.BID, private, 0, price
+                    _weigh(
+                        board, state, memory, foresight, network, judge, move.BID, private, price
                     )
     foresight.idle = foresight.idle + 1 if memory.choice.kind == move.PASS else 0
+
+
+@rule
+def weigh_first_pars(
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    foresight: Foresight,
+    network: ValueNetwork,
+    judge: Judge,
+) -> None:
+    corporation = auction.first_par_corporation(board, state)
+    for index in range(PAR_COUNT):
+        par = par_price(board, index)
+        _weigh(board, state, memory, foresight, network, judge, move.PAR, corporation, par)
 
 
 @rule
@@ -67,7 +131,7 @@ def _score_of_award(
         after.players[other].bids[private] = 0
     after.players[seat].bids[private] = price
     auction.award_unopposed(board, after)
-    settle_first_pars(board, after)
+    _finish_auction(board, after, memory)
     judge_after(board, memory, foresight, network, judge)
     return score(judge, network)
 
@@ -93,5 +157,6 @@ def raise_or_pass(
     high = state.players[leader].bids[private]
     losing = _score_of_award(board, state, memory, foresight, network, judge, leader, high)
     winning = _score_of_award(board, state, memory, foresight, network, judge, memory.seat, price)
-    if winning + 0.2 * keenness(judge, network, private) > losing:
+    mood = keenness(judge, network, private) * (_MOOD_IN_TRAINING if judge.daring else _MOOD)
+    if winning + mood > losing:
         choose(memory, move.BID, private, 0, price)

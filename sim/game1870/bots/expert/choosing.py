@@ -5,7 +5,7 @@ from routes.jit.compiling import rule
 from sim.game1870 import state as steps
 from sim.game1870.board import Board
 from sim.game1870.bots.deciding import STANDARD, decide
-from sim.game1870.bots.expert.auction import raise_or_pass, weigh_bids
+from sim.game1870.bots.expert.auction import raise_or_pass, weigh_bids, weigh_first_pars
 from sim.game1870.bots.expert.operating_turn import (
     weigh_early_privates,
     weigh_listed_moves,
@@ -22,16 +22,21 @@ from sim.game1870.rules.auction import contested
 from sim.game1870.state import State, current_step
 from sim.learning.judging import (
     Judge,
+    Verdict,
+    add_to_verdict,
     begin_choice,
     end_choice,
     forget_step,
     has_weighed,
+    judge_view,
     note_step,
 )
 from sim.learning.network import ValueNetwork
 
 # No game between sound players has this many. From here `standard` plays, and brings it to an end.
 _LAST_STOCK_ROUND = 30
+# Every game starts alike, and there the network is least sure, so it varies its openings more.
+_OPENING_TOLERANCE = 10
 _APPRENTICE = 1.0  # above this trust, `standard` is asked for its own move at every decision
 
 
@@ -64,6 +69,8 @@ def expert_decide(
     """Leave the move of `memory.seat` in `memory.choice`. `weights` are `standard`'s."""
     step = current_step(state)
     begin_choice(judge, network, memory.seat)
+    if state.operating_rounds == 0:
+        judge.tolerance = max(judge.tolerance, _OPENING_TOLERANCE * network.temperament.tolerance)
     is_check = step == steps.OPENING_CHECK or step == steps.CLOSING_CHECK
     is_stalling = state.stock_rounds > _LAST_STOCK_ROUND
     foresight.is_advised = network.temperament.trust > _APPRENTICE
@@ -78,6 +85,8 @@ def expert_decide(
             raise_or_pass(board, state, memory, foresight, network, judge)
     elif step == steps.BID_STEP:
         weigh_bids(board, state, memory, foresight, network, judge)
+    elif step == steps.FIRST_PAR_STEP:
+        weigh_first_pars(board, state, memory, foresight, network, judge)
     elif step == steps.SHARES_STEP:
         weigh_stock_turn(board, state, memory, foresight, network, judge)
     elif step != steps.TRACK_STEP:
@@ -91,14 +100,58 @@ def expert_decide(
 
 
 @rule
+def can_judge(board: Board, state: State) -> bool:
+    """Whether the state is of a kind that the network has learned from, as it stands."""
+    step = current_step(state)
+    if step == steps.BID_STEP:
+        return contested(board, state) == NONE
+    if step == steps.SHARES_STEP:
+        return state.turn.actions_taken == 0
+    return steps.is_corporations_step(step)
+
+
+@rule
+def give_verdict(
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    weights: Weights,
+    foresight: Foresight,
+    network: ValueNetwork,
+    judge: Judge,
+    verdict: Verdict,
+) -> None:
+    _show(board, state, memory, weights, foresight, judge)
+    judge_view(judge, network)
+    add_to_verdict(judge, verdict, 1.0)
+
+
+@rule
+def _show(
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    weights: Weights,
+    foresight: Foresight,
+    judge: Judge,
+) -> None:
+    _look(board, state, memory, weights, foresight)
+    fill_view(
+        board, state, memory, foresight.prospects, foresight.tallies, state.bank, judge.inputs
+    )
+
+
+@rule
 def note_choice(
     board: Board, state: State, foresight: Foresight, network: ValueNetwork, judge: Judge
 ) -> bool:
     """For training: note the state for which the learner has just chosen its move, if any.
 
-    Returns False after a move in a contest, whose outcome is then still to be noted.
+    Returns False at the auction, where that state lay far ahead and the real one is still to note.
     """
     step, turn = current_step(state), 0
+    if state.round == steps.AUCTION_ROUND:
+        return False
     if step == steps.SHARES_STEP:
         turn = -1 - state.seat
     elif step == steps.TRAINS_STEP or step == steps.PRIVATES_STEP:
@@ -110,7 +163,7 @@ def note_choice(
         copy_into(judge.inputs, judge.taken_inputs)
         note_step(judge, network)
         foresight.noted_turn = turn
-    return step != steps.BID_STEP or contested(board, state) == NONE
+    return True
 
 
 @rule
@@ -123,7 +176,7 @@ def note_state(
     network: ValueNetwork,
     judge: Judge,
 ) -> None:
-    """For training: note the state that another bot's move, or a contest, has led to."""
+    """For training: note the state that another bot's move, or the auction, has led to."""
     step = current_step(state)
     if state.round == steps.GAME_OVER or step == steps.FIRST_PAR_STEP:
         return
@@ -133,9 +186,6 @@ def note_state(
         foresight.noted_contest = contested(board, state)
     if state.round == steps.STOCK_ROUND and state.turn.actions_taken and step == steps.SHARES_STEP:
         return  # it would be shown as a turn that is over
-    _look(board, state, memory, weights, foresight)
-    fill_view(
-        board, state, memory, foresight.prospects, foresight.tallies, state.bank, judge.inputs
-    )
+    _show(board, state, memory, weights, foresight, judge)
     note_step(judge, network)
     foresight.noted_turn = 0

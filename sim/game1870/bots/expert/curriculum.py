@@ -18,7 +18,7 @@ from sim.game1870.components import (
 )
 from sim.game1870.settings import NEW, POWERS, setting_faults, usual_settings
 from sim.learning.curriculum import Curriculum, shipped_models
-from sim.settings import NO_CHOICE
+from sim.settings import NEVER, NO_CHOICE
 
 _PLAYERS = (2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 6, 7)
 _WITH_OPTIONS, _WITH_PRIVATES_CHANGED, _WITH_GAME_CHANGED = 0.25, 0.3, 0.12
@@ -80,13 +80,32 @@ def _changed_game(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
     return changes | chance.choice([rusting, {}, {}, {}])
 
 
+def unfamiliar_keys(setup: Setup) -> list[str]:
+    """A private's figures and the map's were varied widely, and the rest only a little."""
+    usual, found = usual_settings(replace(setup, settings={})), []
+    for key, value in setup.settings.items():
+        group, field = key.partition(".")[0], key.rpartition(".")[2]
+        if field in ("presidency", "closes_with", "rusts_with"):
+            is_familiar = value not in (NEVER, True, False)
+        elif type(value) is not int or group in ("hexes", "tiles"):
+            is_familiar = True
+        elif group == "privates":
+            most = {"revenue": 50, "price": 150 * (NEW in key)}.get(field, 0)
+            is_familiar = value <= max(_FACTORS[-1] * usual[key], most)
+        else:
+            low, high = (round(usual[key] * _SMALL_FACTORS[end]) for end in (0, -1))
+            is_familiar = low <= value <= high
+        found += [key] * (not is_familiar)
+    return found
+
+
 CURRICULUM = Curriculum(
     title="1870",
     shipped=shipped_models(Path(__file__).parent),
     sparring_bots=("standard", "standard", "builder", "investor", "train-rusher"),
     with_earlier_self=0.1,
     with_sparring_bots=0.4,
-    alone_with_sparring_bots=0.0,
+    alone_with_sparring_bots=(0.0, 0.0),
     inputs_version=INPUTS_VERSION,
     railways=CORPORATION_COUNT,
     railway_inputs=RAILWAY_INPUTS,
@@ -94,6 +113,7 @@ CURRICULUM = Curriculum(
     unit=UNIT,
     temperament={"win_weight": 1.5, "worth_weight": 0.5, "tolerance": 0.003, "trust": 0.5},
     varied_setup=varied_setup,
+    unfamiliar_keys=unfamiliar_keys,
     pace=10,
     games_per_task=5,
     memory=0.96,

@@ -134,7 +134,7 @@ def weigh_listed_moves(
         if high > low:
             weigh(board, state, memory, foresight, network, judge, kind, what, which, high)
             for index in range(2):
-                price = _middle_price(board, state, kind, which, index)
+                price = middle_price(board, state, kind, which, index)
                 if low < price < high:
                     weigh(board, state, memory, foresight, network, judge, kind, what, which, price)
 
@@ -159,7 +159,7 @@ def _is_timely(
 
 
 @rule
-def _middle_price(board: Board, state: State, kind: int, seller: int, index: int) -> int:
+def middle_price(board: Board, state: State, kind: int, seller: int, index: int) -> int:
     """The price that leaves the buyer, or gives the seller, just enough for the next train."""
     needed = board.trains[trains.next_train(state)].price
     if index == 0:

@@ -1,0 +1,198 @@
+"""What a search for a balanced set found, beside the game that it started from."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.output import charts
+from analysis.studies.balance.edges import DealtGames, fit_curve, rival_weights
+from analysis.studies.balance.findings import MARGIN
+from analysis.studies.balance.tuning import Dial, Surface, Tried
+from analysis.studies.findings import (
+    Chart,
+    Findings,
+    Sheet,
+    Shown,
+    basis,
+    bots_in_words,
+    listed,
+    money,
+    points,
+    variant_title,
+)
+from analysis.studies.statistics import UNKNOWN, Estimate
+from sim.experiments.result_folder import ResultFolder
+from sim.experiments.trials import Item
+
+SOLVED_FILE = "solved.toml"
+SPREADS = (1.0, 0.5, 0.3)  # how far each stage of the search strays, as a part of the printed value
+SEARCHING, PRINTED, CONFIRMING = range(3)  # in the games' column `part`
+
+_METHOD = [
+    "Every item is dealt to a random seat at its face value. The search plays many settings around "
+    "its present guess, fits each item's edge to all the values together, and moves its guess. It "
+    "does that three times, each time closer in.",
+    "A printed value stays unless its edge is shown to be over 1.5 points. Any other moves only as "
+    "far as brings its edge within 1 point, which leaves room for the error of the search.",
+    "The set that was found and the game that it started from then play new seeds, and the table "
+    "gives only those games.",
+]
+
+
+def value_column(dial: Dial) -> str:
+    return f"value_{dial.item}"
+
+
+def _dealt(
+    results: ResultFolder, part: int, last: int | None
+) -> tuple[pd.DataFrame, DealtGames, Any]:
+    """One part's rows of the games table, its deals with their wins, and the final worths."""
+    seats, ids = results.manifest["players"], [each["id"] for each in results.manifest["items"]]
+    games = results.read("games", None, last)
+    games = games[games["part"] == part]
+    players, items = (results.read(table, None, last) for table in ("players", "items"))
+    players, items = (rows[rows["game"].isin(games["game"])] for rows in (players, items))
+    owners, prices = (
+        items.pivot(index="game", columns="item", values=column).reindex(columns=ids).to_numpy(int)
+        for column in ("seat", "price")
+    )
+    wins, worths = (players[c].to_numpy(float).reshape(-1, seats) for c in ("win", "worth"))
+    return games, DealtGames(games["block"].to_numpy(), owners - 1, prices, wins), worths
+
+
+def tried_games(results: ResultFolder, last: int | None = None) -> Tried:
+    """Those of the search, up to game number `last`."""
+    manifest, (games, dealt, _) = results.manifest, _dealt(results, SEARCHING, last)
+    items = [Item(**item) for item in manifest["items"]]
+    weights = [rival_weights(dealt, items, manifest["cash"], n) for n in range(len(items))]
+    gaps = [np.where(w.any(axis=1), (w * dealt.results).sum(axis=1), np.nan) for w in weights]
+    held = [np.take_along_axis(each, dealt.owners, axis=1) for each in weights]
+    columns = [value_column(Dial(**dial)) for dial in manifest["dials"]]
+    return Tried(games[columns].to_numpy(int), np.column_stack(gaps), np.stack(held, axis=1))
+
+
+def _measured(results: ResultFolder, part: int, dials: Sequence[Dial]) -> list[dict[str, Any]]:
+    """Each item's value and edges in one part; nothing before that part has been played."""
+    games, dealt, worths = _dealt(results, part, None)
+    if games.empty:
+        return []
+    items = [
+        Item(**item)._replace(face=int(price))
+        for item, price in zip(results.manifest["items"], dealt.prices[0], strict=True)
+    ]
+    found = []
+    for index, (item, dial) in enumerate(zip(items, dials, strict=True)):
+        win, worth = (
+            curve.at_face.estimate() if curve else UNKNOWN
+            for each in (dealt, dealt._replace(results=worths))
+            for curve in [fit_curve(each, items, results.manifest["cash"], index)]
+        )
+        value = int(games[value_column(dial)].iloc[0])
+        about = {"id": item.id, "name": item.name, "face": item.face, "key": dial.key}
+        found.append(about | {"value": value, "win_edge": win.within(-1, 1), "worth_edge": worth})
+    return found
+
+
+def solution_findings(results: ResultFolder) -> Findings:
+    manifest, kind = results.manifest, results.manifest["solve"]
+    dials = [Dial(**dial) for dial in manifest["dials"]]
+    findings = Findings(
+        f"{manifest['game']}: balancing by {kind} for {manifest['players']} players"
+        + variant_title(results),
+        [],
+        basis(results.games, bots_in_words(manifest["bots"]), manifest["seed"]),
+        [],
+        {key: manifest[key] for key in ("game", "games", "seed", "players", "bots", "solve")},
+        method=list(_METHOD),
+        names={item["id"]: item["name"] for item in manifest["items"]},
+    )
+    before, items = (_measured(results, part, dials) for part in (PRINTED, CONFIRMING))
+    if not items:
+        findings.headlines.append("The search has not ended, so there is no set yet.")
+        return findings
+    values = [item["value"] for item in items]
+    surface = Surface(dials, tried_games(results), values, SPREADS[0])
+    for index, (item, old) in enumerate(zip(items, before, strict=True)):
+        verdict, obstacle = _verdict(item["win_edge"], surface, values, index, kind)
+        item |= {"printed": old["value"], "printed_win_edge": old["win_edge"]}
+        item |= {"fair_price": UNKNOWN, "verdict": verdict, "obstacle": obstacle}
+    is_balanced = all(item["verdict"].startswith("within") for item in items)
+    findings.data |= {"balanced": is_balanced, "items": items, "seats": []}
+    findings.headlines += _headlines(items, is_balanced, kind)
+    rows = [
+        [
+            item["id"],
+            *(item["printed"], Shown(item["printed_win_edge"], points)),
+            *(item["value"], Shown(item["win_edge"], points), item["verdict"]),
+        ]
+        for item in items
+    ]
+    columns = ["Item", f"Printed {kind}, $", "Printed edge, points", f"Solved {kind}, $"]
+    note = (
+        "Owning it at face value, against a rival's owning it, on seeds that the search never saw."
+    )
+    columns += ["Solved edge, points", "Verdict"]
+    findings.sheets.append(Sheet("solved", "The set beside the printed game", columns, rows, note))
+    edges = {
+        name: {item["id"]: item[key] for item in items}
+        for name, key in (("printed", "printed_win_edge"), ("solved", "win_edge"))
+    }
+    draw = partial(charts.intervals, edges, "Win edge, points", 100, 0)
+    findings.charts.append(Chart("Each item's edge before and after, with 95% intervals.", draw))
+    return findings
+
+
+def _verdict(
+    edge: Estimate, surface: Surface, values: Sequence[int], index: int, kind: str
+) -> tuple[str, str | None]:
+    """With what stands in the way of an item that is surely out of balance."""
+    within = f"within {100 * MARGIN:g} points"
+    if edge.value is None or edge.reach > 2 * MARGIN:
+        if edge.value is None or abs(edge.value) - edge.reach <= MARGIN:
+            return "too few games to tell", None
+    if abs(edge.value) <= MARGIN:
+        return within + ", as far as measured" * (abs(edge.value) + edge.reach > MARGIN), None
+    side, dial = "too cheap" if edge.value > 0 else "too dear", surface.dials[index]
+    if abs(edge.value) - edge.reach <= MARGIN:
+        return f"perhaps slightly {side}", None
+    if dial.low == dial.high:
+        return side, f"its {kind} is fixed at {money(dial.low)}"
+    edges, _ = surface.edges(values, index)
+    edges = edges - edges[dial.values.index(values[index])] + edge.value
+    span = f"from {money(dial.values[0])} to {money(dial.values[-1])}"
+    if np.abs(edges).min() <= MARGIN:
+        better = money(dial.values[int(np.abs(edges).argmin())])
+        return side, f"the search misjudged it; {better} may do, and more --games would tell"
+    if edges.min() < 0 < edges.max():
+        return side, f"one step of {money(dial.step)} moves its edge by more than the margin"
+    if np.ptp(edges) < abs(edge.value) / 2:
+        return side, f"{span}, its {kind} hardly moves its edge"
+    return side, f"no {kind} {span} is enough; a wider --bound may be"
+
+
+def _headlines(items: Sequence[dict[str, Any]], is_balanced: bool, kind: str) -> Iterator[str]:
+    changes = [
+        f"{item['id']} {money(item['value'])} (was {money(item['printed'])})"
+        for item in items
+        if item["value"] != item["printed"]
+    ]
+    changed = f"{kind}s: {listed(changes)}" if changes else f"printed {kind}s"
+    if is_balanced:
+        reach = max(item["win_edge"].reach for item in items)
+        yield f"Balanced, with these {changed}."
+        yield (
+            f"On fresh seeds every edge measures within {100 * MARGIN:g} points of zero, give or "
+            f"take {100 * reach:.1f}."
+        )
+        return
+    yield f"No set was confirmed as balanced. The nearest has these {changed}."
+    for item in items:
+        if item["obstacle"]:
+            edge = Shown(item["win_edge"], points)
+            yield f"The {item['name']} stands in the way, at {edge} points: {item['obstacle']}."
+    is_open = ("perhaps", "too few")
+    if unsure := [item["id"] for item in items if item["verdict"].startswith(is_open)]:
+        yield f"These games cannot settle {listed(unsure)}; solve again with more --games."

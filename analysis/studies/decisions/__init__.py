@@ -1,0 +1,1 @@
+"""`review --decisions`: what each decision of a game cost."""

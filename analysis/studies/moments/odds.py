@@ -1,0 +1,210 @@
+"""`odds`: each player's chances from a state, and through a recorded game."""
+
+import contextlib
+import itertools
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from analysis.output import charts
+from analysis.output.pictures import check_picture_path, save_figure
+from analysis.studies.findings import (
+    Chart,
+    Findings,
+    Sheet,
+    Shown,
+    average,
+    bots_in_words,
+    chance,
+    counted,
+    listed,
+    money,
+    points,
+)
+from analysis.studies.moments.timeline import (
+    Timeline,
+    final_result,
+    player_odds,
+    record_moments,
+    round_starts,
+    timeline_figure,
+)
+from analysis.studies.simulate import replay, with_speed
+from analysis.studies.statistics import share
+from analysis.studies.study import Study, digest
+from sim.errors import InputError
+from sim.experiments.batches import state_text
+from sim.experiments.designs import FromStates
+from sim.experiments.fallibility import Fallibility
+from sim.experiments.result_folder import ResultFolder
+from sim.experiments.runner import MAX_GAMES, open_workers
+from sim.game import Game
+from sim.title import TITLES, find_title
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_POINT_SHARE = 5  # a point of the timeline gets one game for every so many of the main state
+_FALLIBLE = (
+    "The chances are those of good players who make mistakes: a near miss by the bots counts as "
+    "part of a win, the more so the more of the game is left."
+)
+
+
+def estimate_odds(
+    study: Study, timeline: str | Path | None = None, force: bool = False
+) -> Findings:
+    """Let bots finish the game in `study.game` many times. `timeline` names a picture to draw."""
+    if timeline:
+        check_picture_path(timeline, force)
+    title, game = study.state()
+    games = study.games_or(title, seconds=20, most=10_000)
+    bots = study.seated_bots(title, game.setup.players)
+    record = record_moments(study.document) if timeline else []
+    wants_whole_games = study.games or study.out or study.only or study.export
+    is_quick = bool(record) and title.has_learned(bots) and not wants_whole_games
+    starts = round_starts(record) if record else []
+    moments: list[tuple[int | None, Game]] = [(None, game)]
+    moments += [] if is_quick else [(moment.action, moment.game) for moment in starts]
+    games = games // _POINT_SHARE if is_quick else games
+    each = min(games, max(games // _POINT_SHARE, 100))
+    counts = [0 if g.is_over else games if action is None else each for action, g in moments]
+    if sum(counts) > MAX_GAMES:
+        raise InputError(f"--games: with the timeline that makes over {MAX_GAMES:,} games")
+    scenarios = [study.scenario(title, game.setup, bots, state) for _, state in moments]
+    design = FromStates(scenarios, list(itertools.accumulate(counts)), bots)
+    if study.only:
+        if study.only > sum(counts):
+            raise InputError(f"--only: this run has {sum(counts):,} games, so no game {study.only}")
+        return replay(
+            study, design, start={"round": game.round, "digest": digest(state_text(game))}
+        )
+    states = [
+        {
+            "action": action,
+            "round": state.round,
+            "digest": digest(state_text(state)),
+            "games": count if timeline else None,  # without a timeline, a run can be extended
+            "result": [int(worth) for worth in state.worths()] if state.is_over else None,
+        }
+        for (action, state), count in zip(moments, counts, strict=True)
+    ]
+    with study.runner(
+        "odds", scenarios[0], bots, names=list(game.players), states=states
+    ) as runner:
+        runner.refuse_more_than(sum(counts))
+        runner.play(design, sum(counts))
+        findings = with_speed(odds_findings(runner.results), runner)
+    if record and title.has_learned(bots):
+        with contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers:
+            scenario = study.scenario(title, game.setup, bots, record[0].game)
+            workers.prepare([scenario])
+            quick = Timeline(workers, scenario, bots)
+            if is_quick:
+                _add_timeline(findings, quick.points(starts), bots)
+            _add_swings(findings, quick.swings(record))
+    if timeline:
+        save_figure(_figure(findings.data), timeline)
+    return findings
+
+
+def odds_findings(results: ResultFolder) -> Findings:
+    manifest, name = results.manifest, results.manifest["game"]
+    main, *timeline = _states(
+        results, find_title(name).fallibility if name in TITLES else Fallibility()
+    )
+    players = main["players"]
+    top = max(players, key=lambda player: player["win"].value)
+    headline = f"{top['name']} has the best chance to win: {Shown(top['win'], chance)}."
+    described = (
+        f"From {counted(main['games'], 'game')} by {bots_in_words(manifest['bots'])}, seed "
+        f"{manifest['seed']}. Brackets hold 95% intervals, and a ± is the error of an average. "
+        + _FALLIBLE
+    )
+    if manifest["states"][0]["result"]:
+        headline = f"The game is over: {listed(p['name'] for p in players if p['win'].value)} won."
+        described = "This is the result itself. For the chances at an earlier point, use --at."
+    table = [
+        [
+            player["name"],
+            Shown(player["win"], chance),
+            average(player["worth"]),
+            Shown(spread, money, " to ".join(dict.fromkeys(map(money, spread[1:])))),
+        ]
+        for player in players
+        for spread in [player["worth_spread"]]
+    ]
+    columns = ["Player", "Chance to win", "Average final worth", "9 of the bots' games in 10"]
+    chances = {"": {player["name"]: player["win"] for player in players}}
+    draw = partial(charts.intervals, chances, "Chance to win, %", 100, None)
+    findings = Findings(
+        f"{name}: odds at {main['round']}",
+        [headline],
+        described,
+        [Sheet("odds", "Odds", columns, table)],
+        {"game": name, "seed": manifest["seed"], "bots": manifest["bots"], **main},
+        [Chart("Chance to win.", draw)],
+        ["Bots take every seat and finish the game from this state, again and again.", _FALLIBLE],
+    )
+    del findings.data["action"]
+    if timeline:
+        _add_timeline(findings, timeline, manifest["bots"])
+    return findings
+
+
+def _states(results: ResultFolder, fallibility: Fallibility) -> list[dict[str, Any]]:
+    """Those that are over, or have games."""
+    names, found = results.manifest["names"], []
+    games, rows = results.read("games"), results.read("players", ["game", "worth", "win"])
+    for index, state in enumerate(results.manifest["states"]):
+        own = games[games["state"] == index] if len(games) else games
+        if state["result"]:
+            players = final_result(names, state["result"])
+        elif len(own):
+            seats = rows[rows["game"].isin(own["game"])]
+            wins, worths = (
+                seats[c].to_numpy(float).reshape(len(own), -1) for c in ("win", "worth")
+            )
+            players = player_odds(names, fallibility.chances(dict(own), dict(seats)), worths)
+            for player, won in zip(players, wins.sum(axis=0), strict=True):
+                player["bots_win"] = share(won, len(own))
+        else:
+            continue
+        about = {"action": state["action"], "round": state["round"], "games": len(own)}
+        found.append(about | {"players": players})
+    return found
+
+
+def _add_timeline(
+    findings: Findings, timeline: Sequence[dict[str, Any]], bots: Sequence[str]
+) -> None:
+    findings.data["timeline"] = timeline
+    kind = "playouts" if "playouts" in timeline[0] else "games"
+    table = [
+        [point["round"], point["action"], point[kind]]
+        + [Shown(player["win"], partial(chance, digits=0)) for player in point["players"]]
+        for point in timeline
+    ]
+    columns = ["Round", "After action", kind.capitalize()]
+    columns += [player["name"] for player in timeline[0]["players"]]
+    note = f"By {bots_in_words(bots)}."
+    if kind == "playouts":
+        note += " Each playout lasts a round or two, and the network judges the rest."
+    sheet = Sheet("timeline", "Chance to win through the game", columns, table, note)
+    findings.sheets.append(sheet)
+    findings.charts.append(
+        Chart("The chances as each round began.", partial(_figure, findings.data))
+    )
+
+
+def _add_swings(findings: Findings, swings: Sequence[dict[str, Any]]) -> None:
+    findings.data["swings"], keys = swings, ("action", "round", "player", "played", "whose")
+    rows = [[*(swing[key] for key in keys), Shown(swing["change"], points)] for swing in swings]
+    columns = ["Action", "Round", "By", "Played", "Whose chance", "Change, points"]
+    findings.sheets.append(Sheet("swings", "The largest swings", columns, rows))
+
+
+def _figure(data: dict[str, Any]) -> "Figure":
+    marks = [(s["action"], s["whose"], f"action {s['action']}") for s in data.get("swings", ())]
+    return timeline_figure(data["timeline"], marks)

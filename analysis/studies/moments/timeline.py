@@ -1,0 +1,194 @@
+"""The chances through a whole record, from short playouts that end at the network."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from analysis.output import charts
+from analysis.studies.statistics import Estimate, exactly, mean
+from sim.errors import InputError
+from sim.experiments.batches import Scenario
+from sim.experiments.fallibility import Values
+from sim.experiments.sequels import Question, answers
+from sim.experiments.workers import Workers
+from sim.files.documents import Document
+from sim.game import Game
+from sim.loading import open_recording
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_POINTS = 40
+CALIBRATION = 0.05  # how far an even chance may be from the truth, however many games are played
+_PLAYOUTS = 16
+_GLANCES = 150  # moments at which the network is asked, to find where the chances moved
+_SUSPECTS, _SWINGS = 6, 3
+_LEAST_SWING = 0.03
+
+
+class Moment(NamedTuple):
+    """A game after an action. The start has the number 0."""
+
+    action: int
+    game: Game
+    player: str = ""  # who took it
+    words: str = ""
+
+
+def record_moments(document: Document) -> list[Moment]:
+    recording = open_recording(document)
+    if not recording.numbers:
+        cause = "--timeline needs a record of actions, and this is one state"
+        raise InputError(f"{document.name}: {cause}")
+    moments = [Moment(0, recording.game.copy())]
+    for index, number in enumerate(recording.numbers):
+        actor, words = recording.actor(index), recording.play(index)
+        moments.append(Moment(number, recording.game.copy(), actor.player if actor else "", words))
+    return moments
+
+
+def round_starts(moments: Sequence[Moment]) -> list[Moment]:
+    """With the last moment, and thinned to at most MAX_POINTS."""
+    starts = [moments[0]]
+    for moment in moments[1:]:
+        if moment.game.round != starts[-1].game.round or moment is moments[-1]:
+            starts.append(moment)
+    kept = np.linspace(0, len(starts) - 1, min(len(starts), MAX_POINTS)).round()
+    return [starts[int(index)] for index in kept]
+
+
+def stated_chance(chances: Values) -> Estimate:
+    """From one seat's playouts. The interval also allows for the blur being a little off."""
+    estimate = mean(chances)
+    value = estimate.value or 0.0
+    reach = math.hypot(min(estimate.reach, 1), 2 * CALIBRATION * math.sqrt(value * (1 - value)))
+    return Estimate(value, value - reach, value + reach).within(value / 10, 1 - (1 - value) / 10)
+
+
+def player_odds(names: Sequence[str], chances: Values, worths: Values) -> list[dict[str, Any]]:
+    spreads = np.quantile(worths, [0.5, 0.05, 0.95], axis=0, method="nearest").astype(int)
+    return [
+        {
+            "name": name,
+            "win": stated_chance(chances[:, seat]),
+            "worth": mean(worths[:, seat]),
+            "worth_spread": Estimate(*spreads[:, seat].tolist()),
+        }
+        for seat, name in enumerate(names)
+    ]
+
+
+def final_result(names: Sequence[str], worths: Sequence[int]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "win": exactly((worth == max(worths)) / worths.count(max(worths))),
+            "worth": exactly(worth),
+            "worth_spread": exactly(worth),
+        }
+        for name, worth in zip(names, worths, strict=True)
+    ]
+
+
+class Timeline:
+    """`scenario` holds the learned `bots`, and the workers are prepared for it."""
+
+    def __init__(self, workers: Workers, scenario: Scenario, bots: tuple[str, ...]) -> None:
+        self.workers, self.scenario, self.bots = workers, scenario, bots
+        self.horizon, self.playouts = (
+            scenario.title.horizon,
+            _PLAYOUTS * scenario.title.thoroughness,
+        )
+
+    def _question(self, game: Game, horizon: int, playouts: int) -> Question:
+        scenario = replace(self.scenario, start=game.packed(), horizon=horizon)
+        return Question(scenario, self.bots, [None], range(playouts))
+
+    def points(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
+        open_ones = [moment for moment in moments if not moment.game.is_over]
+        questions = (self._question(each.game, self.horizon, self.playouts) for each in open_ones)
+        played, found = answers(self.workers, questions), []
+        for action, game, _, _ in moments:
+            point = {"action": action, "round": game.round, "games": 0}
+            if game.is_over:
+                point |= {"playouts": 0, "players": final_result(game.players, game.worths())}
+            else:
+                (sequels,) = next(played)
+                players = player_odds(game.players, sequels.chances, sequels.worths)
+                point |= {"playouts": len(sequels), "players": players}
+            found.append(point)
+        return found
+
+    def _chances(self, moments: Sequence[Moment], horizon: int, playouts: int) -> Values:
+        """By moment, playout and seat."""
+        questions = (self._question(each.game, horizon, playouts) for each in moments)
+        return np.array([sequels.chances for (sequels,) in answers(self.workers, questions)])
+
+    def swings(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
+        """The actions that moved the chances most, in the order played.
+
+        A glance at every few actions finds the stretches, and halving finds the action in each.
+        Only a swing that paired playouts then confirm is kept.
+        """
+        moments = [moment for moment in moments if not moment.game.is_over]
+        if len(moments) < 2:
+            return []
+        places = np.unique(np.linspace(0, len(moments) - 1, _GLANCES).round().astype(int)).tolist()
+        seen = dict(zip(places, self._glances(moments, places), strict=True))
+
+        def size(span: tuple[int, int]) -> float:
+            return float(np.abs(seen[span[1]] - seen[span[0]]).max())
+
+        spans = sorted(itertools.pairwise(places), key=size)[-_SUSPECTS:]
+        while middles := [(a + b) // 2 for a, b in spans if b - a > 1]:
+            seen |= dict(zip(middles, self._glances(moments, middles), strict=True))
+            spans = [
+                max((a, (a + b) // 2), ((a + b) // 2, b), key=size) if b - a > 1 else (a, b)
+                for a, b in spans
+            ]
+        ends = [moments[place] for span in spans for place in span]
+        chances = self._chances(ends, self.horizon, self.playouts)
+        found = []
+        for (_, place), gaps in zip(spans, chances[1::2] - chances[::2], strict=True):
+            seat, moment = int(np.abs(gaps.mean(axis=0)).argmax()), moments[place]
+            if mean(gaps[:, seat], gaps.shape[1]).sign and abs(gaps[:, seat].mean()) > _LEAST_SWING:
+                found.append(
+                    {
+                        "action": moment.action,
+                        "round": moments[place - 1].game.round,
+                        "player": moment.player,
+                        "played": moment.words,
+                        "whose": moment.game.players[seat],
+                        "change": mean(gaps[:, seat]),
+                    }
+                )
+        found.sort(key=lambda swing: -abs(swing["change"].value))
+        return sorted(found[:_SWINGS], key=lambda swing: swing["action"])
+
+    def _glances(self, moments: Sequence[Moment], places: Sequence[int]) -> Values:
+        return np.asarray(self._chances([moments[place] for place in places], 0, 1)[:, 0])
+
+
+def timeline_figure(
+    timeline: Sequence[dict[str, Any]], marks: Sequence[tuple[int, str, str]] = ()
+) -> "Figure":
+    """Each mark is an action's number, the player on whose line it goes, and a short label."""
+    names = [player["name"] for player in timeline[0]["players"]]
+    wins = 100 * np.array([[player["win"] for player in point["players"]] for point in timeline])
+    series = {
+        name: charts.Band(range(len(wins)), *wins[:, seat].T) for seat, name in enumerate(names)
+    }
+    actions = [point["action"] for point in timeline]
+    spots = [
+        charts.Spot(name, float(np.interp(action, actions, range(len(actions)))), label)
+        for action, name, label in marks
+    ]
+    rounds = dict(enumerate(point["round"] for point in timeline))
+    across = f"{max(point['games'] for point in timeline):,} games by bots from each point"
+    if playouts := max(point.get("playouts", 0) for point in timeline):
+        across = f"{playouts:,} short playouts by bots from each point"
+    return charts.bands(series, across, "Chance to win, % (95% band)", rounds, spots)

@@ -1,0 +1,108 @@
+"""How four learned bots open and end a game, and what it costs to open as people do.
+
+python -m benchmarks.expert_openings GAME [habits] [lines] [--bot BOT] [--games N]
+"""
+
+import argparse
+import contextlib
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from analysis.studies.findings import Shown, money, number, percent, points
+from analysis.studies.statistics import mean, paired_share, share
+from sim.experiments.batches import Scenario
+from sim.experiments.runner import SharedOut, open_workers
+from sim.experiments.trials import Trial
+from sim.files.documents import Document
+from sim.loading import replay
+from sim.title import find_title, make_setup
+
+SEED = 90_211
+LINES = {
+    "1870": [
+        {"name": "MKT up to $225, at $68", "bids": {"MKT": 225}, "corporation": "MKT", "par": 68},
+        {"name": "SLSF, one train", "corporation": "SLSF", "par": 100, "trains": [2]},
+        {"name": "SLSF, the bot's trains", "corporation": "SLSF", "par": 100},
+        {
+            "name": "bridge, MP",
+            "bids": {"MRBC": 60},
+            "corporation": "MP",
+            "par": 68,
+            "sell": "MRBC",
+        },
+    ],
+    "chicago-express": [
+        {"name": "PRR up to $24", "bids": {"PRR": 24}},
+        {"name": "no opening share", "bids": dict.fromkeys(("PRR", "B&O", "C&O", "NYC"), 0)},
+    ],
+}
+RECORDS = 100
+
+
+def habits(workers, title, bot, games):
+    players = 4 if title.name == "1870" else 3  # as in the games that people's figures are from
+    scenario, bots = Scenario(title, make_setup(title, players), SEED), (bot,) * players
+    tables = SharedOut(workers, scenario).play([Trial(n, n, bots) for n in range(games)])
+    frames = {name: pd.DataFrame(table) for name, table in tables.items()}
+    print(f"{games:,} games of {players} {bot}")
+    print("winner's worth:", Shown(mean(frames["players"].groupby("game").worth.max()), money))
+    print("operating rounds:", Shown(mean(frames["games"].operating_rounds), number))
+    for end, count in Counter(frames["games"].end).most_common():
+        print(f"ends by {end}:", Shown(share(count, games), percent))
+    for item, prices in frames["items"].groupby("item", sort=False).price:
+        print(f"pays for {item}:", Shown(mean(prices), money))
+    if title.name != "1870":
+        return
+    first = frames["corporations"].query("stock_round == 1")
+    for name, pars in first.groupby("corporation").par:
+        started = Shown(share(len(pars), games), percent)
+        print(f"{name} started at once: {started}; pars {dict(sorted(Counter(pars).items()))}")
+    trains = Counter()
+    for game in range(RECORDS):
+        record = scenario.simulator().record(Trial(game, game, bots))
+        state = replay(Document("game", record), "SR 2")[0].snapshot()
+        trains[len(state["corporations"]["SLSF"]["trains"])] += 1
+    print("the SLSF's first trains:", dict(sorted(trains.items())))
+
+
+def lines(workers, title, bot, games):
+    """For each seat in turn, against the bot left to itself on the same seeds."""
+    setup = make_setup(title, 4)
+    playing, seats = SharedOut(workers, Scenario(title, setup, SEED)), np.arange(games) % 4
+
+    def wins(plan):
+        trials = [Trial(n, n, (bot,) * 4, plan=plan, plan_seat=n % 4) for n in range(games)]
+        tables = playing.play(trials, details=False)
+        won = np.reshape(tables["players"]["win"], (games, 4))[np.arange(games), seats]
+        return won, tables["games"].get("carried_out")
+
+    usual, _ = wins(None)
+    for plan in title.plans(setup, Document("lines", {"plans": LINES[title.name]})):
+        won, done = wins(plan)
+        print(
+            f"{plan.name}: wins {Shown(share(won.sum(), games), percent)} of {games:,}, "
+            f"{Shown(paired_share(won - usual), points)} points; carried out {np.mean(done):.0%}",
+            flush=True,
+        )
+
+
+def main():
+    parts = {"habits": habits, "lines": lines}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("game")
+    parser.add_argument("parts", nargs="*", metavar="|".join(parts))
+    parser.add_argument("--bot", default="expert")
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--jobs", type=int)
+    arguments = parser.parse_intermixed_args()
+    title = find_title(arguments.game)
+    with contextlib.closing(open_workers(arguments.jobs)) as workers:
+        workers.prepare([Scenario(title, make_setup(title, 4), SEED)])
+        for part in arguments.parts or parts:
+            parts[part](workers, title, arguments.bot, arguments.games)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,182 @@
+"""Whether stated chances come true: on games between mixed bots, and on finished real games.
+
+python -m benchmarks.odds GAME fit      the `Fallibility` that suits one pool of bots
+python -m benchmarks.odds GAME check    the shipped one, on other seeds and mostly other bots
+python -m benchmarks.odds GAME real FILE...
+"""
+
+import argparse
+import contextlib
+import functools
+import math
+import warnings
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from scipy.optimize import minimize
+
+from analysis.studies.moments.timeline import record_moments
+from sim.errors import InputWarning
+from sim.experiments.batches import Scenario, play_trials
+from sim.experiments.runner import open_workers
+from sim.experiments.trials import Trial
+from sim.experiments.workers import Task
+from sim.files.documents import Document, read_document
+from sim.learning.model_file import bot_model_bytes, model_bytes, read_model
+from sim.loading import open_recording
+from sim.title import find_title, make_setup
+
+SEEDS = {"fit": 41_001, "check": 41_002}
+# A model's name stands for `expert` with so many times its usual tolerance of a worse move.
+POOLS = {
+    "fit": ("expert", "8.npz", "20.npz", "standard", "builder"),
+    "check": ("expert-2", "expert-3", "12.npz", "standard", "investor"),
+}
+PLAYERS = (3, 4, 4, 5)
+KINDS = ("whole games", "short playouts")
+MOMENTS_IN_A_GAME, OUTCOMES, TENTHS = 3, 6, 10
+
+
+@functools.cache
+def careless(name, times):
+    curriculum = find_title(name).curriculum
+    model = read_model(curriculum, "expert", bot_model_bytes(curriculum, "expert"))
+    temperament = {**model.temperament, "tolerance": times * model.temperament["tolerance"]}
+    return model_bytes(curriculum, replace(model, temperament=temperament))
+
+
+def played(scenario, bots, count, first=0):
+    trials = [Trial(n, n, bots) for n in range(first, first + count)]
+    return play_trials(scenario, trials, False)
+
+
+def forecasts(scenario, playouts):
+    experts = ("expert",) * scenario.setup.players
+    return {
+        name: played(replace(scenario, horizon=horizon), experts, playouts)
+        for name, horizon in zip(KINDS, (None, scenario.title.horizon), strict=True)
+    }
+
+
+def moments_of_a_game(name, part, number, playouts):
+    """Each as its forecasts, and the part of the wins that the game's own bots then get."""
+    title, chance = find_title(name), Random(f"{part} {number}")
+    bots = tuple(chance.choices(POOLS[part], k=chance.choice(PLAYERS)))
+    models = {bot: careless(name, int(bot[:-4])) for bot in bots if bot.endswith(".npz")}
+    scenario = Scenario(title, make_setup(title, len(bots)), SEEDS[part], model_files=models)
+    record = scenario.simulator().record(Trial(number, number, bots))
+    recording, found = open_recording(Document("game", record)), []
+    places = set(chance.sample(range(len(recording.numbers)), MOMENTS_IN_A_GAME))
+    for index in range(max(places) + 1):
+        if index in places:
+            here = replace(scenario, start=recording.game.packed(), seed=chance.getrandbits(32))
+            wins = np.reshape(played(here, bots, OUTCOMES, 1000)["players"]["win"], (OUTCOMES, -1))
+            found.append((forecasts(here, playouts), wins.mean(axis=0)))
+        recording.play(index)
+    return found
+
+
+def stated(fallibility, tables):
+    return fallibility.chances(tables["games"], tables["players"]).mean(axis=0)
+
+
+def log_loss(fallibility, moments, kind):
+    return np.mean([-wins @ np.log(stated(fallibility, each[kind])) for each, wins in moments])
+
+
+def fit(usual, moments):
+    def fallibility(numbers):
+        blur, growth, doubt = np.exp(numbers)
+        return usual._replace(blur=blur, growth=growth, doubt=doubt)
+
+    def loss(numbers):
+        return sum(log_loss(fallibility(numbers), moments, kind) for kind in KINDS)
+
+    start = np.log(usual[:3])
+    best = minimize(loss, start, method="Powell", options={"xtol": 0.02, "ftol": 1e-4})
+    print("fitted:", fallibility(best.x))
+    return fallibility(best.x)
+
+
+def calibration(fallibility, games):
+    """A game is the unit of the intervals, since its moments share their players."""
+    moments = [moment for game in games for moment in game]
+    even = np.mean([math.log(len(wins)) for _, wins in moments])
+    for kind in KINDS:
+        loss = log_loss(fallibility, moments, kind)
+        print(f"{kind}, {len(moments):,} moments: log loss {loss:.3f}, even guess {even:.3f}")
+        sums = np.zeros((len(games), TENTHS, 3))
+        for row, game in zip(sums, games, strict=True):
+            for each, wins in game:
+                for chance, won in zip(stated(fallibility, each[kind]), wins, strict=True):
+                    row[int(TENTHS * chance)] += 1, chance, won
+        for counts, said, won in sums.transpose(1, 2, 0):
+            if count := counts.sum():
+                gap = (won - said).sum() / count
+                reach = 1.96 * np.linalg.norm(won - said - gap * counts) / count
+                print(
+                    f"  said {said.sum() / count:6.1%}, came true {won.sum() / count:6.1%}: "
+                    f"{100 * gap:+5.1f} ± {100 * reach:.1f} points, {count:.0f} cases"
+                )
+
+
+def real_moment(title, game, playouts):
+    """With the raw wins of `standard` bots, which release 1.0.0 gave as the odds."""
+    scenario = Scenario(title, game.setup, 1, game.packed())
+    found = {k: stated(title.fallibility, t) for k, t in forecasts(scenario, playouts).items()}
+    games = 4 * playouts
+    wins = played(scenario, ("standard",) * game.setup.players, games)["players"]["win"]
+    raw = np.reshape(wins, (games, -1)).mean(axis=0)
+    return found | {"release 1.0.0": np.maximum(raw, 0.5 / games)}
+
+
+def real(workers, title, paths, playouts):
+    """At the middle of each tenth of a game's actions."""
+    losses = []
+    for path in paths:
+        moments = record_moments(read_document(path))
+        if not (last := moments[-1].game).is_over:
+            continue
+        winner = int(np.argmax(last.worths()))
+        games = [moments[len(moments) * (2 * n + 1) // (2 * TENTHS)].game for n in range(TENTHS)]
+        calls = (functools.partial(real_moment, title, g.packed()(), playouts) for g in games)
+        found = list(workers.in_order(Task([1], call) for call in calls))
+        chances = {kind: [each[kind][winner] for each in found] for kind in found[0]}
+        for kind, row in chances.items():
+            print(f"{path}, {kind}: the winner had", " ".join(f"{each:.0%}" for each in row))
+        chances["even guess"] = [1 / len(last.players)]
+        losses.append({kind: -np.mean(np.log(row)) for kind, row in chances.items()})
+    for kind in losses[0]:
+        each = [game[kind] for game in losses]
+        print(f"{kind}: log loss {np.mean(each):.3f}, worst {max(each):.3f}, {len(each)} games")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("game")
+    parser.add_argument("part", choices=[*SEEDS, "real"])
+    parser.add_argument("files", nargs="*")
+    parser.add_argument("--games", type=int, default=300)
+    parser.add_argument("--playouts", type=int, default=24, help="of each kind, for a moment")
+    parser.add_argument("--jobs", type=int)
+    arguments = parser.parse_args()
+    title, part, playouts = find_title(arguments.game), arguments.part, arguments.playouts
+    warnings.simplefilter("ignore", InputWarning)
+    with contextlib.closing(open_workers(arguments.jobs)) as workers:
+        workers.prepare([Scenario(title, make_setup(title, 4), 1)])
+        if part == "real":
+            return real(workers, title, arguments.files, playouts)
+        tasks = (
+            Task([n], functools.partial(moments_of_a_game, title.name, part, n, playouts))
+            for n in range(1, arguments.games + 1)
+        )
+        games = list(workers.in_order(tasks))
+    fallibility = title.fallibility
+    if part == "fit":
+        fallibility = fit(fallibility, [moment for game in games for moment in game])
+    return calibration(fallibility, games)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Whether `review --decisions` finds a bad move planted in a game between experts.
+
+    python -m benchmarks.review GAME [--plants N] [--games N]
+
+Whole games from the two moves, on seeds that the review never uses, say what each really cost.
+"""
+
+import argparse
+import contextlib
+import functools
+import itertools
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from analysis.studies.decisions.reviewing import weigh_record
+from analysis.studies.findings import Shown, money, percent
+from analysis.studies.statistics import mean, share
+from sim.experiments.batches import Scenario, play_trials
+from sim.experiments.runner import open_workers
+from sim.experiments.trials import Trial
+from sim.experiments.workers import Task, ThisProcess
+from sim.files.documents import Document
+from sim.loading import open_recording
+from sim.title import find_title, make_setup
+
+SEED, EXPERTS, COSTLY = 52_001, ("expert",) * 4, 0.10
+
+
+def true_loss(scenario, game, played, better, games):
+    """In plain wins, paired."""
+    here = replace(scenario, start=game.packed(), seed=SEED + 1)
+    trials = [Trial(n, n, EXPERTS, first_action=a) for a in (played, better) for n in range(games)]
+    wins = np.reshape(play_trials(here, trials, False)["players"]["win"], (2, games, -1))
+    return mean((wins[1] - wins[0])[:, game.acting])
+
+
+def reviewed(scenario, content, seat):
+    document = Document("game", content)
+    last = len(open_recording(document).numbers)
+    return weigh_record(ThisProcess(), scenario, EXPERTS, document, last, seat, lambda *_: None)
+
+
+def plant(scenario, number, games):
+    """One random move in a game of experts. If it is costly: its kind, whether the review found
+    it, and the true loss of each move that the review called a blunder."""
+    chance, content = Random(number), scenario.simulator().record(Trial(number, number, EXPERTS))
+    key = "actions" if "actions" in content else "moves"
+    recording, place = (
+        open_recording(Document("game", content)),
+        chance.randrange(len(content[key])),
+    )
+    for index in range(place):
+        recording.play(index)
+    game = recording.game
+    kinds = itertools.groupby(game.legal_actions(), lambda action: action.words.split()[0])
+    action = chance.choice(chance.choice([list(some) for _, some in kinds]))
+    words = action.at(chance.randint(*action.prices)) if action.prices else str(action)
+    words = (after := game.copy()).apply(words)
+    own = replace(scenario, start=game.packed()).simulator().choice("expert")
+    if after.is_over or (true_loss(scenario, game, words, own, games // 8).value or 0) < COSTLY / 2:
+        return None
+    if (true_loss(scenario, game, words, own, games).value or 0) < COSTLY:
+        return None
+    rest = replace(scenario, start=after.packed()).simulator().record(Trial(0, number, EXPERTS))
+    content = {**content, key: [*content[key][:place], words, *rest[key]]}
+    content.pop("result", None)
+    review = reviewed(scenario, content, game.acting)
+    costliest = sorted(review.lines, key=lambda line: -line.weighed.win_loss.value)[:3]
+    blunders = [line.weighed for line in review.lines if line.weighed.standing == "blunder"]
+    return (
+        words.split()[0],
+        any(line.weighed.played.action == place + 1 for line in costliest),
+        [true_loss(scenario, *each.played[1:], each.better, games) for each in blunders],
+    )
+
+
+def charges(scenario, number):
+    """Each bot's average losses in a game of them all, which the review is not told."""
+    bots = ("expert", "standard", "greedy", "expert")
+    review = reviewed(scenario, scenario.simulator().record(Trial(number, number, bots)), None)
+    return [
+        (bot, player.average("wins").value, player.average("leads").value)
+        for bot, player in zip(bots, review.players, strict=True)
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("game")
+    parser.add_argument("--plants", type=int, default=200, help="random moves; few are costly")
+    parser.add_argument("--games", type=int, default=200, help="for each move's true loss")
+    parser.add_argument("--mixed", type=int, default=5, help="games of unequal bots to review")
+    parser.add_argument("--jobs", type=int)
+    arguments = parser.parse_args()
+    title = find_title(arguments.game)
+    scenario = Scenario(title, make_setup(title, 4), SEED)
+    with contextlib.closing(open_workers(arguments.jobs)) as workers:
+        workers.prepare([scenario])
+
+        def each(work, count, *more):
+            calls = (functools.partial(work, scenario, n, *more) for n in range(1, count + 1))
+            return list(workers.in_order(Task([n], call) for n, call in enumerate(calls, 1)))
+
+        if plants := list(filter(None, each(plant, arguments.plants, arguments.games))):
+            kinds, found, losses = zip(*plants, strict=True)
+            rate = Shown(share(sum(found), len(found)), percent)
+            print(f"in the top three: {rate} of {len(found)} costly moves, of {sorted(set(kinds))}")
+            losses = [loss for some in losses for loss in some]
+            rate = Shown(share(sum(loss.sign > 0 for loss in losses), len(losses)), percent)
+            print(f"confirmed as losses: {rate} of {len(losses)} blunders")
+        rows = [row for game in each(charges, arguments.mixed) for row in game]
+    for bot in dict.fromkeys(row[0] for row in rows):
+        wins, leads = (mean([row[at] for row in rows if row[0] == bot]) for at in (1, 2))
+        print(f"{bot} loses {Shown(wins, '{:.2%}'.format)} and {Shown(leads, money)} a decision")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""Odds and advice with the real titles' learned bots."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from analysis import Study, advise, estimate_odds
+from analysis.studies.findings import chance
+from analysis.studies.moments.reasons import reason
+from sim import load_game, new_game
+from sim.experiments.fallibility import Fallibility
+from sim.experiments.sequels import Sequels
+from sim.files.documents import read_document, write_document
+from sim.title import find_title
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+RECORD, EXPRESS = EXAMPLES / "game.json", EXAMPLES / "chicago-express-game.json"
+
+
+def blurred(worths, moves, **more):
+    games = {"game": [1], "moves": [moves], **more}
+    return Fallibility(0.05).chances(games, {"worth": worths})[0]
+
+
+def test_a_near_miss_counts_for_less_as_the_end_comes_nearer():
+    chances = [blurred([1000, 980, 700], moves)[1] for moves in (400, 100, 10, 0)]
+    assert 0.5 > chances[0] > chances[1] > 0.3 > chances[2] > chances[3] == 0.001
+    assert blurred([1000, 980, 700], 50).sum() == pytest.approx(1)
+    assert blurred([1000, 980], 0, spread=[100])[1] > 0.4
+
+
+def test_only_a_certainty_reads_as_one():
+    assert [chance(p) for p in (0, 0.0004, 0.5, 0.9996, 1)] == [
+        *("0.0%", "<0.1%", "50.0%", ">99.9%", "100.0%")
+    ]
+    assert chance(0.004, digits=0) == "<1%"
+
+
+@pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
+def test_five_dollars_do_not_turn_the_odds(shared):
+    chances = [
+        [player["win"][0] for player in estimate_odds(study).to_json()["players"]]
+        for price in (120, 125)
+        for study in [Study(shared / f"faults/train-for-{price}.toml", games=24, jobs=1)]
+    ]
+    assert np.abs(np.subtract(*chances)).max() < 0.1
+
+
+def test_a_quick_timeline_ends_in_the_result_and_is_never_certain_before(tmp_path):
+    found = estimate_odds(Study(EXPRESS, jobs=1), tmp_path / "odds.svg").to_json()
+    *before, last = found["timeline"]
+    assert [player["win"][0] for player in last["players"]] == [0, 0, 0, 1]
+    for point in before:
+        assert (point["games"], point["playouts"]) == (0, 64)
+        assert all(
+            0 < low <= p <= high < 1 for p, low, high in (e["win"] for e in point["players"])
+        )
+        assert sum(player["win"][0] for player in point["players"]) == pytest.approx(1)
+    for swing in found["swings"]:
+        assert f"action {swing['action']}" in (tmp_path / "odds.svg").read_text()
+
+
+def test_with_games_given_the_timeline_is_of_whole_games(tmp_path):
+    found = estimate_odds(Study(EXPRESS, games=6, jobs=1), tmp_path / "odds.svg").to_json()
+    assert {point["games"] for point in found["timeline"][:-1]} == {6}
+
+
+@pytest.mark.parametrize(("file", "at"), [(RECORD, "SR 3"), (EXPRESS, "round 2")])
+def test_advice_marks_the_move_played_and_one_measure_orders_it(file, at):
+    found = advise(Study(file, at=at, jobs=1), playouts=160).to_json()
+    actions = found["actions"]
+    (played,) = (action for action in actions if action["played"])
+    assert played["reason"]
+    assert actions[0]["reason"]
+    chances = [action["win"][0] for action in actions]
+    assert chances == sorted(chances, reverse=True)
+    for action in actions[1:]:
+        assert action["standing"] != "worse" or action["win_difference"][2] < 0
+    game = load_game(file, at)
+    game.apply(played["action"])
+
+
+@pytest.mark.parametrize(("title", "item"), [("1870", "MKT"), ("chicago-express", "PRR")])
+def test_advice_says_how_high_to_bid(tmp_path, title, item):
+    game = new_game(title, 4)
+    opening = {"1870": ["bid MKT 165", "bid MKT 170"]}.get(title, [])
+    opening += [
+        "bid GRSC 20",
+        "bid MRBC 40",
+        "bid SCC 50",
+        "bid GSC 80",
+        "bid SLSF 140",
+        "par SLSF 100",
+    ] * bool(opening)
+    for action in opening:
+        game.apply(action)
+    game.save(tmp_path / "state.toml")
+    found = advise(Study(tmp_path / "state.toml", jobs=1), playouts=24)
+    bid = found.to_json()["bid"]
+    assert bid["item"] == item
+    assert bid["prices"][0] <= bid["limit"][0] < bid["prices"][1]
+    assert f"Go up to ${bid['limit'][0]} for the {item}" in found.headlines[1]
+
+
+def test_the_candidates_hold_the_owners_corporation_at_the_lowest_par():
+    game = new_game("1870", 4)
+    for private, price in {"GRSC": 20, "MRBC": 40, "SCC": 50, "GSC": 80, "SLSF": 140}.items():
+        game.apply(f"bid {private} {price}")
+    for action in ("par SLSF 100", "bid MKT 160", "pass", "pass", "pass"):
+        game.apply(action)
+    candidates = find_title("1870").simulator(game.setup, 1, game).candidates("expert")
+    assert {"par MKT 68", "par MP 68", "par SSW 68"} <= set(candidates)
+
+
+def test_a_reason_names_the_event_and_the_money_that_differ():
+    def sequels(rusts, cash):
+        noise = np.arange(20.0)
+        events = {"the 3-trains rust": np.arange(20) < rusts, "it rains": np.ones(20)}
+        events = {name: seen.astype(float) for name, seen in events.items()}
+        worths = np.column_stack([noise + cash, noise])
+        return Sequels(np.full((20, 2), 0.5), worths, events, {"cash": noise + cash, "MP": noise})
+
+    assert reason("Ann", 0, sequels(16, 300), sequels(2, 100), "pass") == (
+        "In 8 playouts of 10 the 3-trains rust, and after “pass” in 1. Against “pass”, Ann soon "
+        "has $200 more in cash, and ends $200 better off beside the others."
+    )
+
+
+def test_an_illegal_later_action_does_not_stop_advice(tmp_path):
+    content = read_document(EXPRESS).content
+    content["moves"][5] = "develop A2"
+    write_document(tmp_path / "game.json", content)
+    found = advise(Study(tmp_path / "game.json", at=5, jobs=1), playouts=64).to_json()
+    assert not any(action["played"] for action in found["actions"])
