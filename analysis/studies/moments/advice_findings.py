@@ -55,7 +55,7 @@ def advice_findings(
 ) -> Findings:
     """`finals` are the player's worths in whole games, in which his bot chose the first action."""
     ranking, seat = result.ranking(), asked.game.acting or 0
-    own = result.candidates[0].worths
+    own = (ranking if finals is None else result.candidates)[0].worths
     worth = mean(own if finals is None else finals)
     actions: list[dict[str, Any]] = [
         _measured(result, ranking[0], each, _LEAST_GAP * looks_ahead)

@@ -16,6 +16,7 @@ from sim.game1870.rules.stock.shares import shares_to_float
 from sim.game1870.state import UNSOLD, State, current_step, operating
 
 MAX_CASES, MAX_STEPS = 4, 12
+_PATIENCE = 30  # passes, after which the bot bids: every seat may have a line that wants no more
 HIGHEST = -1  # in place of a private's price: the most that the corporation may pay
 
 
@@ -45,6 +46,7 @@ class PlanLine(Record):
     # Its progress.
     case: int  # NONE where none fits
     won: int  # a set of privates
+    passes: int  # at the auction
     started: int
     shares_bought: int  # a set of places in the case's list
     sold: int  # a set of privates
@@ -88,7 +90,8 @@ def _bid(board: Board, state: State, memory: BotMemory, line: PlanLine) -> bool:
         ):
             if not auction.bid_refusal(board, state, private, price):
                 return choose(memory, move.BID, private, 0, price)
-    return line.bids_given != 0 and choose(memory, move.PASS, 0, 0, 0)
+    line.passes += 1
+    return line.bids_given != 0 and line.passes <= _PATIENCE and choose(memory, move.PASS, 0, 0, 0)
 
 
 @rule

@@ -79,7 +79,8 @@ def test_a_build_that_was_passed_over_is_an_exact_loss():
         before, words = recording.game.copy(), recording.play(index)
         if words.startswith("lay") and before.round == "OR 2.1":
             break
-    content = {**content, "actions": [*content["actions"][:index], "run"], "result": None}
+    earlier = {"actions": content["actions"][:index], "result": None, "status": "active"}
+    content = {**content, **earlier, "typed_actions": ["run"]}
     recording = open_recording(Document("game", content))
     decisions = list(record_decisions(recording, len(recording.numbers)))
     losses = [e for e in ANALYSIS.exact_losses(decisions, recording.game) if e.action == index + 1]

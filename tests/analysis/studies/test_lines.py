@@ -57,7 +57,7 @@ def test_a_line_takes_the_case_that_came_true_and_sells_its_bridge_for_the_lay()
 
 
 def test_a_line_falls_back_when_it_is_outbid_or_its_corporation_is_taken():
-    outbid = quiet(bids={"MRBC": 100, "SCC": 60, "GSC": 90})
+    outbid = quiet(bids={"MRBC": 100})[:1]
     actions, tables = played("1870", BRIDGE, outbid)
     assert ("par GMO 68" in actions, list(tables["games"]["carried_out"])) == (True, [1])
     either = {"cases": [{"corporation": "SLSF", "par": 90}, {"corporation": "IC", "par": 72}]}
