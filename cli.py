@@ -276,7 +276,7 @@ def history(as_json: bool, **question: Any) -> None:
 @worker_options
 @json_option
 def review(as_json: bool, **question: Any) -> None:
-    """Set every run against the best one, or find the costliest decisions.
+    """Find the runs that fell short, or the costliest decisions.
 
     Chicago Express has no runs, so its review is always of the decisions.
 
@@ -359,7 +359,7 @@ def simulate(as_json: bool, **study: Any) -> None:
 @click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw the edges, as .png or .svg.")
 @simulation_options
 def balance(as_json: bool, **study: Any) -> None:
-    """Measure the edge of each private or share, or find values that balance them.
+    """Measure the edge of each private or share, or balance them.
 
     --players may list several counts: 3,4,5.
 

@@ -6,12 +6,11 @@ and a near miss counts as part of a win. benchmarks/odds.py fits and checks how 
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-Values = NDArray[np.float64]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _USUAL_MOVES = 100
 _WILD = 3.0  # how many times wider the blur is in a game with a grave mistake
@@ -25,8 +24,12 @@ class Fallibility(NamedTuple):
     wild: float = 0.2  # the part of games with a grave mistake
     moves_column: str = "moves"  # of the games table
 
-    def chances(self, games: Mapping[str, Any], players: Mapping[str, Any]) -> Values:
+    def chances(
+        self, games: Mapping[str, Any], players: Mapping[str, Any]
+    ) -> "NDArray[np.float64]":
         """By playout and seat, from the rows of these two tables."""
+        import numpy as np  # not before it is needed, since every command imports the titles
+
         count = len(games["game"])
         worths = np.asarray(players["worth"], dtype=float).reshape(count, -1)
         standings = np.asarray(players.get("standing", worths), dtype=float).reshape(count, -1)

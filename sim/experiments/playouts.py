@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 from scipy.special import expit, stdtrit
 
-from sim.experiments.fallibility import Fallibility, Values
-from sim.experiments.sequels import Sequels
+from sim.experiments.fallibility import Fallibility
+from sim.experiments.sequels import Sequels, Values
 from sim.experiments.trials import OutOfTime, Simulator, Tables, Trial, time_limit
 from sim.game import Game
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.experiments.batches import Scenario, play_trials
-from sim.experiments.fallibility import Fallibility, Values
+from sim.experiments.fallibility import Fallibility
 from sim.experiments.trials import Sale, Tables, Trial
 from sim.experiments.workers import Task, Workers
+
+Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from analysis.studies.balance.findings import balance_findings
 from analysis.studies.balance.groups import measure_groups
 from analysis.studies.balance.solving import solve_balance
 from analysis.studies.familiarity import cautions
-from analysis.studies.findings import Findings, counted
+from analysis.studies.findings import Findings
 from analysis.studies.simulate import replay, with_speed
 from analysis.studies.statistics import games_for_precision
 from analysis.studies.study import Study
-from sim.errors import InputError
+from sim.errors import Fault, InputError, warn
 from sim.experiments.designs import Arm, Deals
 from sim.experiments.runner import MAX_GAMES, Runner
 from sim.game import Setup
@@ -44,11 +44,12 @@ def measure_balance(
     its `bounds` is "ITEM=LOW-HIGH" or "ITEM=VALUE". `plot` names a picture of the first figure.
     """
     flags = {"solve": solve, "sweep": sweep, "compare": compare, "styles": styles}
-    given = [flag for flag, value in flags.items() if value] + ["precision"] * bool(
-        solve and precision
-    )
+    flags["precision"] = bool(solve and precision)
+    given = [flag for flag, value in flags.items() if value]
     if (solve or sweep) and len(given) > 1:
         raise InputError(f"--{given[0]} cannot go with --{given[1]}")
+    if (solve or sweep) and len(study.player_counts()) > 1:
+        raise InputError(f"--{given[0]} takes one number of players")
     if bounds and not solve:
         raise InputError("--bound goes with --solve")
     if plot:
@@ -57,12 +58,10 @@ def measure_balance(
         findings = solve_balance(study, solve, bounds)
     else:
         findings = _measure(study, precision, compare, styles, sweep)
-    if plot and not findings.charts:
-        raise InputError(
-            f"--plot: {counted(findings.data['games'], 'game')} are too few for a figure"
-        )
-    if plot:
+    if plot and findings.charts:
         save_figure(findings.charts[0].draw(), plot)
+    elif plot:
+        warn(Fault("was not drawn, since the games are too few for a figure", file=str(plot)))
     return findings
 
 

@@ -14,9 +14,8 @@ from analysis.studies.moments.reasons import reason
 from analysis.studies.statistics import Estimate, exactly, mean
 from sim.errors import IllegalAction
 from sim.experiments.batches import Scenario
-from sim.experiments.fallibility import Values
 from sim.experiments.runner import Progress
-from sim.experiments.sequels import Question, Sequels, answer
+from sim.experiments.sequels import Question, Sequels, Values, answer
 from sim.experiments.workers import Task, Workers
 from sim.game import Game, Recording
 

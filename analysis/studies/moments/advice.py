@@ -13,9 +13,9 @@ from analysis.studies.moments.bid_limits import bid_limit
 from analysis.studies.study import Study
 from sim.errors import IllegalAction, InputError, quoted
 from sim.experiments.batches import Scenario
-from sim.experiments.fallibility import Values
 from sim.experiments.playouts import race
 from sim.experiments.runner import SharedOut, open_workers
+from sim.experiments.sequels import Values
 from sim.experiments.trials import OutOfTime, Trial, time_limit
 from sim.experiments.workers import Workers
 from sim.game import Game

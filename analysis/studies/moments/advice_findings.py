@@ -19,8 +19,8 @@ from analysis.studies.moments.bid_limits import limit_in_words
 from analysis.studies.moments.reasons import reason
 from analysis.studies.moments.timeline import stated_chance
 from analysis.studies.statistics import UNKNOWN, Estimate, exactly, mean
-from sim.experiments.fallibility import Values
 from sim.experiments.playouts import Candidate, Race
+from sim.experiments.sequels import Values
 from sim.game import Game
 
 _EXPLAINED = 3  # of the best actions; and always the one played, and the user's own

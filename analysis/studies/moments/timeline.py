@@ -12,8 +12,7 @@ from analysis.output import charts
 from analysis.studies.statistics import Estimate, exactly, mean
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
-from sim.experiments.fallibility import Values
-from sim.experiments.sequels import Question, answers
+from sim.experiments.sequels import Question, Values, answers
 from sim.experiments.workers import Workers
 from sim.files.documents import Document
 from sim.game import Game

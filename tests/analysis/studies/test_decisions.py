@@ -77,7 +77,7 @@ def test_a_build_that_was_passed_over_is_an_exact_loss():
     recording = open_recording(Document("game", content))
     for index in range(len(recording.numbers)):
         before, words = recording.game.copy(), recording.play(index)
-        if words.startswith("lay") and before.round == "OR 2.1":
+        if words.startswith("lay") and before.round == "OR 3.1":
             break
     earlier = {"actions": content["actions"][:index], "result": None, "status": "active"}
     content = {**content, **earlier, "typed_actions": ["run"]}

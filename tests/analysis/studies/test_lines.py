@@ -68,7 +68,7 @@ def test_a_line_falls_back_when_it_is_outbid_or_its_corporation_is_taken():
 def test_a_line_buys_its_shares_and_says_why_it_failed():
     _, tables = played("1870", {"bids": {"MRBC": 45}, "shares": ["FW", "FW"]}, quiet())
     assert list(tables["games"]["carried_out"]) == [1]
-    _, tables = played("1870", {"bids": {"MKT": 165}}, quiet())
+    _, tables = played("1870", {"bids": {"MKT": 165, "MRBC": 45}}, quiet())
     assert tables["failures"]["cause"] == ["a rival won the MKT"]
     _, tables = played(
         "1870", {"bids": {"MRBC": 45}, "corporation": "FW", "par": 100, "trains": [4]}
