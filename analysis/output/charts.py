@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _WIDTH = 5.2
+_BACKING = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5}
 _INK, _FAINT = "#444444", "#e4e4e4"
 
 
@@ -114,8 +115,10 @@ def bands(
         band, colour = series[name], PALETTE[list(series).index(name) % len(PALETTE)]
         y = float(np.interp(x, np.asarray(band.x, float), np.asarray(band.middle, float)))
         axes.plot(x, y, "o", color=colour, markeredgecolor=_INK, markersize=6, clip_on=False)
-        offset = (0, -13 if index % 2 and y > 12 else 7)
-        axes.annotate(label, (x, y), offset, textcoords="offset points", ha="center", size=8)
+        offset = (0, 7 if index % 2 or y < 12 else -13)
+        axes.annotate(
+            label, (x, y), offset, textcoords="offset points", ha="center", size=8, bbox=_BACKING
+        )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if ticks:
         shown = list(ticks)[:: len(ticks) // 13 + 1]

@@ -16,6 +16,9 @@ from sim.learning.judging import MAX_NETWORKS, Judge, ValueNetworks
 from sim.learning.lessons import Lessons, lessons_of
 from sim.learning.model_file import bot_model_bytes, fill_network, read_model
 
+# Of the choices in a short playout. Without some, all would follow one path for a round or two.
+_SLIPS = 0.04
+
 
 class LearningSimulator(CheckedSimulator):
     curriculum: Curriculum
@@ -57,9 +60,13 @@ class LearningSimulator(CheckedSimulator):
     def default_bot(self) -> str:
         return next(iter(self.curriculum.shipped))
 
-    def judging_network(self, bots: Sequence[str]) -> int:
-        """That of the first learned bot at the table, which judges a game that is stopped."""
-        return self.network_number(next(filter(self.curriculum.is_learned, bots), self.default_bot))
+    def ready_for_verdicts(self, bots: Sequence[str]) -> None:
+        """The first learned bot at the table judges a game that is stopped."""
+        bot = next(filter(self.curriculum.is_learned, bots), self.default_bot)
+        self.judge.learner, self.judge.daring = (
+            self.network_number(bot),
+            _SLIPS * bool(self.horizon),
+        )
 
     def with_verdicts(self, tables: Tables, verdicts: Any, **details: Mapping[str, Any]) -> Tables:
         """The tables of games played to a horizon. `verdicts` is an array of `Verdict` records."""

@@ -206,5 +206,5 @@ def _add_swings(findings: Findings, swings: Sequence[dict[str, Any]]) -> None:
 
 
 def _figure(data: dict[str, Any]) -> "Figure":
-    marks = [(s["action"], s["whose"], f"action {s['action']}") for s in data.get("swings", ())]
+    marks = [(s["action"], s["whose"], str(s["action"])) for s in data.get("swings", ())]
     return timeline_figure(data["timeline"], marks)

@@ -190,4 +190,5 @@ def timeline_figure(
     across = f"{max(point['games'] for point in timeline):,} games by bots from each point"
     if playouts := max(point.get("playouts", 0) for point in timeline):
         across = f"{playouts:,} short playouts by bots from each point"
+    across += "\nA dot's number is that of an action" * bool(marks)
     return charts.bands(series, across, "Chance to win, % (95% band)", rounds, spots)

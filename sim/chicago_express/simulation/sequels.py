@@ -33,5 +33,5 @@ def holdings(start: ChicagoExpress, results: Any, seat: int) -> dict[str, Any]:
     for index, company in enumerate(COMPANIES):
         now = results["companies"][:, index]
         part = player["shares"][:, index] / np.maximum(now["held"], 1)
-        found[f"income a round from the {company}"] = part * now["income"]
+        found[f"dividends a round from the {company}"] = part * now["income"]
     return found

@@ -122,7 +122,7 @@ class ExpressSimulator(LearningSimulator):
     def _own_choice(self, bot: str) -> int:
         loop = self._loop
         self._fill([self.trial_of(bot)])
-        loop.only_choose = 1
+        loop.only_choose, self.judge.daring = 1, 0.0
         try:
             self._play_on()
         finally:
@@ -179,7 +179,7 @@ class ExpressSimulator(LearningSimulator):
                 loop.asks[seat], loop.stand_in = self.asks(bot), self._seat(self.default_bot)
         loop.last_round = 0
         if self.horizon is not None:
-            self.judge.learner = self.judging_network(trials[0].bots)
+            self.ready_for_verdicts(trials[0].bots)
             loop.last_round = round_number(self.start.state) + self.horizon
 
     def _is_deal(self, owners: Sequence[int], prices: Sequence[int]) -> bool:

@@ -143,7 +143,7 @@ class Simulator1870(LearningSimulator):
 
     def _own_choice(self, loop: Loop, bot: str) -> Move:
         self._fill(loop, self.trial_of(bot))
-        loop.only_choose, loop.last_round = 1, 0
+        loop.only_choose, loop.last_round, self.judge.daring = 1, 0, 0.0
         play_on(self.start.board, self.networks, self.judge, loop)
         return _chosen(loop.memory)
 
@@ -223,7 +223,7 @@ class Simulator1870(LearningSimulator):
         loop.given = loop.only_choose = loop.pause_at = loop.logged = 0
         loop.is_declined = loop.last_round = 0
         if self.horizon is not None:
-            self.judge.learner = self.judging_network(trial.bots)
+            self.ready_for_verdicts(trial.bots)
             rounds = start.state.stock_rounds + start.state.operating_rounds + 1
             loop.last_round = rounds + self.horizon
             loop.first_seat = NONE if self.horizon else self._actor

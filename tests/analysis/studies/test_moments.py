@@ -58,7 +58,7 @@ def test_a_quick_timeline_ends_in_the_result_and_is_never_certain_before(tmp_pat
         )
         assert sum(player["win"][0] for player in point["players"]) == pytest.approx(1)
     for swing in found["swings"]:
-        assert f"action {swing['action']}" in (tmp_path / "odds.svg").read_text()
+        assert f">{swing['action']}<" in (tmp_path / "odds.svg").read_text()
 
 
 def test_with_games_given_the_timeline_is_of_whole_games(tmp_path):

@@ -95,6 +95,8 @@ def test_its_opinion_values_any_legal_action():
 def test_its_openings_of_1870_vary():
     title = find_title("1870")
     simulator = title.simulator(make_setup(title, 4), 7)
-    simulator.horizon = 2
-    players = simulator.play([Trial(n, n, ("expert",) * 4) for n in range(40)], False)["players"]
-    assert len(set(players["worth"][::4])) >= 30
+    progress = pd.DataFrame(
+        simulator.play([Trial(n, n, ("expert",) * 4) for n in range(20)])["progress"]
+    )
+    second_round = progress[progress["round"] == 2].groupby("game")["worth"].agg(tuple)
+    assert len(set(second_round)) >= 12
