@@ -1,5 +1,6 @@
 """`balance --solve`: search all the items' prices or incomes together, then confirm the set."""
 
+import itertools
 import random
 import re
 from collections.abc import Iterator, Sequence
@@ -74,25 +75,21 @@ def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findin
         "budget": games,
     }
     with study.runner("solve", scenario, bots, **design) as runner:
-        played = 0
-        for stage, count in enumerate(_stage_sizes(games, setup.players)):
-            if stage < len(SPREADS):
-                chance = random.Random(f"{study.seed} {stage}")
-                part, settings = (
-                    SEARCHING,
-                    scattered(dials, center, SPREADS[stage], _SETTINGS, chance),
-                )
-            else:
-                part, settings = (PRINTED, [printed]) if stage == len(SPREADS) else (CONFIRMING, [])
+        sizes = list(_stage_sizes(games, setup.players))
+        ends = list(itertools.accumulate(sizes))
+
+        def play(stage: int, part: int, settings: Sequence[Sequence[int]]) -> None:
             arms = [*filter(None, map(arm, settings))] or [*filter(None, [arm(center)])]
-            label = f"Stage {stage + 1} of {len(SPREADS) + 2}"
-            runner.play(AtFace(arms, played + 1, part), played + count, label, games)
-            played += count
-            if part == SEARCHING:
-                surface = Surface(
-                    dials, tried_games(runner.results, played), center, SPREADS[stage]
-                )
-                center = found if arm(found := surface.balanced(2 * SPREADS[stage])) else center
+            blocks = AtFace(arms, ends[stage] - sizes[stage] + 1, part)
+            runner.play(blocks, ends[stage], f"Stage {stage + 1} of {len(sizes)}", games)
+
+        for stage, spread in enumerate(SPREADS):
+            chance = random.Random(f"{study.seed} {stage}")
+            play(stage, SEARCHING, scattered(dials, center, spread, _SETTINGS, chance))
+            surface = Surface(dials, tried_games(runner.results, ends[stage]), center, spread)
+            center = found if arm(found := surface.balanced(2 * spread)) else center
+        play(len(SPREADS), PRINTED, [printed])
+        play(len(SPREADS) + 1, CONFIRMING, [center])
         findings = with_speed(solution_findings(runner.results), runner)
     file = Path(study.out) / SOLVED_FILE
     name = f"{study.variant_name or title.name}, balanced by {kind}"
