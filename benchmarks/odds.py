@@ -68,6 +68,9 @@ def moments_of_a_game(name, part, number, playouts):
     record = scenario.simulator().record(Trial(number, number, bots))
     recording, found = open_recording(Document("game", record)), []
     places = set(chance.sample(range(len(recording.numbers)), MOMENTS_IN_A_GAME))
+    if part == "fit":  # few moments lie near the end, where the blur must fade
+        count = len(recording.numbers)
+        places |= {count - 1 - int(count * 0.2 * chance.random() ** 2) for _ in range(2)}
     for index in range(max(places) + 1):
         if index in places:
             here = replace(scenario, start=recording.game.packed(), seed=chance.getrandbits(32))
@@ -87,7 +90,7 @@ def log_loss(fallibility, moments, kind):
 
 def fit(usual, moments):
     def fallibility(numbers):
-        blur, growth, doubt = np.exp(numbers)
+        blur, growth, doubt = np.exp(numbers).tolist()
         return usual._replace(blur=blur, growth=growth, doubt=doubt)
 
     def loss(numbers):

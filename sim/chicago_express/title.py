@@ -38,7 +38,7 @@ class ChicagoExpressTitle(Title):
     bots = (*BOTS, *CURRICULUM.shipped)
     styles = tuple(CURRICULUM.shipped)
     pace = 8000
-    fallibility = Fallibility(0.15, 0.5, 1.0, 0.2)
+    fallibility = Fallibility(0.05, 0.5, 0.64)
     balancing_keys: ClassVar = {
         "price": ("companies.{}.minimum_bid", 1),
         "revenue": ("companies.{}.income", 1),

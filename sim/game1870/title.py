@@ -61,7 +61,7 @@ class Title1870(Title):
         "price": ("privates.{}.price", 5),
         "revenue": ("privates.{}.revenue", 1),
     }
-    fallibility = Fallibility(0.03, 0.5, 1.2, 0.2, "actions")
+    fallibility = Fallibility(0.02, 0.65, 0.75, moves_column="actions")
 
     def settings(self) -> Mapping[str, Any]:
         return dict(settings.standard_settings())
