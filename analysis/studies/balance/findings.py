@@ -225,7 +225,8 @@ def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
     seats = [seat for seat in group.seats if seat.win_edge(groups * group.players).sign > 0]
     if seats:
         best = max(seats, key=lambda seat: seat.wins)
-        yield f"Seat {best.seat} wins {Shown(best.win_edge(), points)} points over an even share."
+        edge = Shown(best.win_edge(), points)
+        yield f"As these bots bid, seat {best.seat} wins {edge} points over an even share."
     if far := [item.item.id for item in group.items if _far_from_people(item)]:
         if not group.variant:
             yield f"The bots pay far from what people do for {listed(far)}; doubt the bots first."
@@ -277,6 +278,7 @@ def _sheets(group: Group, verdict: Callable[[Measured], str]) -> Iterator[Sheet]
 
     rows = [[s.seat, Shown(s.win_edge(), points), Shown(s.worth_edge, gain)] for s in group.seats]
     note = f"Against an even share of wins and the table's average worth; {auctioned}."
+    note += " Bots' auctions vary little, so a seat's edge can be no more than their habit."
     yield Sheet("seats", "Seats", ["Seat", "Win edge, points", "Worth edge"], rows, note)
 
 
@@ -356,6 +358,13 @@ def _add_disagreements(findings: Findings, groups: Sequence[Group], names: Seque
         if items
         else "The styles are not shown to disagree on any item.",
     )
+    seats = [
+        (one.win_edge(len(pairs) * groups[a].players), two.win_edge(len(pairs) * groups[a].players))
+        for a, b in pairs
+        for one, two in zip(groups[a].seats, groups[b].seats, strict=True)
+    ]
+    if any(abs((a.value or 0) - (b.value or 0)) > math.hypot(a.reach, b.reach) for a, b in seats):
+        findings.headlines.insert(1, "The styles disagree on the seats, so trust no seat's edge.")
 
 
 def _gap_json(gap: _Gap) -> dict[str, Any]:

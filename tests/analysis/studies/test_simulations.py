@@ -9,6 +9,7 @@ from analysis import Study, advise, compare_openings, estimate_odds, measure_bal
 from analysis.studies.statistics import share
 from sim.errors import InputError
 from sim.experiments import result_folder
+from tests.toy import ToySimulator
 
 pytestmark = pytest.mark.usefixtures("toy")
 
@@ -117,6 +118,18 @@ def test_styles_that_disagree_are_flagged():
     found = measure_balance(study(games=2_000), styles=True)
     assert [gap["id"] for gap in found.to_json()["disagreements"]] == ["A"]
     assert found.headlines[0].startswith("The styles disagree on A")
+    assert "seats" not in found.headlines[1]
+
+
+def test_styles_that_disagree_on_a_seat_are_flagged(monkeypatch):
+    rows = ToySimulator.rows
+
+    def favouring(simulator, trial):
+        simulator.values["seat_bonus"] = 60 * (trial.bots[0] == "lover")
+        return rows(simulator, trial)
+
+    monkeypatch.setattr(ToySimulator, "rows", favouring)
+    assert "disagree on the seats" in measure_balance(study(games=2_000), styles=True).headlines[1]
 
 
 @pytest.mark.parametrize(
