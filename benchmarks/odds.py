@@ -35,6 +35,8 @@ POOLS = {
 }
 PLAYERS = (3, 4, 4, 5)
 KINDS = ("whole games", "short playouts")
+BOTH = "both, as `odds` states them"
+STATED = (BOTH, "short playouts")  # the second in a timeline
 MOMENTS_IN_A_GAME, OUTCOMES, TENTHS = 3, 6, 10
 
 
@@ -80,12 +82,14 @@ def moments_of_a_game(name, part, number, playouts):
     return found
 
 
-def stated(fallibility, tables):
-    return fallibility.chances(tables["games"], tables["players"]).mean(axis=0)
+def stated(fallibility, forecast, kind):
+    if kind == BOTH:
+        return np.mean([stated(fallibility, forecast, each) for each in KINDS], axis=0)
+    return fallibility.chances(forecast[kind]["games"], forecast[kind]["players"]).mean(axis=0)
 
 
 def log_loss(fallibility, moments, kind):
-    return np.mean([-wins @ np.log(stated(fallibility, each[kind])) for each, wins in moments])
+    return np.mean([-wins @ np.log(stated(fallibility, each, kind)) for each, wins in moments])
 
 
 def fit(usual, moments):
@@ -106,13 +110,13 @@ def calibration(fallibility, games):
     """A game is the unit of the intervals, since its moments share their players."""
     moments = [moment for game in games for moment in game]
     even = np.mean([math.log(len(wins)) for _, wins in moments])
-    for kind in KINDS:
+    for kind in STATED:
         loss = log_loss(fallibility, moments, kind)
         print(f"{kind}, {len(moments):,} moments: log loss {loss:.3f}, even guess {even:.3f}")
         sums = np.zeros((len(games), TENTHS, 3))
         for row, game in zip(sums, games, strict=True):
             for each, wins in game:
-                for chance, won in zip(stated(fallibility, each[kind]), wins, strict=True):
+                for chance, won in zip(stated(fallibility, each, kind), wins, strict=True):
                     row[int(TENTHS * chance)] += 1, chance, won
         for counts, said, won in sums.transpose(1, 2, 0):
             if count := counts.sum():
@@ -127,7 +131,8 @@ def calibration(fallibility, games):
 def real_moment(title, game, playouts):
     """With the raw wins of `standard` bots, which release 1.0.0 gave as the odds."""
     scenario = Scenario(title, game.setup, 1, game.packed())
-    found = {k: stated(title.fallibility, t) for k, t in forecasts(scenario, playouts).items()}
+    forecast = forecasts(scenario, playouts)
+    found = {kind: stated(title.fallibility, forecast, kind) for kind in STATED}
     games = 4 * playouts
     wins = played(scenario, ("standard",) * game.setup.players, games)["players"]["win"]
     raw = np.reshape(wins, (games, -1)).mean(axis=0)
@@ -136,7 +141,7 @@ def real_moment(title, game, playouts):
 
 def real(workers, title, paths, playouts):
     """At the middle of each tenth of a game's actions."""
-    losses = []
+    losses = {"played to the end": [], "ended by agreement": []}
     for path in paths:
         moments = record_moments(read_document(path))
         if not (last := moments[-1].game).is_over:
@@ -149,10 +154,13 @@ def real(workers, title, paths, playouts):
         for kind, row in chances.items():
             print(f"{path}, {kind}: the winner had", " ".join(f"{each:.0%}" for each in row))
         chances["even guess"] = [1 / len(last.players)]
-        losses.append({kind: -np.mean(np.log(row)) for kind, row in chances.items()})
-    for kind in losses[0]:
-        each = [game[kind] for game in losses]
-        print(f"{kind}: log loss {np.mean(each):.3f}, worst {max(each):.3f}, {len(each)} games")
+        ending = list(losses)[moments[-1].words == "end the game"]
+        losses[ending].append({kind: -np.mean(np.log(row)) for kind, row in chances.items()})
+    for ending, games in losses.items():
+        print(f"{len(games)} games {ending}")
+        for kind in games[0] if games else ():
+            each = [game[kind] for game in games]
+            print(f"  {kind}: log loss {np.mean(each):.3f}, worst {max(each):.3f}")
 
 
 def main():

@@ -90,20 +90,24 @@ def estimate_odds(
         }
         for (action, state), count in zip(moments, counts, strict=True)
     ]
-    with study.runner(
-        "odds", scenarios[0], bots, names=list(game.players), states=states
-    ) as runner:
+    notes, drawn, swings = {}, None, None
+    if title.has_learned(bots) and (record or not game.is_over):
+        with contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers:
+            scenario = study.scenario(title, game.setup, bots, record[0].game if record else game)
+            workers.prepare([scenario])
+            short = Timeline(workers, scenario, bots)
+            notes["short_playouts"] = None if game.is_over else short.chances(game)
+            drawn = short.points(starts) if is_quick else None
+            swings = short.swings(record) if record else None
+    about: dict[str, Any] = {"names": list(game.players), "states": states}
+    with study.runner("odds", scenarios[0], bots, notes, **about) as runner:
         runner.refuse_more_than(sum(counts))
         runner.play(design, sum(counts))
         findings = with_speed(odds_findings(runner.results), runner)
-    if record and title.has_learned(bots):
-        with contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers:
-            scenario = study.scenario(title, game.setup, bots, record[0].game)
-            workers.prepare([scenario])
-            quick = Timeline(workers, scenario, bots)
-            if is_quick:
-                _add_timeline(findings, quick.points(starts), bots)
-            _add_swings(findings, quick.swings(record))
+    if drawn:
+        _add_timeline(findings, drawn, bots)
+    if swings is not None:
+        _add_swings(findings, swings)
     if timeline:
         save_figure(_figure(findings.data), timeline)
     return findings
@@ -117,8 +121,10 @@ def odds_findings(results: ResultFolder) -> Findings:
     players = main["players"]
     top = max(players, key=lambda player: player["win"].value)
     headline = f"{top['name']} has the best chance to win: {Shown(top['win'], chance)}."
+    short = results.notes.get("short_playouts")
+    also = f" and {counted(short['playouts'], 'short playout')}" if short else ""
     described = (
-        f"From {counted(main['games'], 'game')} by {bots_in_words(manifest['bots'])}, seed "
+        f"From {counted(main['games'], 'game')}{also} by {bots_in_words(manifest['bots'])}, seed "
         f"{manifest['seed']}. Brackets hold 95% intervals, and a ± is the error of an average. "
         + _FALLIBLE
     )
@@ -166,7 +172,10 @@ def _states(results: ResultFolder, fallibility: Fallibility) -> list[dict[str, A
             wins, worths = (
                 seats[c].to_numpy(float).reshape(len(own), -1) for c in ("win", "worth")
             )
-            players = player_odds(names, fallibility.chances(dict(own), dict(seats)), worths)
+            chances = fallibility.chances(dict(own), dict(seats))
+            if index == 0 and (short := results.notes.get("short_playouts")):
+                chances = (chances + short["chances"]) / 2
+            players = player_odds(names, chances, worths)
             for player, won in zip(players, wins.sum(axis=0), strict=True):
                 player["bots_win"] = share(won, len(own))
         else:

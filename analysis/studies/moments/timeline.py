@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 MAX_POINTS = 40
 CALIBRATION = 0.05  # how far an even chance may be from the truth, however many games are played
-_PLAYOUTS = 16
+_PLAYOUTS, _THOROUGH = 16, 6
 _GLANCES = 150  # moments at which the network is asked, to find where the chances moved
 _SUSPECTS, _SWINGS = 6, 3
 _LEAST_SWING = 0.03
@@ -106,6 +106,11 @@ class Timeline:
     def _question(self, game: Game, horizon: int, playouts: int) -> Question:
         scenario = replace(self.scenario, start=game.packed(), horizon=horizon)
         return Question(scenario, self.bots, [None], range(playouts))
+
+    def chances(self, game: Game) -> dict[str, Any]:
+        """Each seat's in one state, from more playouts than a point of the timeline gets."""
+        chances = self._chances([Moment(0, game)], self.horizon, _THOROUGH * self.playouts)[0]
+        return {"playouts": len(chances), "chances": chances.mean(axis=0).tolist()}
 
     def points(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
         open_ones = [moment for moment in moments if not moment.game.is_over]
