@@ -28,13 +28,13 @@ from sim.experiments.result_folder import ResultFolder
 from sim.experiments.trials import Item
 
 SOLVED_FILE = "solved.toml"
-SPREADS = (1.0, 0.5, 0.3)  # how far each stage of the search strays, as a part of the printed value
+SPREADS = (1.0, 0.5, 0.3, 0.15)  # how far each stage strays, as a part of the printed value
 SEARCHING, PRINTED, CONFIRMING = range(3)  # in the games' column `part`
 
 _METHOD = [
     "Every item is dealt to a random seat at its face value. The search plays many settings around "
     "its present guess, fits each item's edge to all the values together, and moves its guess. It "
-    "does that three times, each time closer in.",
+    "does that four times, each time closer in.",
     "A printed value stays unless its edge is shown to be over 1.5 points. Any other moves only as "
     "far as brings its edge within 1 point, which leaves room for the error of the search.",
     "The set that was found and the game that it started from then play new seeds, and the table "

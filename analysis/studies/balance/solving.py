@@ -30,8 +30,8 @@ from sim.files.writing import write_file
 from sim.game import Setup
 from sim.title import Title, make_setup
 
-_SEARCH_PARTS = (0.12, 0.16, 0.22)  # of the games, for each of SPREADS
-_PRINTED_PART = 0.15
+_SEARCH_PARTS = (0.1, 0.12, 0.14, 0.19)  # of the games, for each of SPREADS
+_PRINTED_PART = 0.1
 _SETTINGS = 24  # tried in each stage
 _FEWEST_BLOCKS = 2  # in each stage
 _BOUND = re.compile(r"(.+?)\s*=\s*\$?(\d{1,6})(?:\s*(?:[-\u2013,]|to|\.\.)\s*\$?(\d{1,6}))?")

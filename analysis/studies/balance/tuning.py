@@ -19,6 +19,7 @@ _DOUBT = 1.5  # ...or than so many standard errors
 _NOISE = 0.33  # the variance of an owner's win less a rival's
 # How large each term may be, before any game is played, for a change by the printed value.
 _LEVEL, _SLOPE, _BEND, _CROSS, _LUCK = 0.3, 0.3, 0.06, 0.025, 0.15
+_NARROWEST, _STRAIGHT = 0.3, 0.08  # of the printed value, and in the edge: how near counts fully
 _SWEEPS = 6
 
 
@@ -84,16 +85,21 @@ class Surface:
     def _fit(self, tried: Tried, index: int, spread: float) -> tuple[Floats, Floats]:
         usable = ~np.isnan(tried.gaps[:, index])
         terms = self._terms(tried.values[usable], index)
-        weights = 1 / (1 + (terms[:, 2 + index] / (1.5 * spread)) ** 4)
         x = np.column_stack([terms, np.delete(tried.held[usable, index], index, axis=1)])
+        count, gaps = terms.shape[1], tried.gaps[usable, index]
         expected = np.full(x.shape[1], _LUCK)
-        expected[: terms.shape[1]] = [_LEVEL, _BEND, *[_CROSS] * len(self.dials)]
+        expected[:count] = [_LEVEL, _BEND, *[_CROSS] * len(self.dials)]
         expected[2 + index] = _SLOPE
-        # einsum, because large products start BLAS's threads, which crawl on busy cores.
-        known = np.einsum("g,gj,gk->jk", weights, x, x) / _NOISE + np.diag(expected**-2.0)
-        errors, count = np.linalg.inv(known), terms.shape[1]
-        pulls = np.einsum("g,gj->j", weights * tried.gaps[usable, index], x) / _NOISE
-        return (errors @ pulls)[:count], errors[:count, :count]
+        near = weights = 1 / (1 + (terms[:, 2 + index] / (1.5 * max(spread, _NARROWEST))) ** 4)
+        for _ in range(2):
+            # einsum, because large products start BLAS's threads, which crawl on busy cores.
+            known = np.einsum("g,gj,gk->jk", weights, x, x) / _NOISE + np.diag(expected**-2.0)
+            errors = np.linalg.inv(known)
+            coefficients = errors @ np.einsum("g,gj->j", weights * gaps, x) / _NOISE
+            # Where the values move the edge a long way, a line no longer follows it.
+            change = np.abs(terms[:, 2:] * coefficients[2:count]).sum(axis=1)
+            weights = near / (1 + (change / _STRAIGHT) ** 4)
+        return coefficients[:count], errors[:count, :count]
 
     def edges(self, values: Sequence[int], index: int) -> tuple[Floats, Floats]:
         """At each of one item's values, with the others as given: its edge, and the error."""

@@ -55,7 +55,7 @@ def test_a_search_that_was_cut_off_resumes_to_the_same_set(lopsided, tmp_path, m
 
 
 def test_a_handful_of_games_changes_nothing_and_claims_nothing(tmp_path):
-    found = solve(tmp_path, 40).to_json()
+    found = solve(tmp_path, 48).to_json()
     assert [item["value"] for item in found["items"]] == [50] * 3
     assert not found["balanced"]
 
