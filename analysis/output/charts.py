@@ -183,14 +183,17 @@ def heat_map(
     figure, axes = _canvas(0.9 + 0.42 * len(rows))
     for (row, column), chance in cells.items():
         y, x = rows.index(row), columns.index(column)
-        grid[y, x] = value = 100 * (chance.value or 0)
+        if chance.value is None:
+            axes.text(x, y, "never\nplayed", ha="center", va="center", size=8, color=_INK)
+            continue
+        grid[y, x] = value = 100 * chance.value
         axes.text(x, y, f"{value:.0f}", ha="center", va="bottom", size=10)
         span = " to ".join(f"{100 * (bound or 0):.0f}" for bound in chance[1:])
         axes.text(x, y + 0.05, span, ha="center", va="top", size=8)
         if (row, column) in strong:
             axes.add_patch(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fill=False, linewidth=1.5))
     # Only the pale middle of the scale is used, so that the numbers stay legible.
-    reach = 1.7 * max(np.nanmax(np.abs(grid - 100 * even)), 5)
+    reach = 1.7 * np.nanmax(np.abs(grid - 100 * even), initial=5)
     edges = np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
     axes.pcolormesh(
         *edges, grid, cmap="RdBu", vmin=100 * even - reach, vmax=100 * even + reach, zorder=0

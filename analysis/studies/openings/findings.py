@@ -176,7 +176,9 @@ def openings_findings(results: ResultFolder) -> Findings:
         rates = {"": {line.name: line.rate() for line in [*finalists, *filter(None, [baseline])]}}
         draw = partial(charts.intervals, rates, "Win rate, %", 100, even)
         findings.charts.append(Chart("The finalists' win rates; the line is an even share.", draw))
-    if cells := {line.cell: line.rate() for line in lines if line.cell}:
+    if cells := {
+        each.cell: each.rate() if each.was_played else UNKNOWN for each in lines if each.cell
+    }:
         framed = {line.cell for line in finalists if line.cell}
         caption = (
             "Win rate in %, over its 95% interval; blue is above an even share. Finalists "
