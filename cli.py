@@ -79,13 +79,10 @@ class Trunkline(click.Group):
         """Print to standard error, with each argument of a library call named as its flag."""
         from sim.errors import respell_arguments
 
-        flags = {
-            name: option.opts[0]
-            for command in self.commands.values()
-            for option in command.params
-            if isinstance(option, click.Option)
-            for name in (str(option.name), option.opts[0].lstrip("-").replace("-", "_"))
-        }
+        known = [each for command in self.commands.values() for each in command.params]
+        flags = {str(each.name): each.opts[0] for each in known if isinstance(each, click.Option)}
+        spelled = [each.opts[0] for each in known if isinstance(each, click.Option)]
+        flags |= {flag.lstrip("-").replace("-", "_"): flag for flag in spelled}
         click.echo(respell_arguments(message, flags), err=True)
 
 

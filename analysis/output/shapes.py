@@ -90,7 +90,6 @@ class Canvas:
         return [shape for layer, shape in ordered if layers is None or layer in layers]
 
 
-@own_settings()
 def window(centers: Sequence[Point], margin: float, least: Point) -> tuple[Point, Point]:
     """The corners of a part of a map that holds these places, no smaller than `least`."""
     xs, ys = [center.real for center in centers], [center.imag for center in centers]
@@ -100,6 +99,7 @@ def window(centers: Sequence[Point], margin: float, least: Point) -> tuple[Point
     return middle - half, middle + half
 
 
+@own_settings()
 def to_figure(canvases: Sequence[Canvas], columns: int = 1, inches: float = 0.55) -> "Figure":
     """The canvases side by side, in rows, at so many inches a unit."""
     from matplotlib.figure import Figure

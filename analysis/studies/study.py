@@ -16,7 +16,7 @@ from sim.errors import Fault, InputError, quoted, unknown, warn
 from sim.experiments.batches import Scenario, program_version, state_text
 from sim.experiments.result_folder import holds_whole_run, stored_lineups, stored_variant
 from sim.experiments.runner import MAX_GAMES, Progress, Runner
-from sim.experiments.user_bots import is_user_bot, load_bot_class, read_bot
+from sim.experiments.user_bots import is_user_bot, load_bot_class, plays_in_python, read_bot
 from sim.files.documents import Document, read_document
 from sim.files.writing import expanded
 from sim.game import Game, Setup
@@ -215,7 +215,7 @@ class Study:
                 if key not in title.idle_settings(setup):  # `setups` has dealt with those
                     self._on_idle(key, sentence)
         code = {bot: read_bot(bot) for bot in bots if is_user_bot(bot)}
-        deciding = [*bots, *title.styles[: bool(code)]]  # a user's bot may call on the default
+        deciding = [*bots, *title.styles[: any(map(plays_in_python, bots))]]
         learned = filter(title.curriculum.is_learned, deciding) if title.curriculum else ()
         models = {bot: _model_file(title, bot) for bot in dict.fromkeys(learned)}
         return Scenario(title, setup, self.seed, state_text(start) if start else None, code, models)

@@ -19,7 +19,7 @@ from analysis.studies.statistics import share
 from analysis.studies.study import USUAL_PLAYERS, Study, checked_bot, digest
 from sim.errors import InputError
 from sim.experiments.runner import Interrupted, open_workers
-from sim.experiments.user_bots import is_user_bot
+from sim.experiments.user_bots import plays_in_python
 from sim.files.outputs import check_output
 from sim.files.writing import write_file
 from sim.game import Setup
@@ -115,7 +115,7 @@ def _rival(study: Study, title: Title) -> str | None:
     if not study.bots:
         return None
     rival = checked_bot(title, str(study.bots), "--against")
-    if rival == "search" or is_user_bot(rival):
+    if plays_in_python(rival):
         raise InputError(f"--against: {rival} is too slow to learn from; name a quicker bot")
     return rival
 

@@ -23,6 +23,7 @@ from sim.chicago_express.variants import (
 )
 from sim.experiments.fallibility import Fallibility
 from sim.experiments.trials import Item, Plan, Simulator
+from sim.experiments.user_bots import SEARCH
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.title import Title
@@ -35,7 +36,7 @@ class ChicagoExpressTitle(Title):
     rule_sets = ("standard",)
     options = ()
     curriculum = CURRICULUM
-    bots = (*BOTS, *CURRICULUM.shipped)
+    bots = (*BOTS, SEARCH, *CURRICULUM.shipped)
     styles = tuple(CURRICULUM.shipped)
     pace = 8000
     fallibility = Fallibility(0.05, 0.5, 0.64)

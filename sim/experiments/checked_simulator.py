@@ -1,11 +1,13 @@
 """What every title's simulator does around its compiled loop, which itself checks nothing."""
 
+import functools
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sim.errors import InputError, unknown
+from sim.experiments.search_bot import SearchBot
 from sim.experiments.trials import Simulator, Trial
-from sim.experiments.user_bots import UserBots, is_user_bot, steps_asked
+from sim.experiments.user_bots import SEARCH, UserBot, is_user_bot, plays_in_python, steps_asked
 from sim.game import Game, Setup
 from sim.randomness import MAX_SEED, stream_key
 
@@ -13,6 +15,8 @@ from sim.randomness import MAX_SEED, stream_key
 class CheckedSimulator(Simulator):
     start: Game
     steps: Sequence[str]  # the kinds of decision, as the compiled loop numbers them
+    search_steps: Sequence[str]  # those at which `search` thinks...
+    search_playouts: int  # ...and its budget for each
 
     def __init__(self, setup: Setup, seed: int, start: Game | None, bots: Sequence[str]) -> None:
         """`bots` are the names of the title's own."""
@@ -48,22 +52,38 @@ class CheckedSimulator(Simulator):
             return []
         trial = self.trial_of(bot)
         self.check([trial])
-        if not is_user_bot(bot):
+        if not plays_in_python(bot):
             return list(dict.fromkeys(self.built_in_candidates(bot)))
         decision, own = self.start.decision, None
-        if decision and steps_asked(bot, self.steps) >> self.steps.index(decision.step) & 1:
-            own = UserBots(trial, lambda seat: stream_key(self.seed, seat)).act(self.start.copy())
+        if decision and self.asks(bot) >> self.steps.index(decision.step) & 1:
+            seated = self.python_bots(trial, lambda seat: stream_key(self.seed, seat))
+            own = seated(self.start.acting).act(self.start.copy())
         others = self.built_in_candidates(self.default_bot)
         return list(dict.fromkeys([own or others[0], *others]))
 
     @property
     @abstractmethod
     def default_bot(self) -> str:
-        """Who decides where a user's bot does not."""
+        """Who decides where a user's bot or `search` does not."""
 
     def asks(self, bot: str) -> int:
         """The set of steps at which a seat that plays in Python is asked."""
-        return steps_asked(bot, self.steps) if is_user_bot(bot) else (1 << len(self.steps)) - 1
+        if is_user_bot(bot):
+            return steps_asked(bot, self.steps)
+        return sum(1 << self.steps.index(step) for step in self.search_steps)
+
+    def python_bots(
+        self, trial: Trial, seat_key: Callable[[int], int]
+    ) -> Callable[[int], UserBot | SearchBot]:
+        """One game's, by seat. Each starts when it is first asked for, from its own key."""
+
+        @functools.cache
+        def seated(seat: int) -> UserBot | SearchBot:
+            if trial.bots[seat] == SEARCH:
+                return SearchBot(seat_key(seat), self.search_playouts, self.model_files)
+            return UserBot(trial.bots[seat], seat_key(seat), trial.number)
+
+        return seated
 
     @abstractmethod
     def built_in_candidates(self, bot: str) -> list[str]:

@@ -10,8 +10,7 @@ from scipy.special import expit, stdtrit
 
 from sim.experiments.fallibility import Fallibility
 from sim.experiments.sequels import Sequels, Values
-from sim.experiments.trials import OutOfTime, Simulator, Tables, Trial, time_limit
-from sim.game import Game
+from sim.experiments.trials import OutOfTime, Tables, Trial, time_limit
 
 _FIRST_ROUND = 4
 _GRACE_SECONDS = 2.0  # how long past the deadline a round may take to finish
@@ -175,21 +174,24 @@ def _play_round(
 
 
 def best_action(
-    simulator: Simulator, game: Game, bot: str, playouts: int, doubt: float = 1.0, most: int = 25
+    simulator: PlaysTrials,
+    seat: int,
+    bots: tuple[str, ...],
+    actions: Sequence[str],
+    playouts: int,
+    fallibility: Fallibility | None = None,
+    doubt: float = 1.0,
 ) -> str:
-    """What the acting player should do, by at most `playouts` of a simulator of this game.
+    """What `seat` should do, by at most `playouts`.
 
-    The bot's own choice stands unless another beats it by `doubt` standard errors: in so
-    few playouts, the leader of several is often just lucky. Only the first `most` candidates race.
+    The first action stands unless another beats it by `doubt` standard errors: in so few
+    playouts, the leader of several is often just lucky.
     """
-    if game.acting is None:
-        raise ValueError("the game is over")
-    candidates = simulator.candidates(bot)[: max(1, min(most, playouts // _FEWEST_FOR_A_BOT))]
-    if len(candidates) == 1:
-        return candidates[0]
-    bots = (bot,) * game.setup.players
+    actions = actions[: playouts // _FEWEST_FOR_A_BOT] or actions[:1]
+    if len(actions) == 1:
+        return actions[0]
     # A bot owes nobody a verdict, so it may drop candidates on much weaker evidence.
-    result = race(simulator, game.acting, bots, candidates, playouts, risk=1.0)
+    result = race(simulator, seat, bots, actions, playouts, risk=1.0, fallibility=fallibility)
     leader, usual = result.leader(), result.candidates[0]
     gap, error = result.gap(leader, usual)
     return leader.action if gap > doubt * error else usual.action

@@ -20,6 +20,7 @@ from filelock import FileLock, Timeout
 from sim.errors import Argument, InputError, quoted
 from sim.experiments.batches import Batch
 from sim.experiments.trials import GameFailed
+from sim.experiments.user_bots import SEARCH
 from sim.files.documents import read_document
 from sim.files.writing import when_free, write_file, writing_to
 
@@ -271,6 +272,11 @@ def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
                 f"{path}: its games were played by another model of {quoted(bot)} ({model}), which "
                 f"has since been replaced, so new games cannot be added to them; {advice}"
             )
+    if "models" not in held and any(SEARCH in bots for bots in stored_lineups(path)):
+        raise InputError(
+            f"{path}: its games were played by the `search` bot of release 1.0.0, which has since "
+            f"been replaced, so new games cannot be added to them; {advice}"
+        )
     # A run of a user's bot that names no model is from before such a bot could call on one.
     for key in {**experiment, **held}:
         is_free = key in _BOOKKEEPING or (key == "models" and key not in held)

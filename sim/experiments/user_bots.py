@@ -8,18 +8,19 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from sim.errors import IllegalAction, InputError, unknown
-from sim.experiments.trials import GameFailed, Trial
+from sim.experiments.trials import GameFailed
 from sim.files.writing import expanded
 from sim.game import Game
 
 MAX_BOT_BYTES = 1_000_000
 DECISION_SECONDS = 60.0
+SEARCH = "search"
 
 _sent: dict[str, bytes] = {}
 _one_at_a_time = threading.RLock()
@@ -31,6 +32,11 @@ class _TooSlow(BaseException):
 
 def is_user_bot(name: str) -> bool:
     return name.lower().endswith(".py")
+
+
+def plays_in_python(name: str) -> bool:
+    """Such a bot may leave any decision to the default bot."""
+    return name == SEARCH or is_user_bot(name)
 
 
 def read_bot(path: str) -> bytes:
@@ -149,25 +155,3 @@ class UserBot:
             return None if words is None else game.apply(words)
         except IllegalAction as error:
             raise GameFailed(f"{who} chose badly: {error}") from error
-
-
-class UserBots:
-    """The users' bots of one game. Each starts when its seat must first act, from its own key."""
-
-    def __init__(self, trial: Trial, seat_key: Callable[[int], int]) -> None:
-        self.trial, self.seat_key = trial, seat_key
-        self.started: dict[int, UserBot] = {}
-
-    def of(self, seat: int) -> UserBot:
-        if seat not in self.started:
-            path = self.trial.bots[seat]
-            self.started[seat] = UserBot(path, self.seat_key(seat), self.trial.number)
-        return self.started[seat]
-
-    def start_all(self) -> None:
-        for seat, bot in enumerate(self.trial.bots):
-            if is_user_bot(bot):
-                self.of(seat)
-
-    def act(self, game: Game) -> str | None:
-        return self.of(game.acting or 0).act(game)

@@ -40,7 +40,10 @@ class Curriculum:
     pace: int  # roughly how many games one core plays in a second
     games_per_task: int  # about a third of a second of play
     memory: float  # the part of a state's target that comes from later states than the next
-    kept: float  # the part of a game's states that are learned from; neighbours say the same
+    # The part of a game's states that are learned from, since neighbours say the same: in its
+    # first tenth, where few choices count for much, and later.
+    kept: tuple[float, float]
+    reuse: float  # how often each is learned from, on average: more where games are slow to play
     daring: float
     apprentice_games: int  # from scratch, trust in the rules of thumb fades over so many
     exam_games: int  # for one point of a training's strength curve

@@ -67,6 +67,9 @@ class Judge(Record):
     noting: int
     learner: int  # the network that judges the states noted, and a game that is stopped
     learner_seat: int  # from which they are seen, in a title that shows the bot its own seat
+    # 1 for each sparring bot. Untold, the network would blame their favourite moves for the rest
+    # of their play, and shun those moves. Outside training it takes every rival for its equal.
+    handicaps: Floats = floats(MAX_SEATS)
     taken_inputs: NetworkView
     regret: Values
     step_count: int

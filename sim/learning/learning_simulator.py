@@ -83,14 +83,18 @@ class LearningSimulator(CheckedSimulator):
         numbers = {"game": tables["games"]["game"]}
         return tables | {name: numbers | dict(columns) for name, columns in details.items()}
 
-    def lessons(self, trial: Trial, learner: str, chance: np.random.Generator) -> Lessons:
+    def lessons(
+        self, trial: Trial, learner: str, chance: np.random.Generator, sparring: Sequence[str] = ()
+    ) -> Lessons:
         """Play one game, in which the learned bots explore and `learner` judges every state."""
         judge = self.judge
         judge.learner, judge.noting = self.network_number(learner), 1
         judge.learner_seat = int(chance.choice(np.flatnonzero(np.array(trial.bots) == learner)))
         judge.daring = self.curriculum.daring
+        judge.raw["handicaps"][: len(trial.bots)] = [bot in sparring for bot in trial.bots]
         try:
             worths = self.play([trial], details=False)["players"]["worth"]
             return lessons_of(self.curriculum, judge, worths, chance)
         finally:
             judge.noting, judge.daring = 0, 0.0
+            judge.raw["handicaps"] = 0

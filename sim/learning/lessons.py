@@ -49,7 +49,8 @@ def lessons_of(
         return np.zeros(0, lesson_type(curriculum))
     steps, final = judge.raw["steps"][:count], np.array(worths) / curriculum.unit
     results = {"worth": final, "win": (final == final.max()) / (final == final.max()).sum()}
-    kept = np.flatnonzero(chance.random(count) < curriculum.kept)
+    is_opening = np.arange(count) < count / 10
+    kept = np.flatnonzero(chance.random(count) < np.where(is_opening, *curriculum.kept))
     lessons = np.zeros(len(kept), lesson_type(curriculum))
     for name, result in results.items():
         regrets = np.vstack([steps["regret"][name], judge.raw["regret"][name]])[:, :players]

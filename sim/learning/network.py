@@ -10,7 +10,7 @@ from routes.jit.records import Floats, Record, floats, singles
 from sim.learning.layers import exponential, layer
 
 MAX_RAILWAYS, MAX_SEATS = 10, 8
-ERA_INPUTS, MOMENT_INPUTS, RAILWAY_INPUTS, SEAT_INPUTS = 32, 16, 84, 40
+ERA_INPUTS, MOMENT_INPUTS, RAILWAY_INPUTS, SEAT_INPUTS = 32, 16, 88, 40
 STAKES = 3  # the ways to hold a railway, such as shares and the presidency
 WIDE, NARROW, SUMMARY = 64, 32, 16
 

@@ -21,7 +21,7 @@ from sim.title import Title
 LEARNER, EARLIER, RIVAL, YARDSTICK = "learner.npz", "earlier.npz", "rival.npz", "standard"
 
 # The parts of the games that start as `balance` and `openings` make them start.
-_DEALT, _PLANNED = 0.3, 0.15
+_DEALT, _PLANNED = 0.3, 0.25
 _FIRST_STREAM = 1 << 50  # far above any study's, so that none measures on games learned from
 
 
@@ -55,6 +55,7 @@ def practise(
     plans = functools.cache(lambda: title.plans(setup, None))
     sampler, games = np.random.default_rng(chance.getrandbits(64)), title.curriculum.games_per_task
     parts, failed = [], 0
+    sparring = () if course.against else title.curriculum.sparring_bots
     for number in range(first_game, first_game + games):
         if course.against:
             trial = Trial(number, _FIRST_STREAM + number, _alone(course.against, setup, number))
@@ -66,7 +67,7 @@ def practise(
             seat = chance.randrange(setup.players)
             trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
         try:
-            parts.append(simulator.lessons(trial, LEARNER, sampler))
+            parts.append(simulator.lessons(trial, LEARNER, sampler, sparring))
         except GameFailed:
             failed += 1
             if failed > max(4, games // 2) or failed == games:

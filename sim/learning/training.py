@@ -18,11 +18,11 @@ from sim.learning.model_file import Model, fresh_weights, model_bytes
 from sim.learning.self_play import EARLIER, LEARNER, Course, examine, practise
 
 _REMEMBERED = 200_000  # lessons: the most recent ones, of up to 2.6 KB each
-_REUSE = 2.5  # how often each is learned from, on average
 _FEWEST_TASKS = 6  # in a round
 _EARLIER_SELVES = 12
 _FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 6e-4, 1e-4
-_AVERAGED_PART = 0.02  # the network that plays averages over about this part of the steps so far
+_AVERAGED_PART = 0.02  # the network that plays averages over about this part of the lessons so far
+_MOST_AVERAGED = 60_000
 _EXAMS = 5
 _LATE = 0.75  # of the budget
 _FIRST_TRUST = 30.0
@@ -123,8 +123,9 @@ def train(
             record["games"] += practice.games
             record["failed"] += practice.failed
         rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - spent) ** 1.5
-        for _ in range(math.ceil(_REUSE * (memory.count - known) / BATCH)):
-            blend = 1 / min(600, 1 + _AVERAGED_PART * _REUSE * memory.count / BATCH)
+        steps = curriculum.reuse / BATCH  # for each lesson
+        for _ in range(math.ceil(steps * (memory.count - known))):
+            blend = 1 / (1 + steps * min(_MOST_AVERAGED, _AVERAGED_PART * memory.count))
             fitter.fit(memory.sample(chance, BATCH), rate, blend)
         record["seconds"] = round(record["seconds"] + time.monotonic() - began, 2)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from routes.jit.records import Record, records
 
-RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY, SEARCH_POLICY = range(4)
-BOTS = ["random", "greedy", "standard", "builder", "investor", "search"]
+RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY = range(3)
+BOTS = ["random", "greedy", "standard", "builder", "investor"]
 STANDARD_BOT = BOTS.index("standard")  # it and those after it have a full set of weights
 
 
@@ -59,7 +59,6 @@ class Weights(Record):
 
 class Bot(Record):
     policy: int
-    playouts: int
     weights: Weights
 
 
@@ -82,11 +81,11 @@ def named_weights(bot: str, players: int) -> dict[str, float]:
     return {name: row[column] * factors.get(name, 1) for name, row in data["standard"].items()}
 
 
-def make_roster(players: int, playouts: int) -> Roster:
-    policies = {"random": RANDOM_POLICY, "greedy": GREEDY_POLICY, "search": SEARCH_POLICY}
+def make_roster(players: int) -> Roster:
+    policies = {"random": RANDOM_POLICY, "greedy": GREEDY_POLICY}
     roster = Roster()
     for name, bot in zip(BOTS, roster.bots, strict=True):
-        bot.policy, bot.playouts = policies.get(name, STANDARD_POLICY), playouts
+        bot.policy = policies.get(name, STANDARD_POLICY)
         for weight, value in named_weights(name, players).items():
             setattr(bot.weights, weight, value)
     return roster

@@ -18,12 +18,10 @@ from sim.chicago_express.bots.roster import (
     BOTS,
     GREEDY_POLICY,
     RANDOM_POLICY,
-    SEARCH_POLICY,
     STANDARD_BOT,
     Bot,
     Roster,
 )
-from sim.chicago_express.bots.search import Tree, search_move
 from sim.chicago_express.bots.simple import greedy_move, random_move
 from sim.chicago_express.bots.standard.bidding import bid_up_to
 from sim.chicago_express.bots.standard.turn import standard_move, weigh_turn
@@ -124,7 +122,6 @@ class Loop(Record):
     start: State
     state: State
     memory: BotMemory
-    tree: Tree
     foresight: Foresight
     log: Ints = ints(_MAX_LOG)  # the last game's record
     trials: list[FlatTrial] = records(FlatTrial, MAX_TRIALS)
@@ -227,7 +224,7 @@ def _next_move(
         bot = loop.stand_in
     if bot >= FIRST_NETWORK:
         return _learned_move(board, roster, networks, judge, loop, bot, NONE)
-    return _bot_move(board, state, roster.bots[bot], loop.memory, loop.tree)
+    return _bot_move(board, state, roster.bots[bot], loop.memory)
 
 
 @rule
@@ -265,13 +262,11 @@ def _learned_move(
 
 
 @rule
-def _bot_move(board: Board, state: State, bot: Bot, memory: BotMemory, tree: Tree) -> int:
+def _bot_move(board: Board, state: State, bot: Bot, memory: BotMemory) -> int:
     if bot.policy == RANDOM_POLICY:
         return random_move(board, state, memory)
     if bot.policy == GREEDY_POLICY:
         return greedy_move(board, state, bot.weights, memory)
-    if bot.policy == SEARCH_POLICY:
-        return search_move(board, state, bot, memory, tree)
     return standard_move(board, state, bot.weights, memory)
 
 

@@ -32,33 +32,36 @@ from sim.chicago_express.state import round_number
 from sim.chicago_express.variants import setting
 from sim.errors import InputError
 from sim.experiments.plan_files import steps_by_seat, with_failures
+from sim.experiments.search_bot import SearchBot
 from sim.experiments.trials import GameFailed, Lot, Sale, Tables, Trial, check_time
-from sim.experiments.user_bots import UserBot, UserBots, is_user_bot
+from sim.experiments.user_bots import SEARCH, UserBot, is_user_bot, plays_in_python
 from sim.game import Setup
 from sim.learning.learning_simulator import LearningSimulator
 from sim.randomness import stream_key
 
 
-def _ask(user: UserBot, game: ChicagoExpress) -> int:
-    if (words := user.act(game.copy())) is None:
+def _ask(bot: UserBot | SearchBot, game: ChicagoExpress) -> int:
+    if (words := bot.act(game.copy())) is None:
         return NONE
     move = game.checked(words)
-    if kind_of(move) == SALE:
+    if kind_of(move) == SALE and isinstance(bot, UserBot):
         cause = f"{words!r} would skip the other players' bids; offer the share, then bid"
-        raise GameFailed(f"game {user.number}: {user.path} chose badly: {cause}")
+        raise GameFailed(f"game {bot.number}: {bot.path} chose badly: {cause}")
     return move
 
 
 class ExpressSimulator(LearningSimulator):
     start: ChicagoExpress
     curriculum, steps = CURRICULUM, ("action", "bid")
+    search_steps = steps
 
     def __init__(self, setup: Setup, seed: int, start: ChicagoExpress | None = None) -> None:
-        super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])
+        super().__init__(setup, seed, start, [*BOTS, SEARCH, *CURRICULUM.shipped])
         self.start = ChicagoExpress(setup, self.players, start.state.copy() if start else None)
         for company in self.start.state.companies:
             company.dividends = company.chicago_dividend = 0
-        self.roster = make_roster(setup.players, setting(setup, "search.playouts"))
+        self.roster = make_roster(setup.players)
+        self.search_playouts = setting(setup, "search.playouts")
         self._seats_of: dict[tuple[str, ...], list[int]] = {}
         self._first_moves: dict[str | Sale | None, int] = {None: NONE}
 
@@ -71,9 +74,8 @@ class ExpressSimulator(LearningSimulator):
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
         self.check(trials)
-        # A search takes long enough that Ctrl-C should get its chance after every game.
         bots = {bot for lineup in {trial.bots for trial in trials} for bot in lineup}
-        size = 1 if any(bot == "search" or is_user_bot(bot) for bot in bots) else MAX_TRIALS
+        size = 1 if any(map(plays_in_python, bots)) else MAX_TRIALS
         results = np.empty(len(trials), Result.dtype)
         for at in range(0, max(1, len(trials)), size):
             check_time()
@@ -134,7 +136,7 @@ class ExpressSimulator(LearningSimulator):
         self._fill(trials)
         self._play_on()
         if loop.waiting:
-            self._play_with_users(trials[0])
+            self._play_with_python(trials[0])
         results = loop.raw["results"][: len(trials)]
         for index in np.flatnonzero(results["refused"] != NONE)[:1]:
             move = int(results["refused"][index])
@@ -144,14 +146,16 @@ class ExpressSimulator(LearningSimulator):
             raise GameFailed(f"game {trials[index].number}: {words!r} is illegal: {cause}")
         return results
 
-    def _play_with_users(self, trial: Trial) -> None:
+    def _play_with_python(self, trial: Trial) -> None:
         loop, start, key = self._loop, self.start, stream_key(self.seed, trial.stream)
-        users = UserBots(trial, lambda seat: key + seat)
-        users.start_all()
+        seated = self.python_bots(trial, lambda seat: key + seat)
+        for seat, bot in enumerate(trial.bots):
+            if is_user_bot(bot):
+                seated(seat)
         while loop.waiting:
             check_time()
             game = ChicagoExpress(start.setup, start.players, loop.state)
-            loop.choice = _ask(users.of(game.acting or 0), game)
+            loop.choice = _ask(seated(game.acting or 0), game)
             self._play_on()
 
     def _fill(self, trials: Sequence[Trial]) -> None:
@@ -174,8 +178,8 @@ class ExpressSimulator(LearningSimulator):
             if trial.plan:
                 for seat, steps in steps_by_seat(trial.plan, trial.plan_seat, players).items():
                     set_line(flat["lines"][index, seat], steps)
-        for seat, bot in enumerate(trials[0].bots):  # a game with a user's bot is played alone
-            if is_user_bot(bot):
+        for seat, bot in enumerate(trials[0].bots):  # a game with such a bot is played alone
+            if plays_in_python(bot):
                 loop.asks[seat], loop.stand_in = self.asks(bot), self._seat(self.default_bot)
         loop.last_round = 0
         if self.horizon is not None:

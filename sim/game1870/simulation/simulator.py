@@ -11,8 +11,9 @@ import numpy as np
 from routes.jit.bits import copy_into
 from sim.errors import InputError
 from sim.experiments.plan_files import steps_by_seat, with_failures
+from sim.experiments.search_bot import SearchBot
 from sim.experiments.trials import Deal, GameFailed, Lot, Sale, Tables, Trial, check_time
-from sim.experiments.user_bots import UserBots, is_user_bot
+from sim.experiments.user_bots import UserBot, plays_in_python
 from sim.game import Setup
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
@@ -34,14 +35,13 @@ from sim.game1870.simulation.candidates import candidate_moves, club_moves
 from sim.game1870.simulation.game_loop import IN_PYTHON, MAX_MOVES, Loop, Result, play_on
 from sim.game1870.simulation.plan_words import failure
 from sim.game1870.simulation.plans import set_line
-from sim.game1870.simulation.search_bot import SearchBot
 from sim.game1870.simulation.tables import result_tables
 from sim.game1870.state import STALLED_ENDING, STEPS, UNSOLD
 from sim.learning.judging import Judge, ValueNetworks
 from sim.learning.learning_simulator import LearningSimulator
 from sim.randomness import stream_key
 
-_POLICIES = {"random": RANDOM, "greedy": GREEDY, "search": IN_PYTHON}
+_POLICIES = {"random": RANDOM, "greedy": GREEDY}
 # What `greedy` leaves out of the reasoning that it shares with `standard`.
 _SHORT_SIGHT = {"destination": 0, "expansion": 0.3, "blocking": 0, "foresight": 0.01, "horizon": 3}
 
@@ -68,6 +68,9 @@ def _borrowed_loop(board: Board) -> Iterator[Loop]:
 class Simulator1870(LearningSimulator):
     start: Game1870
     curriculum, steps = CURRICULUM, STEPS
+    # What a tile or a station brings lies mostly beyond a short playout.
+    search_steps = ("bid", "first_par", "shares", "protection", "dividend", "trains")
+    search_playouts = 48
 
     def __init__(self, setup: Setup, seed: int, start: Game1870 | None = None) -> None:
         super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])
@@ -121,7 +124,7 @@ class Simulator1870(LearningSimulator):
     def built_in_candidates(self, bot: str) -> list[str]:
         start = self.start
         with _borrowed_loop(start.board) as loop:
-            own = self._own_choice(loop, "standard" if bot == "search" else bot)
+            own = self._own_choice(loop, bot)
             if self.curriculum.is_learned(bot):
                 self._own_choice(loop, "standard")  # whose reasoning orders the other moves
             moves = candidate_moves(start, loop.memory, loop.weights[start.acting or 0], own)
@@ -130,12 +133,6 @@ class Simulator1870(LearningSimulator):
         return [spell(chosen, start.players) for chosen in moves]
 
     def choice(self, bot: str) -> str:
-        if bot == "search":  # which `candidates` answers for with `standard`'s move
-            with _borrowed_loop(self.start.board) as loop:
-                usual = self._own_choice(loop, "standard")
-            search = SearchBot(stream_key(self.seed, 0), Simulator1870)
-            if search.takes_up(self.start.board, self.start.state, usual):
-                return search.act(self.start.copy())
         if self.curriculum.is_learned(bot):
             with _borrowed_loop(self.start.board) as loop:
                 return spell(self._own_choice(loop, bot), self.start.players)
@@ -154,8 +151,7 @@ class Simulator1870(LearningSimulator):
         first = trial.first_action
         waiting = list(self._first_action(first)) if first and isinstance(first, str) else []
         given: dict[int, PlayedMove] = {}
-        users = UserBots(trial, functools.partial(stream_key, memory.key))
-        searches: dict[int, SearchBot] = {}
+        seated = self.python_bots(trial, functools.partial(stream_key, memory.key))
         while True:
             if waiting:
                 given[loop.logged] = entry = waiting.pop(0)
@@ -176,16 +172,11 @@ class Simulator1870(LearningSimulator):
                 cause = SENTENCES[loop.reason]
                 raise GameFailed(f"game {trial.number}: {bot} chose {words!r}, but {cause}")
             if not waiting:
-                waiting = self._ask(loop, users, searches)
+                waiting = self._ask(loop, seated(memory.seat))
 
-    def _ask(self, loop: Loop, users: UserBots, searches: dict[int, SearchBot]) -> list[PlayedMove]:
-        """The choice of a seat that plays in Python, if any. `standard`'s is in the memory."""
-        start, state, seat = self.start, loop.result.state, loop.memory.seat
-        bot: UserBots | SearchBot = users
-        if users.trial.bots[seat] == "search":
-            bot = searches.setdefault(seat, SearchBot(users.seat_key(seat), Simulator1870))
-            if not bot.takes_up(start.board, state, _chosen(loop.memory)):
-                return [PlayedMove(_chosen(loop.memory))]
+    def _ask(self, loop: Loop, bot: UserBot | SearchBot) -> list[PlayedMove]:
+        """The choice of a seat that plays in Python, if any."""
+        start, state = self.start, loop.result.state
         game = Game1870(start.setup, start.players, state.copy(), start.board)
         if bot.act(game) is None:  # forget `standard`'s thoughts, so that it leaves no trace
             memory, notes, loop.is_declined = loop.memory, loop.before_asking, 1
@@ -205,7 +196,7 @@ class Simulator1870(LearningSimulator):
         for seat, bot in enumerate(trial.bots):
             copy_into(loop.weights[seat], self._weights(bot))
             loop.policies[seat], loop.asks[seat] = self._policy(bot), self.asks(bot)
-            if is_user_bot(bot):
+            if plays_in_python(bot):
                 loop.stand_in = self._policy(self.default_bot)
         copy_into(loop.result, _NO_RESULT)
         state, tally = loop.result.state, loop.result.tally
@@ -233,7 +224,7 @@ class Simulator1870(LearningSimulator):
     def _policy(self, bot: str) -> int:
         if self.curriculum.is_learned(bot):
             return game_loop.FIRST_NETWORK + self.network_number(bot)
-        return IN_PYTHON if is_user_bot(bot) else _POLICIES.get(bot, STANDARD)
+        return IN_PYTHON if plays_in_python(bot) else _POLICIES.get(bot, STANDARD)
 
     def _weights(self, bot: str) -> Weights:
         if bot not in self._weights_of:

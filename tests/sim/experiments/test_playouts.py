@@ -39,7 +39,9 @@ def test_a_deadline_that_has_passed_still_gives_an_answer(toy, game):
 
 
 def chosen_action(toy, game, seed, playouts, **how):
-    return best_action(toy.simulator(game.setup, seed, game), game, "standard", playouts, **how)
+    return best_action(
+        toy.simulator(game.setup, seed, game), 1, BOTS, ["wait", "work", "nap"], playouts, **how
+    )
 
 
 def test_best_action_improves_on_the_bot_and_repeats(toy, game):

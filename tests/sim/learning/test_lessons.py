@@ -24,7 +24,8 @@ def test_what_exploring_gave_up_is_credited_to_the_states_before_it():
 def test_practice_repeats_and_covers_several_player_counts(name):
     title = find_title(name)
     model = bot_model_bytes(title.curriculum, "expert")
-    rounds = [practise(Course(title, 1), {LEARNER: model, EARLIER: model}, n) for n in (1, 2, 3, 1)]
+    models = {LEARNER: model, EARLIER: model}
+    rounds = [practise(Course(title, 1), models, n, False) for n in (1, 2, 3, 4, 1)]
     assert rounds[0].lessons.tobytes() == rounds[-1].lessons.tobytes()
     lessons = np.concatenate([each.lessons for each in rounds])
     assert sum(each.failed for each in rounds) == 0
@@ -40,3 +41,14 @@ def test_training_leaves_no_trace_in_the_next_game(name):
     before = simulator.play([trial])["players"]["worth"].tolist()
     assert len(simulator.lessons(trial._replace(stream=2), "expert", np.random.default_rng(1)))
     assert simulator.play([trial])["players"]["worth"].tolist() == before
+
+
+def test_sparring_bots_are_marked_in_lessons_and_never_in_play():
+    title = find_title("1870")
+    simulator, chance = title.simulator(make_setup(title, 3), 1), np.random.default_rng(1)
+    trial = Trial(1, 1, ("expert", "standard", "expert"))
+    before = simulator.record(trial)
+    lessons = simulator.lessons(trial, "expert", chance, ["standard"])
+    assert (lessons["seats"][:, :3, -1] == [0, 1, 0]).all()
+    assert set(np.unique(lessons["railways"][:, :, 84])) == {0, 1}
+    assert simulator.record(trial) == before

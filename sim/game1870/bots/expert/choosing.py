@@ -136,9 +136,7 @@ def _show(
     judge: Judge,
 ) -> None:
     _look(board, state, memory, weights, foresight)
-    fill_view(
-        board, state, memory, foresight.prospects, foresight.tallies, state.bank, judge.inputs
-    )
+    fill_view(board, state, memory, foresight.prospects, foresight.tallies, state.bank, judge)
 
 
 @rule

@@ -20,7 +20,7 @@ from sim.game1870.settings import NEW, POWERS, setting_faults, usual_settings
 from sim.learning.curriculum import Curriculum, shipped_models
 from sim.settings import NEVER, NO_CHOICE
 
-_PLAYERS = (2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 6, 7)
+_PLAYERS = (2, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 7, 7)
 _WITH_OPTIONS, _WITH_PRIVATES_CHANGED, _WITH_GAME_CHANGED = 0.25, 0.3, 0.12
 _FACTORS = (0.5, 0.75, 1.25, 1.5, 2, 3)
 _SMALL_FACTORS = (0.75, 0.9, 1.1, 1.3)
@@ -103,8 +103,8 @@ CURRICULUM = Curriculum(
     title="1870",
     shipped=shipped_models(Path(__file__).parent),
     sparring_bots=("standard", "standard", "builder", "investor", "train-rusher"),
-    with_earlier_self=0.1,
-    with_sparring_bots=0.4,
+    with_earlier_self=0.15,
+    with_sparring_bots=0.25,
     alone_with_sparring_bots=(0.0, 0.0),
     inputs_version=INPUTS_VERSION,
     railways=CORPORATION_COUNT,
@@ -117,7 +117,8 @@ CURRICULUM = Curriculum(
     pace=10,
     games_per_task=5,
     memory=0.96,
-    kept=0.2,
+    kept=(0.5, 0.18),
+    reuse=6,
     daring=0.03,
     apprentice_games=2000,
     exam_games=200,

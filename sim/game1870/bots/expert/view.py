@@ -8,7 +8,7 @@ from routes.jit.bits import count_bits
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
 from sim.game1870.bots.expert.corporation_view import show_corporation, show_prospect
-from sim.game1870.bots.expert.inputs import SEAT_INPUTS, UNIT
+from sim.game1870.bots.expert.inputs import UNIT
 from sim.game1870.bots.expert.prospects import Prospects
 from sim.game1870.bots.expert.tallies import Tallies, take_tallies
 from sim.game1870.bots.memory import BotMemory
@@ -33,9 +33,11 @@ from sim.game1870.state import (
     UNSOLD,
     State,
 )
+from sim.learning.judging import Judge
 from sim.learning.network import NetworkView
 
 _OWNED, _BID_ON = 19, 29  # where a seat's inputs on privates begin
+_HANDICAP, _PRESIDENTS_HANDICAP = 39, 84
 
 
 @rule
@@ -46,14 +48,18 @@ def fill_view(
     prospects: Prospects,
     tallies: Tallies,
     bank: int,
-    view: NetworkView,
+    judge: Judge,
 ) -> None:
     """`bank` and `memory`'s forecast are from before the move, so that candidates share an era."""
+    view = judge.inputs
     take_tallies(board, state, prospects, tallies)
     _show_era(board, state, memory, tallies, bank, view)
     for corporation in range(CORPORATION_COUNT):
         show_corporation(board, state, memory, tallies, view, corporation)
         show_prospect(board, state, prospects.each[corporation], view, corporation)
+        president = state.corporations[corporation].president
+        handicap = 0.0 if president == NONE else judge.handicaps[president]
+        view.railways[corporation, _PRESIDENTS_HANDICAP] = handicap
     acting, priority, passes = state.seat, state.priority, state.passes
     turn = state.turn
     if state.round == STOCK_ROUND and (turn.actions_taken or turn.step == PROTECTION_STEP):
@@ -63,6 +69,7 @@ def fill_view(
     for seat in range(board.players):
         _show_seat(board, state, tallies, view, seat, acting, priority)
         _show_privates(board, state, view, seat)
+        view.seats[seat, _HANDICAP] = judge.handicaps[seat]
 
 
 @rule
@@ -165,7 +172,7 @@ def _show_seat(
 def _show_privates(board: Board, state: State, view: NetworkView, seat: int) -> None:
     """What the seat owns; and what it has bid on, each private by its share of the bids."""
     player, inputs = state.players[seat], view.seats
-    for index in range(_OWNED, SEAT_INPUTS):
+    for index in range(_OWNED, _HANDICAP):
         inputs[seat, index] = 0.0
     for private in range(PRIVATE_COUNT):
         data, bid = board.privates[private], player.bids[private]
@@ -190,7 +197,6 @@ def _show_privates(board: Board, state: State, view: NetworkView, seat: int) -> 
             _add(view, seat, at + 8, min(data.resale_low, 500) * 0.01)
         if bid:
             _add(view, seat, at + 9, part * bid * 0.006)
-            _add(view, seat, at + 10, bid * 0.004)
 
 
 @rule

@@ -93,7 +93,7 @@ def judge_after(
         return
     copy_into(prospects, foresight.prospects)
     update_prospects(board, after, memory, prospects)
-    fill_view(board, after, memory, prospects, foresight.tallies, foresight.bank, judge.inputs)
+    fill_view(board, after, memory, prospects, foresight.tallies, foresight.bank, judge)
     judge_view(judge, network)
 
 

@@ -32,17 +32,13 @@ def win_rate(bot, rival, games, **settings):
         ("standard", "builder"),
         ("random", "greedy", "investor"),
         ("standard", "random", "greedy", "builder", "investor", "standard"),
-        ("search", "standard"),
     ],
 )
 def test_compiled_and_interpreted_play_agree(monkeypatch, bots):
-    settings = (
-        {"search.playouts": 3, "dials.auction": 1, "dials.expand": 2} if "search" in bots else {}
-    )
-    trials = [Trial(n, n, bots) for n in range(1 if "search" in bots else 4)]
-    compiled = [simulator(len(bots), **settings).record(trial) for trial in trials]
+    trials = [Trial(n, n, bots) for n in range(4)]
+    compiled = [simulator(len(bots)).record(trial) for trial in trials]
     monkeypatch.setattr(boundary, "play_on", play_on.__wrapped__)
-    assert [simulator(len(bots), **settings).record(trial) for trial in trials] == compiled
+    assert [simulator(len(bots)).record(trial) for trial in trials] == compiled
 
 
 @pytest.mark.parametrize(
@@ -60,7 +56,7 @@ def test_strength(bot, rival, games, least):
 
 
 def test_search_beats_standard():
-    assert win_rate("search", "standard", 20, **{"search.playouts": 60}) >= 0.4
+    assert win_rate("search", "standard", 12, **{"search.playouts": 24}) >= 0.5
 
 
 @pytest.mark.parametrize("players", range(2, 7))

@@ -1,4 +1,3 @@
-from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,12 +6,10 @@ import pytest
 
 from analysis import Study, simulate
 from sim.errors import InputError
-from sim.experiments import playouts
 from sim.experiments import trials as trials_module
 from sim.experiments.trials import Deal, GameFailed, Trial
 from sim.files.documents import Document
 from sim.game1870.components import OPTIONS, PRIVATES
-from sim.game1870.simulation import search_bot
 from sim.game1870.simulation import simulator as simulating
 from sim.game1870.title import TITLE
 from sim.loading import new_game, replay
@@ -142,41 +139,6 @@ def test_standard_beats_the_simple_bots():
     for rival, games, least in (("random", 60, 0.98), ("greedy", 120, 0.83)):
         players = tables(simulator(), rotated(("standard", *[rival] * 3), games))["players"]
         assert players[players.bot == "standard"].win.mean() >= least
-
-
-def test_search_follows_its_playouts_at_a_few_decisions_of_its_own(monkeypatch):
-    asked, best_action = [], playouts.best_action
-
-    def watched(playing, game, *settings, **more):
-        action = best_action(playing, game, *settings, **more)
-        asked.append((game.copy(), action))
-        return action
-
-    monkeypatch.setattr(playouts, "best_action", watched)
-    monkeypatch.setattr(search_bot, "PLAYOUTS", 10)
-    monkeypatch.setattr(search_bot, "DECISIONS", 4)
-    playing, trial = simulator(), Trial(1, 1, ("standard", "search", "standard", "standard"))
-    record = playing.record(trial)
-    assert record["actions"] != playing.record(Trial(1, 1, STANDARD))["actions"]
-    assert [game.acting for game, _ in asked] == [1] * 4
-    assert max(Counter(game.round for game, _ in asked).values()) <= 2
-    assert all(game.snapshot()["phase"] != "1" for game, _ in asked)
-
-    game, decisions = new_game("1870", 4), [(at.snapshot(), at.apply(do)) for at, do in asked]
-    for action in record["actions"]:
-        if decisions and decisions[0] == (game.snapshot(), action):
-            decisions.pop(0)
-        game.apply(action)
-    assert not decisions
-    assert game.is_over
-    assert game.worths() == list(playing.play([trial])["players"]["worth"])
-
-
-def test_search_plays_as_standard_where_it_does_not_search(monkeypatch):
-    monkeypatch.setattr(search_bot, "DECISIONS", 0)
-    playing = simulator()
-    searched, usual = (playing.record(Trial(2, 2, bots)) for bots in (("search",) * 4, STANDARD))
-    assert searched["actions"] == usual["actions"]
 
 
 def test_bids_follow_the_data():

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from analysis import Study, simulate, write_report
+from sim import new_game
+from sim.errors import InputError
+from sim.experiments import playouts, result_folder, search_bot
+from sim.experiments.trials import Trial
+from sim.game1870.simulation.simulator import Simulator1870
+from sim.title import find_title, make_setup
+
+EXPERTS = ("expert",) * 3
+
+
+def record(game, bots, **settings):
+    title = find_title(game)
+    content = title.simulator(make_setup(title, 3, settings=settings), 1).record(Trial(1, 1, bots))
+    return content.get("actions") or content["moves"]
+
+
+def test_it_plays_what_its_playouts_advise(monkeypatch):
+    advised, best_action = [], playouts.best_action
+
+    def watched(simulator, seat, bots, actions, *more):
+        assert (seat, simulator.horizon) == (1, 2)
+        assert 2 <= len(actions) <= 4
+        action = best_action(simulator, seat, bots, actions, *more)
+        advised.append((simulator.start.snapshot(), action, actions[0]))
+        return action
+
+    monkeypatch.setattr(playouts, "best_action", watched)
+    monkeypatch.setattr(Simulator1870, "search_playouts", 12)
+    monkeypatch.setattr(Simulator1870, "search_steps", ("bid", "trains"))
+    actions, game = record("1870", ("expert", "search", "expert")), new_game("1870", 3)
+    assert any(action != usual for _, action, usual in advised)
+    for action in actions:
+        if advised and advised[0][:2] == (game.snapshot(), action):
+            advised.pop(0)
+        game.apply(action)
+    assert not advised
+    assert game.is_over
+
+
+@pytest.mark.parametrize("game", ["1870", "chicago-express"])
+def test_it_plays_as_expert_where_it_does_not_search(monkeypatch, game):
+    monkeypatch.setattr(search_bot, "_close_calls", lambda *_: ["its own move"])
+    assert record(game, ("search", "expert", "search")) == record(game, EXPERTS)
+
+
+def test_it_repeats_and_keeps_to_its_budget(monkeypatch):
+    spent, race = [], playouts.race
+
+    def counted(*given, **more):
+        spent.append((result := race(*given, **more)).playouts)
+        return result
+
+    monkeypatch.setattr(playouts, "race", counted)
+    bots, budget = ("search", "expert", "expert"), {"search.playouts": 20}
+    assert record("chicago-express", bots, **budget) == record("chicago-express", bots, **budget)
+    assert 12 <= max(spent) <= 20
+
+
+def test_a_folder_of_the_old_search_opens_but_cannot_grow(tmp_path):
+    def play(games):
+        settings, bots = ["search.playouts=1"], "search,standard"
+        simulate(
+            Study("chicago-express", games, bots=bots, settings=settings, out=tmp_path, jobs=1)
+        )
+
+    play(1)
+    play(2)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    del manifest["models"]
+    manifest["checksum"] = result_folder._checksum(manifest)
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    assert write_report(tmp_path)
+    with pytest.raises(InputError, match=r"`search` bot of release 1\.0\.0.*cannot be added"):
+        play(3)
