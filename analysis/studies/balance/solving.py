@@ -45,7 +45,7 @@ def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findin
         raise InputError(f"--only cannot go with --solve; use it with --variant DIR/{SOLVED_FILE}")
     title, setup = study.setup()
     bots, dials = study.seated_bots(title, setup.players), _dials(title, setup, kind, bounds)
-    games = study.games_or(title, seconds=3_000, most=100_000)
+    games = study.games_or(title, seconds=2_000, most=100_000)
     if games < (fewest := _FEWEST_BLOCKS * setup.players * (len(SPREADS) + 2)):
         raise InputError(
             f"--games: solving needs at least {fewest} games, and thousands to succeed"
