@@ -1,6 +1,8 @@
 """How strong and how fast a learned bot is, with its seat rotated, on seeds that no training plays.
 
 python -m benchmarks.expert 1870 [--bot MODEL.npz] [--games 2000] [strength] [breadth] [speed]
+
+The part `rival` seats a model from `train --against expert` among three `expert`.
 """
 
 import argparse
@@ -68,7 +70,7 @@ def speed(title, bot):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game")
-    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
+    parser.add_argument("parts", nargs="*", metavar="|".join([*PARTS, "rival"]))
     parser.add_argument("--bot", default="expert")
     parser.add_argument("--games", type=int, default=2000, help="`breadth` plays a tenth of these")
     parser.add_argument("--jobs", type=int)
@@ -80,6 +82,8 @@ def main():
         if "strength" in parts:
             play(bot, "standard", games)
             play("standard", bot, games)
+        if "rival" in parts:
+            play(bot, "expert", games)
         if "breadth" in parts:
             for players in title.player_counts:
                 if players != 4:
