@@ -14,10 +14,12 @@ from analysis.studies.statistics import Estimate
 
 GAMES = {"1870": ("1870", "private"), "chicago-express": ("Chicago Express", "opening share")}
 PLAYERS = (3, 4, 5)
+SOUND = 0.07  # the most that a line should gain on a bot that opens well
 INTRODUCTION = """Everything here describes the play of the three [learned bots](../docs/expert.md)
 `expert`, `expert-2` and `expert-3`, each at a table of its own copies. Brackets hold 95% intervals,
 which allow for luck and not for a blind spot that all three share. [A rival that is trained against
-them](../docs/figures.md#the-expert-bot) still beats them, so better play could move these figures.
+them](../docs/figures.md#the-expert-bot) still beats them, narrowly in 1870 and by far in Chicago
+Express, so better play could move these figures.
 `reports/regenerate.sh` plays the games and writes this page."""
 
 
@@ -82,7 +84,8 @@ def side_by_side(answers, heading, part, key, cell):
 
 
 def counts(answers, key):
-    return listed(f"{answer['groups'][0][key]:,}" for answer in answers.values())
+    each = [f"{answer['groups'][0][key]:,}" for answer in answers.values()]
+    return listed(each if len(set(each)) > 1 else each[:1])
 
 
 def bids(estimates):
@@ -132,6 +135,11 @@ def openings(answers):
         )
     columns = ["players", "best line", "wins", "the bot left to itself", "gain, points", "games"]
     yield table(columns, rows)
+    if weak := [str(row[0]) for row in rows if row[4].estimate[1] > SOUND]:
+        yield paragraph(
+            f"""With {listed(weak)} players the gain is so large that it shows the bot's bidding to
+            be unsound. Take neither those lines nor the seats' edges there as facts of the game."""
+        )
 
 
 def solution(answers, item):
@@ -161,6 +169,9 @@ def page(folder):
     yield from ("# Findings", paragraph(INTRODUCTION))
     for game, (name, item) in GAMES.items():
         yield f"## {name}"
+        missing = [f"{n} players" for n in PLAYERS if n not in saved(game, "balance")]
+        if missing := missing + ["a balanced set"] * (not saved(game, "solve")):
+            yield f"There are no figures yet for {listed(missing)}."
         if answers := saved(game, "balance"):
             yield from balance(answers, item)
         if answers := saved(game, "openings"):
