@@ -48,10 +48,13 @@ def across_bots(estimates):
     return f"{shown(pooled(estimates))}; {', '.join(points(each[0]) for each in estimates)}"
 
 
-def holding(estimates):
+def holding(answer, name, estimates):
     """1 or -1 where the average is clear and every bot is on its side; None where two bots differ
-    by more than their intervals together; and otherwise 0."""
-    if max(each[1] for each in estimates) > min(each[2] for each in estimates):
+    beyond chance; and otherwise 0."""
+    if name.startswith("seat"):
+        if max(each[1] for each in estimates) > min(each[2] for each in estimates):
+            return None
+    elif any(each["id"] == name for each in answer["disagreements"]):
         return None
     sign = pooled(estimates).sign
     return sign * all(sign * each[0] > 0 for each in estimates)
@@ -65,7 +68,8 @@ def by_bot(answer, part, key):
 
 def verdicts(answers, part, above, below):
     for players, answer in answers.items():
-        held = {name: holding(each) for name, each in by_bot(answer, part, "win_edge").items()}
+        edges = by_bot(answer, part, "win_edge")
+        held = {name: holding(answer, name, each) for name, each in edges.items()}
         kinds = {1: f"{above} for all three bots", -1: f"{below} for all three bots"}
         kinds[None] = "different from bot to bot"
         said = [
@@ -169,9 +173,14 @@ def page(folder):
     yield from ("# Findings", paragraph(INTRODUCTION))
     for game, (name, item) in GAMES.items():
         yield f"## {name}"
-        missing = [f"{n} players" for n in PLAYERS if n not in saved(game, "balance")]
+        missing = [
+            f"the {study} with {players} players"
+            for study in ("balance", "openings")
+            for players in PLAYERS
+            if players not in saved(game, study)
+        ]
         if missing := missing + ["a balanced set"] * (not saved(game, "solve")):
-            yield f"There are no figures yet for {listed(missing)}."
+            yield paragraph(f"There are no figures yet for {listed(missing)}.")
         if answers := saved(game, "balance"):
             yield from balance(answers, item)
         if answers := saved(game, "openings"):
