@@ -92,7 +92,7 @@ def play_on(board: Board, networks: ValueNetworks, judge: Judge, loop: Loop) -> 
         weights, is_noted = loop.weights[seat], False
         if not loop.given:
             if 0 < loop.last_round <= state.stock_rounds + state.operating_rounds + 1:
-                if seat != loop.first_seat and can_judge(board, state):
+                if seat != loop.first_seat and can_judge(state):
                     verdict = loop.result.verdict
                     give_verdict(board, state, memory, weights, foresight, learner, judge, verdict)
                     break

@@ -88,6 +88,7 @@ def test_advice_says_how_high_to_bid(tmp_path, title, item):
     opening += [
         "bid GRSC 20",
         "bid MRBC 40",
+        "pass",  # so that he can still float the MKT
         "bid SCC 50",
         "bid GSC 80",
         "bid SLSF 140",

@@ -100,11 +100,10 @@ def expert_decide(
 
 
 @rule
-def can_judge(board: Board, state: State) -> bool:
-    """Whether the state is of a kind that the network has learned from, as it stands."""
+def can_judge(state: State) -> bool:
+    """Whether the network can be trusted with the state. It makes too little of an unusual bid,
+    so an auction is played out first."""
     step = current_step(state)
-    if step == steps.BID_STEP:
-        return contested(board, state) == NONE
     if step == steps.SHARES_STEP:
         return state.turn.actions_taken == 0
     return steps.is_corporations_step(step)
