@@ -20,6 +20,8 @@ INTRODUCTION = """Everything here describes the play of the three [learned bots]
 which allow for luck and not for a blind spot that all three share. [A rival that is trained against
 them](../docs/figures.md#the-expert-bot) still beats them, narrowly in 1870 and by far in Chicago
 Express, so better play could move these figures.
+A finding holds "for all three bots" where their average is beyond chance and each bot's own figure
+lies on the same side. Among so many figures, one that only just clears zero may still be luck.
 `reports/regenerate.sh` plays the games and writes this page."""
 
 
