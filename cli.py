@@ -79,10 +79,15 @@ class Trunkline(click.Group):
         """Print to standard error, with each argument of a library call named as its flag."""
         from sim.errors import respell_arguments
 
-        known = [each for command in self.commands.values() for each in command.params]
-        flags = {str(each.name): each.opts[0] for each in known if isinstance(each, click.Option)}
-        spelled = [each.opts[0] for each in known if isinstance(each, click.Option)]
-        flags |= {flag.lstrip("-").replace("-", "_"): flag for flag in spelled}
+        known = [
+            option
+            for command in self.commands.values()
+            for option in command.params
+            if isinstance(option, click.Option)
+        ]
+        flags = {str(option.name): option.opts[0] for option in known}
+        # A flag's own spelling wins: `bots` is also the name behind --against.
+        flags |= {option.opts[0].lstrip("-").replace("-", "_"): option.opts[0] for option in known}
         click.echo(respell_arguments(message, flags), err=True)
 
 

@@ -195,9 +195,9 @@ class Simulator1870(LearningSimulator):
         start, memory = self.start, loop.memory
         for seat, bot in enumerate(trial.bots):
             copy_into(loop.weights[seat], self._weights(bot))
-            loop.policies[seat], loop.asks[seat] = self._policy(bot), self.asks(bot)
+            loop.policies[seat] = self._policy(bot)
             if plays_in_python(bot):
-                loop.stand_in = self._policy(self.default_bot)
+                loop.asks[seat], loop.stand_in = self.asks(bot), self._policy(self.default_bot)
         copy_into(loop.result, _NO_RESULT)
         state, tally = loop.result.state, loop.result.tally
         copy_into(state, self._dealt(trial.deal).state)

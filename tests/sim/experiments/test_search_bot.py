@@ -32,7 +32,8 @@ def test_it_plays_what_its_playouts_advise(monkeypatch):
     monkeypatch.setattr(playouts, "best_action", watched)
     monkeypatch.setattr(Simulator1870, "search_playouts", 12)
     monkeypatch.setattr(Simulator1870, "search_steps", ("bid", "trains"))
-    actions, game = record("1870", ("expert", "search", "expert")), new_game("1870", 3)
+    bots = ("expert", "search", "expert")
+    actions, game = record("1870", bots), new_game("1870", 3)
     assert any(action != usual for _, action, usual in advised)
     for action in actions:
         if advised and advised[0][:2] == (game.snapshot(), action):
@@ -40,6 +41,8 @@ def test_it_plays_what_its_playouts_advise(monkeypatch):
         game.apply(action)
     assert not advised
     assert game.is_over
+    played = Simulator1870(game.setup, 1).play([Trial(1, 1, bots)])
+    assert game.worths() == list(played["players"]["worth"])
 
 
 @pytest.mark.parametrize("game", ["1870", "chicago-express"])
