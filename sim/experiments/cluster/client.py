@@ -35,19 +35,24 @@ def _first_line(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".splitlines()[0][:200]
 
 
-def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """Most of Dask's calls would wait for ever. Raises TimeoutError, or ConnectionError."""
-    answers: queue.SimpleQueue[tuple[Any, BaseException | None]] = queue.SimpleQueue()
+def _ask_aside(call: Callable[[], Any], answers: "queue.SimpleQueue[Any]", about: Any) -> None:
+    """Puts `about`, the call's answer and its error in `answers`, whenever it ends."""
 
     def ask() -> None:
         try:
-            answers.put((call(), None))
+            answers.put((about, call(), None))
         except BaseException as error:
-            answers.put((None, error))
+            answers.put((about, None, error))
 
     threading.Thread(target=ask, daemon=True).start()
+
+
+def _within(seconds: float, call: Callable[[], Any]) -> Any:
+    """Most of Dask's calls would wait for ever. Raises TimeoutError, or ConnectionError."""
+    answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    _ask_aside(call, answers, None)
     try:
-        answer, error = answers.get(timeout=seconds)
+        _, answer, error = answers.get(timeout=seconds)
     except queue.Empty:
         raise TimeoutError(f"no answer in {seconds:g} s") from None
     if error:
@@ -123,12 +128,15 @@ class Cluster(Workers):
         key = f"trunkline-{uuid.uuid4().hex}"
         future = self._ask(lambda: self.client.submit(call, key=key, priority=-ticket, **place))
         self.running[future] = ticket, task
-        self._ask(lambda: future.add_done_callback(self.done.put))
+        # With no time limit: a result that was lost with its worker has to be played again.
+        future_done = functools.partial(_ask_aside, future.result, self.done)
+        self._ask(lambda: future.add_done_callback(future_done))
 
     def finished(self) -> tuple[int, Any]:
-        future = self._any_done()
+        future, result, error = self._any_done()
         ticket, task = self.running.pop(future)
-        error = self._ask(future.exception) if future.status == "error" else None
+        if error and future.status != "error":  # not the task's own, so Dask has given it up
+            raise self._loss(error) from error
         if isinstance(error, self.dask.KilledWorker):  # Dask has tried several workers by now
             return ticket, lost(task)
         if isinstance(error, ImportError | AttributeError):
@@ -137,7 +145,7 @@ class Cluster(Workers):
         if error:
             cause = f"the cluster at {self.address} failed: {_first_line(error)}"
             return ticket, ConnectionError(cause)
-        if (result := self._ask(future.result)) is None:
+        if result is None:
             cause = "a worker's Trunkline has other code or weights than this one"
             return ticket, _refusal(f"{cause}; {_SAME_EVERYWHERE}")
         return ticket, unpacked(result)
@@ -160,9 +168,12 @@ class Cluster(Workers):
         try:
             return _within(ANSWER_SECONDS, call)
         except OSError as error:
-            self.is_lost = True
-            cause = error if isinstance(error, TimeoutError) else "the connection ended"
-            raise ConnectionError(f"lost the scheduler at {self.address}: {cause}") from error
+            raise self._loss(error) from error
+
+    def _loss(self, error: BaseException) -> ConnectionError:
+        self.is_lost = True
+        cause = error if isinstance(error, TimeoutError) else "the connection ended"
+        return ConnectionError(f"lost the scheduler at {self.address}: {cause}")
 
     def close(self) -> None:
         with contextlib.suppress(OSError):

@@ -1,9 +1,11 @@
 import contextlib
+import functools
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +13,7 @@ import pytest
 from sim.errors import InputError
 from sim.experiments.cluster import client
 from sim.experiments.trials import GameFailed
+from sim.experiments.workers import Task
 from tests.sim.experiments.running import (
     ROOT,
     SLOW,
@@ -72,6 +75,18 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_ends(tmp_path, cluster, s
     assert files(out) == slow_rows
     with pytest.raises(GameFailed, match="game 37 did not end"):
         play(settings=["fails_at=37"], scheduler=cluster.address)
+
+
+def test_a_result_lost_with_its_worker_is_waited_for(cluster, monkeypatch):
+    doomed = cluster.add_worker()
+    with contextlib.closing(client.Cluster(cluster.address)) as workers:
+        workers.prepare([])
+        monkeypatch.setattr(client, "ANSWER_SECONDS", 3)
+        workers.submit(7, Task([1], functools.partial(time.sleep, 4)))
+        cluster.add_worker()
+        wait_for(lambda: all(future.done() for future in workers.running))
+        doomed.kill()
+        assert workers.finished() == (7, None)
 
 
 def test_a_users_bot_draws_the_same_numbers_as_on_one_machine(tmp_path, cluster):
