@@ -19,6 +19,7 @@ _DOUBT = 1.5  # ...or than so many standard errors
 _NOISE = 0.33  # the variance of an owner's win less a rival's
 # How large each term may be, before any game is played, for a change by the printed value.
 _LEVEL, _SLOPE, _BEND, _CROSS, _LUCK = 0.3, 0.3, 0.06, 0.025, 0.15
+_WIDENINGS = (1, 3, 9)  # of the bend and the cross terms, where the games show them to be larger
 _NARROWEST, _STRAIGHT = 0.3, 0.08  # of the printed value, and in the edge: how near counts fully
 _SWEEPS = 6
 
@@ -70,6 +71,13 @@ def scattered(
     return list(zip(*columns, strict=True))
 
 
+def _posterior(known: Floats, pull: Floats, expected: Floats) -> tuple[float, Floats, Floats]:
+    """How well terms of these sizes explain the games; the terms; and their covariance."""
+    errors = np.linalg.inv(known + np.diag(expected**-2.0))
+    evidence = pull @ errors @ pull + np.linalg.slogdet(errors)[1] - 2 * np.log(expected).sum()
+    return float(evidence), errors @ pull, errors
+
+
 class Surface:
     """Every item's edge, near a centre."""
 
@@ -90,12 +98,14 @@ class Surface:
         expected = np.full(x.shape[1], _LUCK)
         expected[:count] = [_LEVEL, _BEND, *[_CROSS] * len(self.dials)]
         expected[2 + index] = _SLOPE
+        is_slight = np.isin(expected, (_BEND, _CROSS))
         near = weights = 1 / (1 + (terms[:, 2 + index] / (1.5 * max(spread, _NARROWEST))) ** 4)
         for _ in range(2):
             # einsum, because large products start BLAS's threads, which crawl on busy cores.
-            known = np.einsum("g,gj,gk->jk", weights, x, x) / _NOISE + np.diag(expected**-2.0)
-            errors = np.linalg.inv(known)
-            coefficients = errors @ np.einsum("g,gj->j", weights * gaps, x) / _NOISE
+            known = np.einsum("g,gj,gk->jk", weights, x, x) / _NOISE
+            pull = np.einsum("g,gj->j", weights * gaps, x) / _NOISE
+            fits = (_posterior(known, pull, expected * times**is_slight) for times in _WIDENINGS)
+            _, coefficients, errors = max(fits, key=lambda fit: fit[0])
             # Where the values move the edge a long way, a line no longer follows it.
             change = np.abs(terms[:, 2:] * coefficients[2:count]).sum(axis=1)
             weights = near / (1 + (change / _STRAIGHT) ** 4)

@@ -1,8 +1,10 @@
 """`balance --solve` and `--sweep`, on a title in which an item is fair when its value is $50."""
 
+import numpy as np
 import pytest
 
 from analysis import Study, measure_balance, write_report
+from analysis.studies.balance.tuning import Dial, Surface, Tried
 from sim.errors import InputError, InputWarning
 from sim.experiments.trials import GameFailed
 from tests import toy as toys
@@ -32,6 +34,16 @@ def test_solving_moves_what_is_unfair_and_no_further_than_needed(lopsided, tmp_p
     assert solved.setup()[1].settings == {"items.A.value": a, "items.B.value": b}
     assert solved.variant_name.startswith("toy, balanced by revenue")
     assert "beside the printed game" in write_report(tmp_path).page.read_text()
+
+
+def test_the_fit_follows_items_whose_prices_move_each_others_edges():
+    chance, dials = np.random.default_rng(1), [Dial(n, n, 6, 1, 18, 1) for n in "ABCD"]
+    values = chance.integers(9, 14, (30_000, 4))
+    edges = 0.015 * (values - 16).sum(axis=1, keepdims=True) - 0.07 * (values - 16)
+    tried = Tried(values, chance.normal(edges, 0.57), np.zeros((len(values), 4, 4)))
+    surface = Surface(dials, tried, [11] * 4, 0.5)
+    at_13 = [surface.edges([13] * 4, n)[0][dials[n].values.index(13)] for n in range(4)]
+    assert np.mean(at_13) == pytest.approx(0.03, abs=0.02)
 
 
 def test_it_names_what_stands_in_the_way(lopsided, tmp_path):
