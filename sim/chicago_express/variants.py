@@ -21,6 +21,7 @@ from sim.chicago_express.components import (
     WORD_BITS,
     column_and_row,
 )
+from sim.experiments.user_bots import SEARCH
 from sim.game import Setup
 from sim.settings import idle_starting_cash, range_faults
 
@@ -82,7 +83,7 @@ def idle_settings(setup: Setup, bots: Sequence[str] | None) -> dict[str, str]:
             causes[f"hexes.{name}.bonus"] = f"{name} is a plain, which cannot be developed"
     if "forest" not in kinds.values():
         causes["forest_grant"] = "the map has no forest"
-    if bots is not None and "search" not in bots:
+    if bots is not None and SEARCH not in bots:
         causes["search.playouts"] = "the search bot does not play"
     return {key: cause for key, cause in causes.items() if key in setup.settings}
 

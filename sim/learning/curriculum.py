@@ -27,8 +27,7 @@ class Curriculum:
     # The parts of the games with other bots in them, so that no truce goes unpunished.
     with_earlier_self: float
     with_sparring_bots: float
-    # At first, and in the last quarter: by then it can learn to punish weak play, and stay sound.
-    alone_with_sparring_bots: tuple[float, float]
+    alone_with_sparring_bots: float  # where it learns to punish weak play
     inputs_version: int  # raised when the title shows a state differently: old models misread it
     railways: int
     railway_inputs: int

@@ -66,10 +66,11 @@ class Judge(Record):
     daring: float  # the part of the choices that try something other than the best
     noting: int
     learner: int  # the network that judges the states noted, and a game that is stopped
-    learner_seat: int  # from which they are seen, in a title that shows the bot its own seat
     # 1 for each sparring bot. Untold, the network would blame their favourite moves for the rest
-    # of their play, and shun those moves. Outside training it takes every rival for its equal.
+    # of their play, and shun those moves. Outside training it cannot know, and a title may guess.
     handicaps: Floats = floats(MAX_SEATS)
+    is_told: int  # the true handicaps
+    learner_seat: int  # from which states are noted, where a title guesses the rivals' handicaps
     taken_inputs: NetworkView
     regret: Values
     step_count: int
@@ -124,11 +125,16 @@ def add_to_verdict(judge: Judge, verdict: Verdict, part: float) -> None:
 @rule
 def score(judge: Judge, network: ValueNetwork) -> float:
     """How the choosing seat likes the state judged last, roughly in units of worth."""
-    values, temperament, total = judge.values, network.temperament, 0.0
-    for seat in range(judge.players):
-        total += values.worth[seat]
-    lead = values.worth[judge.seat] - total / judge.players
-    return temperament.win_weight * values.win[judge.seat] + temperament.worth_weight * lead
+    return score_for(judge, network, judge.values, judge.seat)
+
+
+@rule
+def score_for(judge: Judge, network: ValueNetwork, values: Values, seat: int) -> float:
+    temperament, total = network.temperament, 0.0
+    for other in range(judge.players):
+        total += values.worth[other]
+    lead = values.worth[seat] - total / judge.players
+    return temperament.win_weight * values.win[seat] + temperament.worth_weight * lead
 
 
 @rule

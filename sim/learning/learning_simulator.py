@@ -89,12 +89,12 @@ class LearningSimulator(CheckedSimulator):
         """Play one game, in which the learned bots explore and `learner` judges every state."""
         judge = self.judge
         judge.learner, judge.noting = self.network_number(learner), 1
-        judge.learner_seat = int(chance.choice(np.flatnonzero(np.array(trial.bots) == learner)))
+        judge.learner_seat, judge.is_told = trial.bots.index(learner), int(bool(sparring))
         judge.daring = self.curriculum.daring
         judge.raw["handicaps"][: len(trial.bots)] = [bot in sparring for bot in trial.bots]
         try:
             worths = self.play([trial], details=False)["players"]["worth"]
             return lessons_of(self.curriculum, judge, worths, chance)
         finally:
-            judge.noting, judge.daring = 0, 0.0
+            judge.noting, judge.daring, judge.is_told = 0, 0.0, 0
             judge.raw["handicaps"] = 0

@@ -42,9 +42,7 @@ class Practice(NamedTuple):
     failed: int  # games that a clumsy network did not bring to an end
 
 
-def practise(
-    course: Course, models: Mapping[str, bytes], first_game: int, is_late: bool
-) -> Practice:
+def practise(course: Course, models: Mapping[str, bytes], first_game: int) -> Practice:
     """`models` holds LEARNER and EARLIER. The games are a function of the first one's number."""
     title, chance = course.title, Random(f"{course.seed} {first_game}")
     assert title.curriculum
@@ -63,7 +61,7 @@ def practise(
             opening = chance.random()
             deal = _deal(title, setup, course.seed, number) if opening < _DEALT else None
             plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
-            bots = _lineup(title.curriculum, setup.players, is_late, chance)
+            bots = _lineup(title.curriculum, setup.players, chance)
             seat = chance.randrange(setup.players)
             trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
         try:
@@ -79,10 +77,10 @@ def _alone(rival: str, setup: Setup, number: int) -> tuple[str, ...]:
     return rotated((LEARNER, *[rival] * (setup.players - 1)), number)
 
 
-def _lineup(curriculum: Curriculum, players: int, is_late: bool, chance: Random) -> tuple[str, ...]:
+def _lineup(curriculum: Curriculum, players: int, chance: Random) -> tuple[str, ...]:
     bots, kind = [LEARNER] * players, chance.random()
     mixed = curriculum.with_earlier_self + curriculum.with_sparring_bots
-    if kind < mixed + curriculum.alone_with_sparring_bots[is_late]:
+    if kind < mixed + curriculum.alone_with_sparring_bots:
         others = [EARLIER] if kind < curriculum.with_earlier_self else curriculum.sparring_bots
         count = max(chance.randrange(1, players), chance.randrange(1, players))
         for seat in chance.sample(range(players), count if kind < mixed else players - 1):

@@ -24,7 +24,6 @@ _FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 6e-4, 1e-4
 _AVERAGED_PART = 0.02  # the network that plays averages over about this part of the lessons so far
 _MOST_AVERAGED = 60_000
 _EXAMS = 5
-_LATE = 0.75  # of the budget
 _FIRST_TRUST = 30.0
 
 
@@ -117,7 +116,7 @@ def train(
         models = {LEARNER: data, EARLIER: Random(record["games"]).choice(earlier[-4:])}
         count = max(_FEWEST_TASKS, 2 * workers.capacity) * curriculum.games_per_task
         games = range(record["games"] + 1, record["games"] + count + 1)
-        practising = _practising(course, models, spent >= _LATE)
+        practising = _practising(course, models)
         for practice in workers.in_order(tasks(practising, games)):
             memory.add(practice.lessons)
             record["games"] += practice.games
@@ -130,7 +129,5 @@ def train(
         record["seconds"] = round(record["seconds"] + time.monotonic() - began, 2)
 
 
-def _practising(
-    course: Course, models: dict[str, bytes], is_late: bool
-) -> Callable[[range], Callable[[], Any]]:
-    return lambda games: functools.partial(practise, course, models, games[0], is_late)
+def _practising(course: Course, models: dict[str, bytes]) -> Callable[[range], Callable[[], Any]]:
+    return lambda games: functools.partial(practise, course, models, games[0])

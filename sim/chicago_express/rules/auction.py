@@ -84,7 +84,13 @@ def bid_or_pass(board: Board, state: State, price: int) -> int:
         if not contains(auction.passed, seat) and seat != auction.leader:
             auction.bidder = seat
             return NONE
-    buyer = auction.leader
+    return sale_now(state)
+
+
+@rule
+def sale_now(state: State) -> int:
+    """How the running auction ends if nobody bids again."""
+    auction, buyer = state.auction, state.auction.leader
     if buyer == NONE and state.stage == OPENING:
         buyer = state.turn
     return make_move(SALE, auction.company, auction.bid, buyer, NONE)

@@ -4,15 +4,15 @@ from routes.jit.bits import contains, copy_into, including
 from routes.jit.compiling import kernel, rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.chicago_express.board import Board
-from sim.chicago_express.bots.expert.choosing import (
+from sim.chicago_express.bots.expert.choosing import expert_move
+from sim.chicago_express.bots.expert.foresight import (
     Foresight,
     can_judge,
     clear_foresight,
-    expert_bid,
-    expert_turn,
     give_verdict,
     note_state,
 )
+from sim.chicago_express.bots.expert.watching import watch_move
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import (
     BOTS,
@@ -136,7 +136,7 @@ def play_on(
     for index in range(loop.count):
         trial, result = loop.trials[index], loop.results[index]
         if not loop.waiting:
-            _begin(loop, trial, result)
+            _begin(board, loop, trial, result)
             begin_game(judge, loop.memory.key, board.players)
         while state.stage != OVER:
             if 0 < loop.last_round <= round_number(state) and result.moves and can_judge(state):
@@ -153,6 +153,7 @@ def play_on(
             if check_move(board, state, move) != LEGAL:
                 result.refused = move
                 return
+            _watch(board, roster, networks, judge, loop, trial, move)
             _play(board, loop, result, move)
             if judge.noting:
                 note_state(board, state, networks.each[judge.learner], judge, loop.foresight)
@@ -165,10 +166,10 @@ def play_on(
 
 
 @rule
-def _begin(loop: Loop, trial: FlatTrial, result: Result) -> None:
+def _begin(board: Board, loop: Loop, trial: FlatTrial, result: Result) -> None:
     copy_into(loop.state, loop.start)
     clear_memory(loop.memory, stream_key(loop.seed, trial.stream))
-    clear_foresight(loop.foresight)
+    clear_foresight(loop.foresight, _strangers(board, loop, trial))
     result.refused = NONE
     result.moves = 0
     copy_into(result.verdict, loop.no_verdict)
@@ -255,10 +256,42 @@ def _learned_move(
     wish: int,
 ) -> int:
     state, network = loop.state, networks.each[bot - FIRST_NETWORK]
-    if state.auction.company != NONE:
-        return expert_bid(board, state, network, judge, loop.foresight)
     weights = roster.bots[STANDARD_BOT].weights
-    return expert_turn(board, state, network, judge, loop.foresight, weights, loop.memory, wish)
+    return expert_move(board, state, network, judge, loop.foresight, weights, loop.memory, wish)
+
+
+@rule
+def _playing(loop: Loop, trial: FlatTrial, seat: int) -> int:
+    return loop.stand_in if trial.bots[seat] == IN_PYTHON else trial.bots[seat]
+
+
+@rule
+def _strangers(board: Board, loop: Loop, trial: FlatTrial) -> int:
+    strangers = 0
+    for seat in range(board.players):
+        bot, copies = _playing(loop, trial, seat), 0
+        for other in range(board.players):
+            copies += _playing(loop, trial, other) == bot
+        if bot >= FIRST_NETWORK and copies == 1:
+            strangers = including(strangers, seat)
+    return strangers
+
+
+@rule
+def _watch(
+    board: Board,
+    roster: Roster,
+    networks: ValueNetworks,
+    judge: Judge,
+    loop: Loop,
+    trial: FlatTrial,
+    move: int,
+) -> None:
+    state, weights = loop.state, roster.bots[STANDARD_BOT].weights
+    for watcher in range(0 if judge.is_told or kind_of(move) == SALE else board.players):
+        if contains(loop.foresight.strangers, watcher) and watcher != acting_seat(state):
+            network = networks.each[_playing(loop, trial, watcher) - FIRST_NETWORK]
+            watch_move(board, state, network, judge, loop.foresight, weights, watcher, move)
 
 
 @rule

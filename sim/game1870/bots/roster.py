@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping
 from importlib import resources
 
+from sim.experiments.user_bots import SEARCH
+
 WEIGHTS: dict[str, dict[str, float]] = json.loads(
     resources.files(__package__).joinpath("weights.json").read_text(encoding="utf-8")
 )
-BOTS = ("random", "greedy", *WEIGHTS, "search")
+BOTS = ("random", "greedy", *WEIGHTS, SEARCH)
 
 
 def weights_of(bot: str) -> Mapping[str, float]:

@@ -70,7 +70,7 @@ class Simulator1870(LearningSimulator):
     curriculum, steps = CURRICULUM, STEPS
     # What a tile or a station brings lies mostly beyond a short playout.
     search_steps = ("bid", "first_par", "shares", "protection", "dividend", "trains")
-    search_playouts = 40
+    search_playouts = 32
 
     def __init__(self, setup: Setup, seed: int, start: Game1870 | None = None) -> None:
         super().__init__(setup, seed, start, [*BOTS, *CURRICULUM.shipped])

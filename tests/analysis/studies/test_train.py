@@ -86,10 +86,10 @@ def test_ctrl_c_saves_the_rounds_played(train, monkeypatch):
 
     practise = training.practise
 
-    def interrupted(course, models, first, is_late):
+    def interrupted(course, models, first):
         if first > 600:
             raise KeyboardInterrupt
-        return practise(course, models, first, is_late)
+        return practise(course, models, first)
 
     monkeypatch.setattr(training, "practise", interrupted)
     assert "the same command goes on" in train("--games 6000 --exam-games 0", status=1)

@@ -25,7 +25,7 @@ def test_practice_repeats_and_covers_several_player_counts(name):
     title = find_title(name)
     model = bot_model_bytes(title.curriculum, "expert")
     models = {LEARNER: model, EARLIER: model}
-    rounds = [practise(Course(title, 1), models, n, False) for n in (1, 2, 3, 4, 1)]
+    rounds = [practise(Course(title, 1), models, n) for n in (1, 2, 3, 4, 1)]
     assert rounds[0].lessons.tobytes() == rounds[-1].lessons.tobytes()
     lessons = np.concatenate([each.lessons for each in rounds])
     assert sum(each.failed for each in rounds) == 0

@@ -28,37 +28,49 @@ from sim.chicago_express.rules.auction import minimum_bid
 from sim.chicago_express.rules.dividends import COMPANIES_TO_END, LAST_HOUSES, dividend, ending
 from sim.chicago_express.rules.turns import is_red, red_dials
 from sim.chicago_express.state import State, divide_up, round_number, unsold
+from sim.learning.judging import Judge
 from sim.learning.network import SUMMARIES, NetworkView
 
 _SHARES, _LARGEST_HOLDER, _ANY_HOLDER = range(3)
 
 
 @rule
-def fill_view(board: Board, state: State, survey: Survey, own_seat: int, view: NetworkView) -> None:
-    _show_era(board, state, view)
+def fill_view(board: Board, state: State, survey: Survey, judge: Judge) -> None:
+    view = judge.inputs
+    shortest = _show_era(board, state, view)
     for company in range(COMPANY_COUNT):
         update_prospects(board, state, survey, company)
         _show_company(board, state, view, company)
         _show_prospects(state, survey, view, company)
     for seat in range(board.players):
         _show_seat(board, state, view, seat)
-    _show_own_seat(board, state, view, own_seat)
+        view.seats[seat, 19] = _turns_until(board, state, seat) < shortest
+    _show_handicaps(board, state, judge)
 
 
 @rule
-def _show_own_seat(board: Board, state: State, view: NetworkView, own_seat: int) -> None:
-    """The bot can count on its own play, and not on its rivals': cash or a say in a company is
-    worth more in its hands. How well they play, it must guess from the state."""
-    player = state.players[own_seat]
+def _show_handicaps(board: Board, state: State, judge: Judge) -> None:
+    """Cash or a say in a company is worth less in the hands of a weak player."""
+    view, total, cash = judge.inputs, 0.0, 0.0
     for seat in range(board.players):
-        view.seats[seat, 16] = seat == own_seat
-        view.seats[seat, 17] = view.seats[seat, 1] if seat == own_seat else 0.0
-        view.seats[seat, 18] = view.era[0, 8] if seat == own_seat else 0.0
+        handicap = judge.handicaps[seat]
+        total += handicap
+        cash = max(cash, (1.0 - handicap) * min(state.players[seat].cash, 100))
+        view.seats[seat, 16] = handicap
+        view.seats[seat, 17] = handicap * view.seats[seat, 1]
+        view.seats[seat, 18] = handicap * view.era[0, 8]
     for company in range(COMPANY_COUNT):
-        view.railways[company, 52] = player.shares[company] / max(1, state.companies[company].held)
-        view.railways[company, 53] = player.shares[company] > 0
-        view.railways[company, 54] = min(player.cash, 100) * 0.03
-    view.moment[0, 6] = _turns_until(board, state, own_seat) * 0.3
+        weak, least = 0.0, 1.0
+        for seat in range(board.players if total > 0.0 else 0):
+            held = state.players[seat].shares[company]
+            if held:
+                weak, least = weak + held * judge.handicaps[seat], min(least, judge.handicaps[seat])
+        view.railways[company, 52] = weak / max(1, state.companies[company].held)
+        view.railways[company, 53] = least * (weak > 0.0)
+        view.railways[company, 54] = total / board.players
+        view.railways[company, 55] = total / board.players * cash * 0.03
+    view.moment[0, 6] = total / board.players
+    view.moment[0, 7] = judge.handicaps[state.turn]
 
 
 @rule
@@ -68,7 +80,8 @@ def _turns_until(board: Board, state: State, seat: int) -> int:
 
 
 @rule
-def _show_era(board: Board, state: State, view: NetworkView) -> None:
+def _show_era(board: Board, state: State, view: NetworkView) -> int:
+    """Returns the fewest turns that end the round."""
     era, moment = view.era, view.moment
     for players in range(2, MAX_PLAYERS + 1):
         era[0, players - 2] = board.players == players
@@ -99,7 +112,7 @@ def _show_era(board: Board, state: State, view: NetworkView) -> None:
         era[0, 23 + dial] = board.dials[dial] * 0.25 - 1.0
         moment[0, dial] = left == 1
         longest, shortest = max(longest, left), shortest + left
-    shortest -= longest  # the fewest turns that end the round
+    shortest -= longest
     era[0, 26] = shortest * 0.2
     era[0, 27] = state.auction.company != NONE
     era[0, 28] = board.hexes[CHICAGO].income[0] * 0.2 - 1.4
@@ -109,6 +122,7 @@ def _show_era(board: Board, state: State, view: NetworkView) -> None:
     moment[0, 3] = red_dials(board, state)
     moment[0, 4] = shortest <= 1
     moment[0, 5] = shortest <= 2
+    return shortest
 
 
 @rule
