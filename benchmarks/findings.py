@@ -17,9 +17,9 @@ PLAYERS = (3, 4, 5)
 SOUND = 0.07  # the most that a line should gain on a bot that opens well
 INTRODUCTION = """Everything here describes the play of the three [learned bots](../docs/expert.md)
 `expert`, `expert-2` and `expert-3`, each at a table of its own copies. Brackets hold 95% intervals,
-which allow for luck and not for a blind spot that all three share. [A rival that is trained against
-them](../docs/figures.md#the-expert-bot) still beats them, narrowly in 1870 and by far in Chicago
-Express, so better play could move these figures.
+which allow for luck and not for a blind spot that all three share. A [rival that is trained against
+them](../docs/figures.md#the-expert-bot) beats them only narrowly, but [`search`](../docs/figures.md#advice),
+which looks further ahead, beats them easily. So better play could move these figures.
 A finding holds "for all three bots" where their average is beyond chance and each bot's own figure
 lies on the same side. Among so many figures, one that only just clears zero may still be luck.
 `reports/regenerate.sh` plays the games and writes this page."""
@@ -119,8 +119,7 @@ def balance(answers, item):
     yield "\n".join(verdicts(answers, "seats", "better than even", "worse than even"))
     yield paragraph(
         f"""These are wins above an even share, in points, from {counts(answers, "auctioned_games")}
-        games of each bot with the real auction. A bot's auctions vary little, so an edge that only
-        one bot has is its habit."""
+        games of each bot with the real auction. An edge that only one bot has is its habit."""
     )
     yield side_by_side(answers, "seat", "seats", "win_edge", across_bots)
 
