@@ -22,8 +22,7 @@ for players in 3 4 5; do
     study balance chicago-express "$players" 10800 balance --styles
     study openings chicago-express "$players" 8000 openings
 done
-# Above $15 a player can no longer afford any two shares, and the edges jump.
-study solve chicago-express 4 14000 balance --solve price --bound PRR=1-15 --bound 'B&O=1-15' --bound NYC=1-15
+study solve chicago-express 4 24000 balance --solve price
 python -m benchmarks.findings "$results" >reports/findings.md
 
 for question in balance openings; do

@@ -165,7 +165,7 @@ def _verdict(
     span = f"from {money(dial.values[0])} to {money(dial.values[-1])}"
     if np.abs(edges).min() <= MARGIN:
         better = money(dial.values[int(np.abs(edges).argmin())])
-        return side, f"the search misjudged it; {better} may do, and more --games would tell"
+        return side, f"the search misjudged it; {better} may do, unless its edge jumps on the way"
     if edges.min() < 0 < edges.max():
         return side, f"one step of {money(dial.step)} moves its edge by more than the margin"
     if np.ptp(edges) < abs(edge.value) / 2:
