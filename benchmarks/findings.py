@@ -18,8 +18,9 @@ SOUND = 0.07  # the most that a line should gain on a bot that opens well
 INTRODUCTION = """Everything here describes the play of the three [learned bots](../docs/expert.md)
 `expert`, `expert-2` and `expert-3`, each at a table of its own copies. Brackets hold 95% intervals,
 which allow for luck and not for a blind spot that all three share. A [rival that is trained against
-them](../docs/figures.md#the-expert-bot) beats them only narrowly, but [`search`](../docs/figures.md#advice),
-which looks further ahead, beats them easily in 1870. So better play could move these figures.
+them](../docs/figures.md#the-expert-bot) beats them only narrowly, but
+[`search`](../docs/figures.md#advice), which looks further ahead, beats them easily in 1870.
+So better play could move these figures.
 A finding holds "for all three bots" where their average is beyond chance and each bot's own figure
 lies on the same side. Among so many figures, one that only just clears zero may still be luck.
 `reports/regenerate.sh` plays the games and writes this page."""
