@@ -73,7 +73,7 @@ def scattered(
 
 def _posterior(known: Floats, pull: Floats, expected: Floats) -> tuple[float, Floats, Floats]:
     """How well terms of these sizes explain the games; the terms; and their covariance."""
-    errors = np.linalg.inv(known + np.diag(expected**-2.0))
+    errors: Floats = np.linalg.inv(known + np.diag(expected**-2.0)).astype(float)
     evidence = pull @ errors @ pull + np.linalg.slogdet(errors)[1] - 2 * np.log(expected).sum()
     return float(evidence), errors @ pull, errors
 
