@@ -80,7 +80,7 @@ def plant(scenario, number, games):
         words,
         loss,
         any(line.weighed.played.action == place + 1 for line in costliest),
-        [true_loss(scenario, *each.played[1:], each.better, games) for each in blunders],
+        [true_loss(scenario, *each.played[1:], each.better, 3 * games) for each in blunders],
     )
 
 
@@ -124,7 +124,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game")
     parser.add_argument("--plants", type=int, default=200, help="random moves; few are costly")
-    parser.add_argument("--games", type=int, default=200, help="for each move's true loss")
+    parser.add_argument("--games", type=int, default=200, help="for a move; thrice for a blunder")
     parser.add_argument("--mixed", type=int, default=5, help="games of unequal bots to review")
     parser.add_argument("--seed", type=int, default=52_003)
     parser.add_argument("--jobs", type=int)

@@ -19,7 +19,7 @@ from sim.experiments.sequels import Question, Sequels, Values, answer
 from sim.experiments.workers import Task, Workers
 from sim.game import Game, Recording
 
-_FIRST_PLAYOUTS, _SECOND_PLAYOUTS, _LAST_PLAYOUTS = 6, 12, 64
+_SCREENING, _CHECKING, _MEASURING = range(3)  # the title's `review_looks`
 _SUSPECTS, _ALTERNATIVES, LESSONS = 8, 4, 4  # for each player
 _WORTH_WEIGHT = 0.05  # of the usual gap in worth, so that a game already lost still has lessons
 # The least loss in chance to win that each takes, and the least that its interval may allow.
@@ -143,7 +143,7 @@ class Weigher:
     def first_look(self, decisions: Sequence[Played]) -> list[Weighed]:
         """Of those that were not forced."""
         calls = [
-            functools.partial(_screened, self._question(each, 0, _FIRST_PLAYOUTS), each.words)
+            functools.partial(_screened, self._question(each, _SCREENING), each.words)
             for each in decisions
         ]
         found = []
@@ -162,7 +162,7 @@ class Weigher:
         calls = [
             functools.partial(
                 _against_others,
-                self._question(each.played, 1, _SECOND_PLAYOUTS)._replace(actions=[each.other]),
+                self._question(each.played, _CHECKING)._replace(actions=[each.other]),
                 each.played.words,
             )
             for each in map(found.__getitem__, suspects)
@@ -178,7 +178,7 @@ class Weigher:
             best[place] = max(tried, key=self._cost)
         lessons = self._costliest(best, LESSONS)
         questions = [
-            self._question(each.played, 2, _LAST_PLAYOUTS)._replace(
+            self._question(each.played, _MEASURING)._replace(
                 actions=[each.played.words, each.other], details=True
             )
             for each in map(best.__getitem__, lessons)
@@ -191,13 +191,10 @@ class Weigher:
             found[place] = replace(each, reason=why, is_lesson=each.better is not None)
         return found
 
-    def _question(self, played: Played, stage: int, playouts: int) -> Question:
-        scenario = replace(
-            self.scenario, start=played.game.packed(), horizon=self.scenario.title.horizon
-        )
-        first = stage << 16
-        streams = range(first, first + playouts * scenario.title.thoroughness)
-        return Question(scenario, self.bots, (), streams)
+    def _question(self, played: Played, look: int) -> Question:
+        (playouts, horizon), first = self.scenario.title.review_looks[look], look << 16
+        scenario = replace(self.scenario, start=played.game.packed(), horizon=horizon)
+        return Question(scenario, self.bots, (), range(first, first + playouts))
 
     def _cost(self, each: Weighed) -> float:
         if each.wins is None or each.leads is None:

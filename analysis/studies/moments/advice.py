@@ -25,6 +25,7 @@ USUAL_SECONDS = 5.0
 MAX_SECONDS = 3_600
 MAX_PLAYOUTS = 1_000_000
 MAX_TRIES = 20
+_HORIZON = 3  # the rest of this round, and two more
 _ENOUGH_ALONE = 300  # playouts for a fair idea of the chances, once one action is left
 _WHOLE_GAMES, _WHOLE_PART = 12, 0.3  # and the most of the time that they may take
 _BIDDING_PART = 0.25  # of the time, where a bid's limit is to be found too
@@ -70,8 +71,7 @@ def weigh_actions(
 ) -> Findings:
     game, bots, title, seat = asked.game, asked.bots, scenario.title, asked.game.acting or 0
     looks_ahead = title.has_learned(bots)
-    horizon = title.horizon + 1 if looks_ahead else None
-    scenario = replace(scenario, start=game.packed(), horizon=horizon)
+    scenario = replace(scenario, start=game.packed(), horizon=_HORIZON if looks_ahead else None)
     workers.prepare([scenario])
     simulator = scenario.simulator()
     own = bots[seat] if bots[seat] in title.bots or looks_ahead else title.styles[0]
