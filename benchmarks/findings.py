@@ -19,7 +19,7 @@ INTRODUCTION = """Everything here describes the play of the three [learned bots]
 `expert`, `expert-2` and `expert-3`, each at a table of its own copies. Brackets hold 95% intervals,
 which allow for luck and not for a blind spot that all three share. A [rival that is trained against
 them](../docs/figures.md#the-expert-bot) beats them only narrowly, but
-[`search`](../docs/figures.md#advice), which looks further ahead, beats them easily in 1870.
+[`search`](../docs/figures.md#advice), which looks further ahead, beats them easily.
 So better play could move these figures.
 A finding holds "for all three bots" where their average is beyond chance and each bot's own figure
 lies on the same side. Among so many figures, one that only just clears zero may still be luck.
@@ -53,7 +53,9 @@ def across_bots(estimates):
 
 def holding(answer, name, estimates):
     """1 or -1 where the average is clear and every bot is on its side; None where two bots differ
-    beyond chance; and otherwise 0."""
+    beyond chance, unless each is clear alone; and otherwise 0."""
+    if len(signs := {Estimate(*each).sign for each in estimates}) == 1 and 0 not in signs:
+        return signs.pop()
     if name.startswith("seat"):
         if max(each[1] for each in estimates) > min(each[2] for each in estimates):
             return None
@@ -155,7 +157,8 @@ def solution(answers, item):
             f"""With {players} `expert` bots, `balance --solve {answer["solve"]}` played
             {answer["games"]:,} games and {"found a" if answer["balanced"] else "confirmed no"} set
             in which every edge measures within 2 points of zero. The edges are from seeds that its
-            search never saw."""
+            search never saw. Here every {item} is dealt at face value, and above at prices that
+            vary, so the printed game's edges differ by more than luck."""
         )
         rows = [
             [
