@@ -94,7 +94,8 @@ def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findin
     file = Path(study.out) / SOLVED_FILE
     name = f"{study.variant_name or title.name}, balanced by {kind}"
     name = name if findings.data["balanced"] else f"{name} as nearly as was found"
-    write_file(file, _variant_text(name, _with_values(title, setup, dials, center)))
+    confirmed = [item["value"] for item in findings.data["items"]]
+    write_file(file, _variant_text(name, _with_values(title, setup, dials, confirmed)))
     findings.data["file"] = str(file)
     findings.headlines.append(f"Wrote {file}. Give it to any command as --variant.")
     return findings

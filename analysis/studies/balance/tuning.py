@@ -13,9 +13,10 @@ import numpy as np
 
 from analysis.studies.balance.edges import Floats, Integers
 
-AIM = 0.01  # of an edge that has to be moved: half the margin, so that fresh games can confirm it
-_LEFT_ALONE = 0.015  # the printed value stays while its edge is no larger than this...
-_DOUBT = 1.5  # ...or than so many standard errors
+# The search's own error is about a point, so it aims well inside the margin of two.
+AIM = 0.005  # of an edge that has to be moved
+_LEFT_ALONE = 0.01  # the printed value stays while its edge is no larger than this...
+_DOUBT = 1.0  # ...or than so many standard errors
 _NOISE = 0.33  # the variance of an owner's win less a rival's
 # How large each term may be, before any game is played, for a change by the printed value.
 _LEVEL, _SLOPE, _BEND, _CROSS, _LUCK = 0.3, 0.3, 0.06, 0.025, 0.15

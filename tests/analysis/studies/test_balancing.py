@@ -23,10 +23,10 @@ def solve(out, games=24_000, bounds=(), **flags):
     return measure_balance(study, solve="revenue", bounds=bounds)
 
 
-def test_solving_moves_what_is_unfair_and_no_further_than_needed(lopsided, tmp_path):
+def test_solving_moves_what_is_unfair_to_its_fair_value_and_leaves_the_rest(lopsided, tmp_path):
     found = solve(tmp_path).to_json()
     a, b, c = (item["value"] for item in found["items"])
-    assert (50 <= a <= 54, 46 <= b <= 50, c) == (True, True, 50)
+    assert (49 <= a <= 52, 48 <= b <= 51, c) == (True, True, 50)
     assert found["games"] == 24_000
     assert found["items"][0]["printed_win_edge"][1] > 0.1
     assert all(abs(item["win_edge"][0]) < 0.035 for item in found["items"])
