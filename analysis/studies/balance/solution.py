@@ -163,10 +163,13 @@ def _verdict(
     edges, _ = surface.edges(values, index)
     edges = edges - edges[dial.values.index(values[index])] + edge.value
     span = f"from {money(dial.values[0])} to {money(dial.values[-1])}"
-    if np.abs(edges).min() <= MARGIN:
-        better = money(dial.values[int(np.abs(edges).argmin())])
+    # The fitted curve can bend back to zero on the side that only makes matters worse.
+    options, is_to_rise = np.array(dial.values), (edge.value > 0) == (kind == "price")
+    mends = options >= values[index] if is_to_rise else options <= values[index]
+    if (sizes := np.abs(edges[mends])).min() <= MARGIN:
+        better = money(int(options[mends][sizes.argmin()]))
         return side, f"the search misjudged it; {better} may do, unless its edge jumps on the way"
-    if edges.min() < 0 < edges.max():
+    if edges[mends].min() < 0 < edges[mends].max():
         return side, f"one step of {money(dial.step)} moves its edge by more than the margin"
     if np.ptp(edges) < abs(edge.value) / 2:
         return side, f"{span}, its {kind} hardly moves its edge"

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from analysis import Study, measure_balance, write_report
+from analysis.studies.balance.solution import _verdict
 from analysis.studies.balance.tuning import Dial, Surface, Tried
+from analysis.studies.statistics import Estimate
 from sim.errors import InputError, InputWarning
 from sim.experiments.trials import GameFailed
 from tests import toy as toys
@@ -54,6 +56,16 @@ def test_it_names_what_stands_in_the_way(lopsided, tmp_path):
     assert b["obstacle"] == "its revenue is fixed at $30"
     assert "The Apple stands in the way" in found.headlines[1]
     assert (tmp_path / "solved.toml").exists()
+
+
+@pytest.mark.parametrize(("kind", "better"), [("price", "$18"), ("revenue", "$7")])
+def test_it_suggests_only_a_value_on_the_side_that_mends_the_edge(kind, better):
+    chance, dials = np.random.default_rng(1), [Dial("A", "A", 10, 1, 30, 1)]
+    values = chance.integers(5, 21, (20_000, 1))
+    arch = chance.normal(0.002 * (values - 7) * (18 - values), 0.01)
+    surface = Surface(dials, Tried(values, arch, np.zeros((len(values), 1, 1))), [12], 1.0)
+    side, obstacle = _verdict(Estimate(0.06, 0.05, 0.07), surface, [12], 0, kind)
+    assert (side, f"{better} may do" in obstacle) == ("too cheap", True), obstacle
 
 
 def test_a_search_that_was_cut_off_resumes_to_the_same_set(lopsided, tmp_path, monkeypatch):
