@@ -17,12 +17,12 @@ for players in 3 5; do
     study balance 1870 "$players" 3240 balance --styles
     study openings 1870 "$players" 1500 openings
 done
-study solve 1870 4 14000 balance --solve price
+study solve 1870 4 20000 balance --solve price --seed 2
 for players in 3 4 5; do
     study balance chicago-express "$players" 10800 balance --styles
     study openings chicago-express "$players" 8000 openings
 done
-study solve chicago-express 4 24000 balance --solve price
+study solve chicago-express 4 24000 balance --solve price --seed 2
 python -m benchmarks.findings "$results" >reports/findings.md
 
 for question in balance openings; do
