@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.output.interrupts import plain_interrupts
 from analysis.output.pipes import outlast_readers, printing
 
 if TYPE_CHECKING:
@@ -57,8 +56,7 @@ class Trunkline(click.Group):
     def invoke(self, context: click.Context) -> Any:
         warnings.showwarning = lambda message, *_, **__: self.tell(f"warning: {message}")
         try:
-            with plain_interrupts():
-                return super().invoke(context)
+            return super().invoke(context)
         except BrokenPipeError:
             # The reader has all it wants; keep Python from complaining when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -67,7 +65,7 @@ class Trunkline(click.Group):
             context.exit(1)
         except (ValueError, RuntimeError, OSError) as error:
             from sim.errors import InputError, printable
-            from sim.experiments.trials import GameFailed
+            from sim.trials import GameFailed
 
             if not isinstance(error, InputError | GameFailed | OSError):
                 raise
@@ -109,7 +107,7 @@ def complete_game(_context: click.Context, _parameter: click.Parameter, begun: s
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
-force_option = click.option("--force", is_flag=True, help="Write OUT even over a game's file.")
+force_option = click.option("--force", is_flag=True, help="Replace a file, whatever it holds.")
 file_argument = click.argument("file", type=PATH)
 moment_options = options(
     click.option("--at", metavar="N|ROUND", help='After action N, or as "OR 5.2" begins.'),
@@ -117,9 +115,12 @@ moment_options = options(
 )
 
 game_argument = click.argument("game", shell_complete=complete_game)
+jobs_option = click.option(
+    "--jobs", type=int, metavar="N", help="Processes to use; one a core by default."
+)
 worker_options = options(
     click.option("--seed", type=int, default=1, metavar="N", help="The same seed, the same games."),
-    click.option("--jobs", type=int, metavar="N", help="Processes to use; one a core by default."),
+    jobs_option,
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
 )
 bot_options = options(
@@ -251,12 +252,13 @@ def show(as_json: bool, **question: Any) -> None:
 
 @main.command()
 @file_argument
+@click.option("--log", is_flag=True, help="Tell the game in words, with every payment.")
 @click.option("--csv", type=OUTPUT, metavar="OUT", help="Write one row for each action.")
 @click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw it, as .png or .svg.")
 @force_option
 @json_option
 def history(as_json: bool, **question: Any) -> None:
-    """Follow worth, cash, prices and revenues through a game.
+    """Read a game's log, or follow worth, cash and prices.
 
     \b
     Example:
@@ -313,11 +315,14 @@ def play(as_json: bool, **question: Any) -> None:
 @main.command()
 @click.argument("file", type=PATH, required=False)
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="A free one by default."
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The last one by default."
 )
 @click.option("--host", metavar="ADDRESS", help="Listen there for phones: 0.0.0.0 for any network.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def board(file: Path | None, port: int, host: str | None, no_browser: bool) -> None:
+@click.option("--new-address", is_flag=True, help="Make the file's last address stop working.")
+def board(
+    file: Path | None, port: int, host: str | None, no_browser: bool, new_address: bool
+) -> None:
     """Serve a page on which to click through a position or a game.
 
     \b
@@ -326,7 +331,7 @@ def board(file: Path | None, port: int, host: str | None, no_browser: bool) -> N
     """
     from analysis.board.server.serving import open_board
 
-    with open_board(file, host, port) as server:
+    with open_board(file, host, port, new_address=new_address) as server:
         click.echo(server.addresses[0])
         click.echo(server.directions(for_phones=bool(host)), err=True)
         server.serve_until_stopped(open_browser=not no_browser)
@@ -351,6 +356,23 @@ def simulate(as_json: bool, **study: Any) -> None:
 
 
 @main.command()
+@click.argument("paths", metavar="FILE_OR_FOLDER...", type=PATH, nargs=-1, required=True)
+@click.option("--out", type=OUTPUT, metavar="DIR", help="Keep the rows here, for `report`.")
+@jobs_option
+@json_option
+def stats(as_json: bool, **question: Any) -> None:
+    """Sum up recorded games, in the tables of `simulate`.
+
+    \b
+    Example:
+      trunkline stats examples/game.json --out results/real
+    """
+    import analysis
+
+    say([analysis.stats(**question)], as_json)
+
+
+@main.command()
 @game_argument
 @click.option("--precision", type=float, metavar="P", help="Play until edges are within P points.")
 @click.option("--compare", is_flag=True, help="Show the variant beside the standard game.")
@@ -359,6 +381,7 @@ def simulate(as_json: bool, **study: Any) -> None:
 @click.option("--solve", metavar="price|revenue", help="Find a balanced set; needs --out.")
 @click.option("--bound", "bounds", multiple=True, metavar="ITEM=LOW-HIGH", help="Limit --solve.")
 @click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw the edges, as .png or .svg.")
+@force_option
 @simulation_options
 def balance(as_json: bool, **study: Any) -> None:
     """Measure the edge of each private or share, or balance them.
@@ -371,7 +394,7 @@ def balance(as_json: bool, **study: Any) -> None:
     """
     import analysis
 
-    own = ("precision", "compare", "styles", "sweep", "solve", "bounds", "plot")
+    own = ("precision", "compare", "styles", "sweep", "solve", "bounds", "plot", "force")
     question = {name: study.pop(name) for name in own}
     say([analysis.measure_balance(analysis.Study(**study), **question)], as_json)
 
@@ -450,10 +473,12 @@ def advise(
 @click.option("--from", "start", metavar="BOT|MODEL.npz", help="Start from this, not `expert`.")
 @click.option("--from-scratch", is_flag=True, help="Start from a network that knows nothing.")
 @click.option("--against", "bots", metavar="BOT", help="Learn to beat this one bot.")
+@click.option("--teachers", metavar="BOT,BOT", help="Learn these bots' average judgement.")
 @click.option("--players", metavar="N,N", help="Learn only these player counts.")
 @variant_options
 @click.option("--exam-games", type=click.IntRange(0), metavar="N", help="For each measure of it.")
 @click.option("--plot", type=OUTPUT, metavar="OUT", help="Draw its strength, as .png or .svg.")
+@force_option
 @worker_options
 @json_option
 def train(
@@ -461,8 +486,10 @@ def train(
     minutes: float | None,
     start: str | None,
     from_scratch: bool,
+    teachers: str | None,
     exam_games: int | None,
     plot: Path | None,
+    force: bool,
     **study: Any,
 ) -> None:
     """Teach a bot by self-play, for use with --bots MODEL.npz.
@@ -474,13 +501,19 @@ def train(
     from analysis.studies.study import Study
     from analysis.studies.train import train_model
 
-    say([train_model(Study(**study), minutes, start, from_scratch, exam_games, plot)], as_json)
+    names = [name.strip() for name in teachers.split(",")] if teachers else []
+    trained = train_model(
+        Study(**study), minutes, start, from_scratch, exam_games, plot, force, names
+    )
+    say([trained], as_json)
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--beside", type=PATH, metavar="DIR", help="Set another result folder beside it.")
+@force_option
 @json_option
-def report(as_json: bool, folder: Path) -> None:
+def report(as_json: bool, folder: Path, force: bool, beside: Path | None) -> None:
     """Turn a result folder into DIR/report.html and CSV tables.
 
     \b
@@ -490,7 +523,7 @@ def report(as_json: bool, folder: Path) -> None:
     """
     import analysis
 
-    say([analysis.write_report(folder)], as_json)
+    say([analysis.write_report(folder, force, beside)], as_json)
 
 
 @main.command()

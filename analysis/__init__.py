@@ -12,6 +12,7 @@ __all__ = [
     "estimate_odds",
     "measure_balance",
     "simulate",
+    "stats",
     "write_report",
 ]
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from analysis.studies.openings.racing import compare_openings
     from analysis.studies.report import write_report
     from analysis.studies.simulate import simulate
+    from analysis.studies.stats import stats
     from analysis.studies.study import Study
 else:
     _HOMES = {
@@ -31,6 +33,7 @@ else:
         "estimate_odds": "moments.odds",
         "measure_balance": "balance.measuring",
         "simulate": "simulate",
+        "stats": "stats",
         "write_report": "report",
     }
 

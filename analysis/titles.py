@@ -54,9 +54,13 @@ class TitleAnalysis(ABC):
     def moment_view(self) -> "MomentView":
         """How `board` shows the moments of one game."""
 
-    def position_view(self, store: "Store") -> "View | None":
-        """How `board` edits a bare position; None if the title has none."""
+    def position_view(self, store: "Store", page: str) -> "View | None":
+        """How one of the board's pages edits a bare position; None if the title has none."""
         return None
+
+    def rule_sets(self) -> dict[str, str]:
+        """Those among which a new table game must choose, each with what sets it apart."""
+        return {}
 
     def empty_position(self) -> dict[str, Any] | None:
         """The content of a file with nothing on the map yet; None likewise."""
@@ -66,9 +70,7 @@ class TitleAnalysis(ABC):
         """Whether the file is another program's record, which `board` never changes."""
         return False
 
-    def show_position(
-        self, document: Document, picture: Path | None, save: Path | None
-    ) -> Answer | None:
+    def show_position(self, document: Document, picture: Path | None) -> Answer | None:
         """None if the title has no bare positions, only games."""
         return None
 

@@ -77,7 +77,7 @@ def main() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with served(None, folder) as board:
-            player = Player(browser, board.address, DESKTOP)
+            player = Player(browser, board.address, DESKTOP, is_timed=True)
             player.page.evaluate(STOPWATCH)
             enter_position(player, board.path, position)
             assert not differences(saved(board.path).layout, position.layout)
@@ -90,7 +90,7 @@ def main() -> None:
         for start, *turn in ordinary_turns(arguments.file):
             write_document(path := folder / "turn.toml", start.to_content() | {"operating": None})
             with served(path, folder) as board:
-                player = Player(browser, board.address, phone)
+                player = Player(browser, board.address, phone, is_timed=True)
                 player.page.evaluate(STOPWATCH)
                 play_turn(player, path, *turn)
                 counts.append(player.gestures)

@@ -17,9 +17,9 @@ from analysis.studies.statistics import share
 from sim.experiments.batches import Scenario, play_trials
 from sim.experiments.designs import rotated
 from sim.experiments.runner import open_workers
-from sim.experiments.trials import Trial
 from sim.experiments.workers import Task
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 SEED = 90_210
 VARIANTS = {

@@ -1,6 +1,6 @@
 """How four learned bots open and end a game, and what it costs to open as people do.
 
-python -m benchmarks.expert_openings GAME [habits] [lines] [--bot BOT] [--games N]
+python -m benchmarks.expert_openings GAME [habits] [lines] [--bot BOT] [--games N] [--set KEY=N]
 """
 
 import argparse
@@ -14,10 +14,9 @@ from analysis.studies.findings import Shown, money, number, percent, points
 from analysis.studies.statistics import mean, paired_share, share
 from sim.experiments.batches import Scenario
 from sim.experiments.runner import SharedOut, open_workers
-from sim.experiments.trials import Trial
 from sim.files.documents import Document
-from sim.loading import replay
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 SEED = 90_211
 LINES = {
@@ -38,12 +37,12 @@ LINES = {
         {"name": "no opening share", "bids": dict.fromkeys(("PRR", "B&O", "C&O", "NYC"), 0)},
     ],
 }
-RECORDS = 100
 
 
-def habits(workers, title, bot, games):
+def habits(workers, title, bot, games, settings):
     players = 4 if title.name == "1870" else 3  # as in the games that people's figures are from
-    scenario, bots = Scenario(title, make_setup(title, players), SEED), (bot,) * players
+    scenario = Scenario(title, make_setup(title, players, settings=settings), SEED)
+    bots = (bot,) * players
     tables = SharedOut(workers, scenario).play([Trial(n, n, bots) for n in range(games)])
     frames = {name: pd.DataFrame(table) for name, table in tables.items()}
     print(f"{games:,} games of {players} {bot}")
@@ -59,17 +58,16 @@ def habits(workers, title, bot, games):
     for name, pars in first.groupby("corporation").par:
         started = Shown(share(len(pars), games), percent)
         print(f"{name} started at once: {started}; pars {dict(sorted(Counter(pars).items()))}")
-    trains = Counter()
-    for game in range(RECORDS):
-        record = scenario.simulator().record(Trial(game, game, bots))
-        state = replay(Document("game", record), "SR 2")[0].snapshot()
-        trains[len(state["corporations"]["SLSF"]["trains"])] += 1
-    print("the SLSF's first trains:", dict(sorted(trains.items())))
+    for name, rows in frames["corporations"].query("stock_round <= 2").groupby("corporation"):
+        print(f"{name} started by SR 2:", Shown(share(len(rows), games), percent))
+    for item in ("MRBC", "SCC", "GSC"):
+        earned = frames["items"][frames["items"]["item"] == item].from_power
+        print(f"the power of the {item} earns its buyer:", Shown(mean(earned), money))
 
 
-def lines(workers, title, bot, games):
+def lines(workers, title, bot, games, settings):
     """For each seat in turn, against the bot left to itself on the same seeds."""
-    setup = make_setup(title, 4)
+    setup = make_setup(title, 4, settings=settings)
     playing, seats = SharedOut(workers, Scenario(title, setup, SEED)), np.arange(games) % 4
 
     def wins(plan):
@@ -96,12 +94,14 @@ def main():
     parser.add_argument("--bot", default="expert")
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=N")
     arguments = parser.parse_intermixed_args()
     title = find_title(arguments.game)
+    settings = {key: int(value) for key, value in (each.split("=") for each in arguments.set)}
     with contextlib.closing(open_workers(arguments.jobs)) as workers:
         workers.prepare([Scenario(title, make_setup(title, 4), SEED)])
         for part in arguments.parts or parts:
-            parts[part](workers, title, arguments.bot, arguments.games)
+            parts[part](workers, title, arguments.bot, arguments.games, settings)
 
 
 if __name__ == "__main__":

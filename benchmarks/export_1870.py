@@ -4,9 +4,9 @@ import argparse
 import time
 
 from sim.experiments.batches import record_text
-from sim.experiments.trials import Trial
 from sim.game1870.title import TITLE
 from sim.title import make_setup
+from sim.trials import Trial
 
 
 def main() -> None:

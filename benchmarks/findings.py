@@ -9,16 +9,16 @@ import sys
 import textwrap
 from pathlib import Path
 
-from analysis.studies.findings import Shown, listed, money, percent, points
+from analysis.studies.findings import Shown, money, percent, points
 from analysis.studies.statistics import Estimate
+from sim.wording import series
 
 GAMES = {"1870": ("1870", "private"), "chicago-express": ("Chicago Express", "opening share")}
 PLAYERS = (3, 4, 5)
 SOUND = 0.07  # the most that a line should gain on a bot that opens well
 INTRODUCTION = """Everything here describes the play of the three [learned bots](../docs/expert.md)
 `expert`, `expert-2` and `expert-3`, each at a table of its own copies. Brackets hold 95% intervals,
-which allow for luck and not for a blind spot that all three share. A [rival that is trained against
-them](../docs/figures.md#the-expert-bot) beats them only narrowly, but
+which allow for luck and not for a blind spot that all three share.
 [`search`](../docs/figures.md#advice), which looks further ahead, beats them easily.
 So better play could move these figures.
 A finding holds "for all three bots" where their average is beyond chance and each bot's own figure
@@ -78,7 +78,7 @@ def verdicts(answers, part, above, below):
         kinds = {1: f"{above} for all three bots", -1: f"{below} for all three bots"}
         kinds[None] = "different from bot to bot"
         said = [
-            f"{listed(names)} {'is' if len(names) == 1 else 'are'} {words}"
+            f"{series(names)} {'is' if len(names) == 1 else 'are'} {words}"
             for kind, words in kinds.items()
             if (names := [name for name in held if held[name] == kind])
         ]
@@ -94,7 +94,7 @@ def side_by_side(answers, heading, part, key, cell):
 
 def counts(answers, key):
     each = [f"{answer['groups'][0][key]:,}" for answer in answers.values()]
-    return listed(each if len(set(each)) > 1 else each[:1])
+    return series(each if len(set(each)) > 1 else each[:1])
 
 
 def bids(estimates):
@@ -145,7 +145,7 @@ def openings(answers):
     yield table(columns, rows)
     if weak := [str(row[0]) for row in rows if row[4].estimate[1] > SOUND]:
         yield paragraph(
-            f"""With {listed(weak)} players the gain is so large that it shows the bot's bidding to
+            f"""With {series(weak)} players the gain is so large that it shows the bot's bidding to
             be unsound. Take neither those lines nor the seats' edges there as facts of the game."""
         )
 
@@ -185,7 +185,7 @@ def page(folder):
             if players not in saved(game, study)
         ]
         if missing := missing + ["a balanced set"] * (not saved(game, "solve")):
-            yield paragraph(f"There are no figures yet for {listed(missing)}.")
+            yield paragraph(f"There are no figures yet for {series(missing)}.")
         if answers := saved(game, "balance"):
             yield from balance(answers, item)
         if answers := saved(game, "openings"):

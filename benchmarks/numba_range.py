@@ -7,7 +7,6 @@ Each end gets a fresh venv and a cold compile, so this is too slow for CI.
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -21,7 +20,7 @@ _VERSIONS = "import numba, numpy; print('numba', numba.__version__, 'numpy', num
 
 def requirement(end: str) -> str:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    (allowed,) = (each for each in project["dependencies"] if re.match(r"numba\b", each))
+    (allowed,) = (each for each in project["dependencies"] if each.startswith("numba>="))
     return allowed if end == "high" else allowed.partition(",")[0].replace(">=", "==")
 
 

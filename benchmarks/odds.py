@@ -1,6 +1,6 @@
 """Whether stated chances come true: on games between mixed bots, and on finished real games.
 
-python -m benchmarks.odds GAME fit      the `Fallibility` that suits one pool of bots
+python -m benchmarks.odds GAME fit      the `ErrorModel` that suits one pool of bots
 python -m benchmarks.odds GAME check    the shipped one, on other seeds and mostly other bots
 python -m benchmarks.odds GAME real FILE...
 """
@@ -20,12 +20,12 @@ from analysis.studies.moments.timeline import record_moments
 from sim.errors import InputWarning
 from sim.experiments.batches import Scenario, play_trials
 from sim.experiments.runner import open_workers
-from sim.experiments.trials import Trial
 from sim.experiments.workers import Task
 from sim.files.documents import Document, read_document
 from sim.learning.model_file import bot_model_bytes, model_bytes, read_model
 from sim.loading import open_recording
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 SEEDS = {"fit": 41_001, "check": 41_002}
 # A model's name stands for `expert` with so many times its usual tolerance of a worse move.
@@ -44,8 +44,8 @@ MOMENTS_IN_A_GAME, OUTCOMES, TENTHS = 3, 6, 10
 def careless(name, times):
     curriculum = find_title(name).curriculum
     model = read_model(curriculum, "expert", bot_model_bytes(curriculum, "expert"))
-    temperament = {**model.temperament, "tolerance": times * model.temperament["tolerance"]}
-    return model_bytes(curriculum, replace(model, temperament=temperament))
+    policy = {**model.policy, "tolerance": times * model.policy["tolerance"]}
+    return model_bytes(curriculum, replace(model, policy=policy))
 
 
 def played(scenario, bots, count, first=0):
@@ -82,41 +82,41 @@ def moments_of_a_game(name, part, number, playouts):
     return found
 
 
-def stated(fallibility, forecast, kind):
+def stated(error_model, forecast, kind):
     if kind == BOTH:
-        return np.mean([stated(fallibility, forecast, each) for each in KINDS], axis=0)
-    return fallibility.chances(forecast[kind]["games"], forecast[kind]["players"]).mean(axis=0)
+        return np.mean([stated(error_model, forecast, each) for each in KINDS], axis=0)
+    return error_model.chances(forecast[kind]["games"], forecast[kind]["players"]).mean(axis=0)
 
 
-def log_loss(fallibility, moments, kind):
-    return np.mean([-wins @ np.log(stated(fallibility, each, kind)) for each, wins in moments])
+def log_loss(error_model, moments, kind):
+    return np.mean([-wins @ np.log(stated(error_model, each, kind)) for each, wins in moments])
 
 
 def fit(usual, moments):
-    def fallibility(numbers):
+    def error_model(numbers):
         blur, growth, doubt = np.exp(numbers).tolist()
         return usual._replace(blur=blur, growth=growth, doubt=doubt)
 
     def loss(numbers):
-        return sum(log_loss(fallibility(numbers), moments, kind) for kind in KINDS)
+        return sum(log_loss(error_model(numbers), moments, kind) for kind in KINDS)
 
     start = np.log(usual[:3])
     best = minimize(loss, start, method="Powell", options={"xtol": 0.02, "ftol": 1e-4})
-    print("fitted:", fallibility(best.x))
-    return fallibility(best.x)
+    print("fitted:", error_model(best.x))
+    return error_model(best.x)
 
 
-def calibration(fallibility, games):
+def calibration(error_model, games):
     """A game is the unit of the intervals, since its moments share their players."""
     moments = [moment for game in games for moment in game]
     even = np.mean([math.log(len(wins)) for _, wins in moments])
     for kind in STATED:
-        loss = log_loss(fallibility, moments, kind)
+        loss = log_loss(error_model, moments, kind)
         print(f"{kind}, {len(moments):,} moments: log loss {loss:.3f}, even guess {even:.3f}")
         sums = np.zeros((len(games), TENTHS, 3))
         for row, game in zip(sums, games, strict=True):
             for each, wins in game:
-                for chance, won in zip(stated(fallibility, each, kind), wins, strict=True):
+                for chance, won in zip(stated(error_model, each, kind), wins, strict=True):
                     row[int(TENTHS * chance)] += 1, chance, won
         for counts, said, won in sums.transpose(1, 2, 0):
             if count := counts.sum():
@@ -129,14 +129,9 @@ def calibration(fallibility, games):
 
 
 def real_moment(title, game, playouts):
-    """With the raw wins of `standard` bots, which release 1.0.0 gave as the odds."""
     scenario = Scenario(title, game.setup, 1, game.packed())
     forecast = forecasts(scenario, playouts)
-    found = {kind: stated(title.fallibility, forecast, kind) for kind in STATED}
-    games = 4 * playouts
-    wins = played(scenario, ("standard",) * game.setup.players, games)["players"]["win"]
-    raw = np.reshape(wins, (games, -1)).mean(axis=0)
-    return found | {"release 1.0.0": np.maximum(raw, 0.5 / games)}
+    return {kind: stated(title.error_model, forecast, kind) for kind in STATED}
 
 
 def real(workers, title, paths, playouts):
@@ -183,10 +178,10 @@ def main():
             for n in range(1, arguments.games + 1)
         )
         games = list(workers.in_order(tasks))
-    fallibility = title.fallibility
+    error_model = title.error_model
     if part == "fit":
-        fallibility = fit(fallibility, [moment for game in games for moment in game])
-    return calibration(fallibility, games)
+        error_model = fit(error_model, [moment for game in games for moment in game])
+    return calibration(error_model, games)
 
 
 if __name__ == "__main__":

@@ -20,11 +20,11 @@ from analysis.studies.findings import Shown, percent
 from analysis.studies.statistics import Estimate, mean, share
 from sim.experiments.batches import Scenario, play_trials
 from sim.experiments.runner import open_workers
-from sim.experiments.trials import Trial
 from sim.experiments.workers import Task, ThisProcess
 from sim.files.documents import Document
 from sim.loading import open_recording
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 EXPERTS, MIXED, COSTLY = ("expert",) * 4, ("expert", "standard", "greedy", "expert"), 0.10
 

@@ -13,12 +13,12 @@ from scipy.stats import binom
 
 from analysis.studies.statistics import share
 from sim import load_game
-from sim.experiments.trials import Simulator, Trial
 from sim.game1870 import moves as move
 from sim.game1870.bots.roster import WEIGHTS
 from sim.game1870.game import Game1870
 from sim.game1870.title import TITLE
 from sim.title import make_setup
+from sim.trials import Simulator, Trial
 
 AIMS = {
     "operating_rounds": "14 to 20",

@@ -9,8 +9,8 @@ import time
 import numpy as np
 
 from analysis.studies.statistics import share
-from sim.experiments.trials import Simulator, Trial
 from sim.title import find_title, make_setup
+from sim.trials import Simulator, Trial
 
 MATCHES = (
     ("standard", "random"),

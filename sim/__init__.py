@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim import old_paths
 from sim.errors import IllegalAction, InputError, InputWarning
 from sim.game import Action, Game
 from sim.loading import load_game, new_game
@@ -25,8 +24,6 @@ __all__ = [
     "load_position",
     "new_game",
 ]
-
-old_paths.install()
 
 if not TYPE_CHECKING:
 

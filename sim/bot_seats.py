@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from sim.curriculum import is_model_file
 from sim.errors import Argument, Fault, InputError, unknown
 from sim.experiments.user_bots import is_user_bot
 from sim.game import Game
-from sim.learning.curriculum import is_model_file
 from sim.title import find_title
 
 PERSON = "me"
@@ -20,6 +20,11 @@ def read_seats(game: Game, listed: str) -> list[str]:
     causes = [unknown("bot", name, known) for name in built_in if name not in known]
     if len(names) not in (1, count):
         causes.append(f"{len(names)} names for {count} seats; a person's seat is {PERSON!r}")
+    elif PERSON not in names:
+        causes.append(
+            f"no seat is {PERSON!r}, so the bots would play your game to its end and save it. "
+            f"To see how they finish it, use `simulate FILE` with {Argument('export', 'DIR')}"
+        )
     if causes:
         raise InputError(*(Fault(cause, Argument("bots")) for cause in causes))
     return names * (count // len(names))

@@ -1,13 +1,15 @@
 """A game in progress and a game's record, as code outside a title's folder meets them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from sim.errors import Fault
-from sim.files.documents import write_document
+from sim.events import Event
+from sim.files.replacing import save_again
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Setup:
     rules: str
     options: tuple[str, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)
+    # A record of format version 1 keeps the rules that its actions were played by.
+    is_version_1: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -52,14 +56,30 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True)
 class PlayedAction:
-    """An action just added to a record. `skips` tells what play then went past without asking."""
+    """A record's action, with the events that it brought."""
 
     number: int
     words: str
     round: str  # in which it was played
-    decision: Decision
-    skips: Sequence[str] = ()
+    decision: Decision | None  # None for what nobody at the table did, such as a chat
+    events: Sequence[Event] = ()
+    automatic: Sequence[tuple[Decision, str]] = ()  # the site's actions that it set off
     revenue: int | None = None  # of a run
+    notes: Sequence[str] = ()  # on how the record keeps it
+
+    @property
+    def skips(self) -> list[str]:
+        """What play went past without asking."""
+        return [*(event.text for event in self.events if event.kind == "skip"), *self.notes]
+
+    @property
+    def automatic_words(self) -> str:
+        return "; ".join(f"{actor.player}: {words}" for actor, words in self.automatic)
+
+    @property
+    def all_words(self) -> str:
+        """As `Recording.play` gives them."""
+        return "; ".join([self.words, *(words for _, words in self.automatic)])
 
 
 class Game(ABC):
@@ -96,6 +116,22 @@ class Game(ABC):
     @abstractmethod
     def copy(self) -> Self: ...
 
+    @abstractmethod
+    def logging(self, action: int) -> AbstractContextManager[list[Event]]:
+        """Collects the events of all that is played within the block, under this number."""
+
+    def events_of(self, actions: Iterable[Action | str]) -> list[Event]:
+        """The events of these actions, numbered from 1, if they were played from here.
+
+        The game stays as it is. Raises IllegalAction.
+        """
+        game, events = self.copy(), list[Event]()
+        for number, action in enumerate(actions, 1):
+            with game.logging(number) as brought:
+                game.apply(action)
+            events += brought
+        return events
+
     def decisions(self, words: str) -> list[tuple["Game", str]]:
         """The decisions within a record's next action: each a state, and what was done in it."""
         return [(self.copy(), words)]
@@ -128,8 +164,9 @@ class Game(ABC):
     def to_content(self) -> dict[str, Any]:
         """The whole state as the content of a file that every command loads."""
 
-    def save(self, path: str | Path) -> None:
-        write_document(path, self.to_content())
+    def save(self, path: str | Path, force: bool = False) -> None:
+        """Without `force` it replaces only a state of its title, which is kept as a backup."""
+        save_again(path, self.to_content(), force)
 
 
 class Recording(ABC):
@@ -149,6 +186,13 @@ class Recording(ABC):
     def actor(self, index: int) -> Decision | None:
         """Who takes the action that is played next, which has this index."""
         return self.game.decision
+
+    def logged(self, index: int) -> PlayedAction:
+        """As `play`, with who acted and the events."""
+        number, played_in, decision = self.numbers[index], self.game.round, self.actor(index)
+        with self.game.logging(number) as events:
+            words = self.play(index)
+        return PlayedAction(number, words, played_in, decision, events)
 
     @abstractmethod
     def add(self, action: str) -> PlayedAction:

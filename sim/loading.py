@@ -77,6 +77,11 @@ def steps(recording: Recording) -> Iterator[tuple[int, str]]:
         yield number, recording.play(index)
 
 
+def play_all(recording: Recording) -> None:
+    for index in range(len(recording.numbers)):
+        recording.play(index)
+
+
 def load_game(path: str | Path, at: int | str | None = None, before: int | None = None) -> Game:
     """The state in a file: after action `at`, at the start of round `at`, or before an action."""
     return replay(read_document(path), at, before)[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.bot_seats import PERSON, bot_actions, is_bots_turn, read_seats
+from sim.bot_seats import bot_actions, is_bots_turn, read_seats
 from sim.errors import Fault, InputError
 from sim.files.documents import Document, read_document, rewrite_document, stored_bytes
 from sim.game import Decision, Game, PlayedAction
@@ -89,9 +89,7 @@ def _take_back(document: Document, taken_back: list[TakenBack]) -> Document:
 def _follows_a_bot(document: Document, seats: Sequence[str]) -> bool:
     """Whether the action just taken back was a bot's, with a person's still to be found before."""
     recording = open_recording(document)
-    return (
-        PERSON in seats and play_to(document, recording) > 0 and is_bots_turn(recording.game, seats)
-    )
+    return play_to(document, recording) > 0 and is_bots_turn(recording.game, seats)
 
 
 def _last_action(document: Document) -> TakenBack:

@@ -10,18 +10,22 @@ from sim.game import Setup
 NO_CHOICE, NEVER = "none", "never"
 _NOTHING = (NO_CHOICE, NEVER, "no", "false")
 _KEYS_LISTED = 20  # of one group; more are folded
+_FAULTS_LISTED = 10  # finding the nearest key for each takes time
 
 
 def read_settings(
     standard: Mapping[str, Any],
-    choices: Callable[[str], Sequence[str]],
+    spelled: Callable[[str, str], str],
     given: Mapping[str, Any],
     faults: list[str],
 ) -> dict[str, Any]:
     """The given settings in their plain spelling, each of the same type as its standard value."""
     keys = {key.casefold(): key for key in standard} if given else {}
     found = {}
-    for word, value in given.items():
+    for number, (word, value) in enumerate(given.items()):
+        if len(faults) >= _FAULTS_LISTED:
+            faults.append(f"mend these first; {len(given) - number:,} more were not checked")
+            break
         key = keys.get(str(word).strip().casefold())
         if key is None:
             guess = nearest(word, standard)
@@ -29,11 +33,9 @@ def read_settings(
             listed = "" if any("Valid keys" in fault for fault in faults) else _listed(standard)
             faults.append(f"unknown setting {quoted(word)}{hint}{listed}")
             continue
-        text, like = str(value).strip().lower(), standard[key]
+        text, like = str(value).strip(), standard[key]
         try:
-            found[key] = (
-                _chosen(text, choices(key)) if isinstance(like, str) else _typed(text, like)
-            )
+            found[key] = spelled(key, text) if isinstance(like, str) else _typed(text.lower(), like)
         except ValueError as error:
             faults.append(f"{key}: {error}")
     return dict(sorted(found.items()))
@@ -60,7 +62,8 @@ def _typed(text: str, like: int) -> int:
     return int(number[1].replace(",", ""))
 
 
-def _chosen(text: str, choices: Sequence[str]) -> str:
+def chosen(word: str, choices: Sequence[str]) -> str:
+    text = word.lower()
     for choice in choices:
         if choice.lower() == text or (choice in _NOTHING and text in _NOTHING):
             return choice

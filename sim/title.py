@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, cast
 
+from sim.curriculum import Curriculum
+from sim.error_model import ErrorModel
 from sim.errors import InputError, unknown
-from sim.experiments.fallibility import Fallibility
-from sim.experiments.trials import Item, Plan, Simulator
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
-from sim.learning.curriculum import Curriculum
-from sim.settings import read_settings
+from sim.settings import chosen, read_settings
+from sim.trials import Counted, Item, Plan, Simulator
 
 # Imported on first use, so that one game never loads or compiles another.
 TITLES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
@@ -22,6 +22,7 @@ TITLES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"
 class Title(ABC):
     name: str
     rules_version: int  # raised when a change of rules or bots changes simulated games
+    learned_version = 1  # raised instead when only the learned bots' use of their models changes
     player_counts: range
     unofficial_counts: Sequence[int] = ()  # of those: read from files, but not simulated anew
     rule_sets: Sequence[str]  # the default first
@@ -30,7 +31,7 @@ class Title(ABC):
     styles: Sequence[str]  # bots of similar strength, the default first
     pace: int = 50  # roughly how many games of `standard` one core plays in a second
     curriculum: Curriculum | None = None  # for a title whose bots can learn
-    fallibility = Fallibility()
+    error_model = ErrorModel()
     # For `balance` to solve by, such as "price": the key with {} for an item's id, and its step.
     balancing_keys: ClassVar[Mapping[str, tuple[str, int]]] = {}
     horizon = 2  # of a short playout: it stops as the so-manyth round from now begins
@@ -53,6 +54,10 @@ class Title(ABC):
     def choices(self, key: str) -> Sequence[str]:
         """The words that a setting takes, if it is no number."""
         return ()
+
+    def spelled(self, key: str, word: str) -> str:
+        """Such a word in its plain spelling. Raises ValueError."""
+        return chosen(word, self.choices(key))
 
     def idle_settings(self, setup: Setup, bots: Sequence[str] | None = None) -> dict[str, str]:
         """Each setting of a checked setup that can have no effect, with the cause."""
@@ -87,6 +92,10 @@ class Title(ABC):
     @abstractmethod
     def simulator(self, setup: Setup, seed: int, start: Game | None = None) -> Simulator: ...
 
+    def count_recorded(self, recording: Recording) -> Counted:
+        """Play a whole recording from the game's start. Raises InputError."""
+        raise InputError(f"recorded games of {self.name} cannot be counted")
+
     @abstractmethod
     def starting_cash(self, setup: Setup) -> int: ...
 
@@ -104,6 +113,10 @@ class Title(ABC):
     def plan_obstacle(self, setup: Setup, plan: Plan) -> str | None:
         """Why a line can never be played, where that is plain without playing."""
         return None
+
+
+def seat_names(setup: Setup) -> list[str]:
+    return [f"Player {seat + 1}" for seat in range(setup.players)]
 
 
 def find_title(name: object) -> Title:
@@ -140,11 +153,11 @@ def make_setup(
     if players not in counts:
         faults.append(f"{title.name} takes {counts[0]} to {counts[-1]} players, not {players}")
     rules = spelled("rule set", rules, title.rule_sets) if rules else title.rule_sets[0]
-    chosen = sorted({spelled("option", str(option), title.options) for option in options})
-    given = read_settings(title.settings(), title.choices, settings or {}, faults)
+    in_use = sorted({spelled("option", str(option), title.options) for option in options})
+    given = read_settings(title.settings(), title.spelled, settings or {}, faults)
     if faults:
         raise InputError(*faults)
-    setup = Setup(title.name, players, rules, tuple(chosen), given)
+    setup = Setup(title.name, players, rules, tuple(in_use), given)
     usual = title.usual_settings(setup) if given else {}
     setup = replace(setup, settings={k: value for k, value in given.items() if value != usual[k]})
     if faults := title.check(setup):

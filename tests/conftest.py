@@ -1,3 +1,4 @@
+import gc
 import signal
 from pathlib import Path
 
@@ -7,8 +8,9 @@ SHARED = Path(__file__).parent.parent.parent / "shared"
 
 
 def pytest_configure():
-    """A shell's background job ignores Ctrl-C, and so would the searches that tests interrupt."""
+    # A shell's background job ignores Ctrl-C, and so would the searches that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.set_threshold(100_000)  # as the command does; compiling makes many objects that last
 
 
 @pytest.fixture(scope="session")

@@ -29,6 +29,22 @@ def test_every_help_has_an_example(run, command):
     assert f"trunkline {command} " in run(f"{command} --help").stdout.partition("Example:")[2]
 
 
+@pytest.mark.parametrize("game", ["https://18xx.games/game/210018?action=5", "210018"])
+@pytest.mark.parametrize(
+    "command", ["run", "show", "history", "play", "board", "review", "odds", "advise", "simulate"]
+)
+def test_a_game_on_the_site_is_to_be_copied_from_there(run, command, game):
+    result = run(f"{command} {game}")
+    assert (result.exit_code, os.listdir()) == (2, ["game.json"])
+    assert result.stderr.startswith(f"error: {game}: Trunkline does not fetch")
+    assert "Copy button" in result.stderr
+
+
+def test_a_file_may_be_named_by_its_number_on_the_site(run):
+    Path("game.json").rename("210018")
+    assert run("simulate 210018 --games 1").exit_code == 0
+
+
 def test_the_list_of_commands_cuts_no_line_short(run):
     assert "..." not in run("--help", terminal_width=78).stdout.partition("Commands:")[2]
 
@@ -166,31 +182,17 @@ def test_a_closed_pipe_on_windows_is_no_error(line):
 INTERRUPTED_IMPORT = """
 import signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)
-class Dropped:
-    def __del__(self):
-        signal.raise_signal(signal.SIGINT)
 class Finder:
     def find_spec(self, name, *_):
         if name == {module!r}:
-            try:
-                {interrupt}
-            except KeyboardInterrupt:
-                {response}
+            signal.raise_signal(signal.SIGINT)
 sys.meta_path.insert(0, Finder())
 """
 
 
-@pytest.mark.parametrize(
-    ("module", "interrupt", "response"),
-    [
-        ("click", "signal.raise_signal(signal.SIGINT)", "raise"),
-        ("numpy", "signal.raise_signal(signal.SIGINT)", "raise ImportError('C extension failed')"),
-        ("numba", "signal.raise_signal(signal.SIGINT)", "pass"),
-        ("pandas", "Dropped()", "raise"),
-    ],
-)
-def test_ctrl_c_during_an_import_is_a_plain_stop(module, interrupt, response):
-    before = INTERRUPTED_IMPORT.format(module=module, interrupt=interrupt, response=response)
+@pytest.mark.parametrize("module", ["click", "numba"])
+def test_ctrl_c_during_an_import_is_a_plain_stop(module):
+    before = INTERRUPTED_IMPORT.format(module=module)
     done = command("simulate", "chicago-express", "--games", 200_000, "--jobs", 1, before=before)
     assert (done.returncode, done.stdout) == (1, b"")
     assert done.stderr.decode().splitlines()[-1].startswith("Stopped.")

@@ -60,6 +60,20 @@ def test_no_imports_go_in_a_circle():
         pytest.fail(" imports ".join(reversed(error.args[1])))
 
 
+def test_the_interface_lies_below_every_folder_that_uses_it():
+    def part(module):
+        return ".".join(module.split(".")[:2])
+
+    below, waiting = set(), {"sim.title", "sim.game"}
+    while waiting:
+        below |= waiting
+        inside = [module for module in MODULES if part(module) in waiting]
+        waiting = {part(name) for module in inside for name in imported(module)} - below
+    users = {part(m) for m in MODULES if {"sim.title", "sim.game"} & set(imported(m))}
+    assert "sim.files" in below
+    assert [name for name in below & users if (ROOT / name.replace(".", "/")).is_dir()] == []
+
+
 def test_a_title_is_imported_only_inside_its_own_folders():
     strays = [
         f"{module} imports {name}"
@@ -79,7 +93,6 @@ def test_no_module_is_looked_up_by_its_full_name():
         if isinstance(node, ast.Call)
         and re.search(r"\b(import_module|files|PackageLoader)$", ast.unparse(node.func))
         and not re.search(r"__package__|__name__", ast.unparse(node))
-        and module != "sim.old_paths"
     ]
     assert lookups == []
 

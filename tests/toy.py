@@ -5,6 +5,7 @@ items owned less their prices, a bonus for seat 1, and normal noise. So an item'
 is exactly its value less its price, and its fair price is its value.
 """
 
+import contextlib
 import copy
 import os
 import random
@@ -14,11 +15,11 @@ from collections import defaultdict
 from typing import ClassVar
 
 from sim.errors import IllegalAction
-from sim.experiments.trials import GameFailed, Item, Plan, Simulator, check_time
 from sim.experiments.user_bots import UserBot, is_user_bot
 from sim.game import Action, Game, Recording
 from sim.randomness import stream_key
 from sim.title import TITLES, Title, make_setup
+from sim.trials import GameFailed, Item, Plan, Simulator, check_time
 
 MOVES = {"wait": 0, "work": 30, "toil": 30, "nap": -60}
 BOTS = {"standard": "wait", "lover": "wait", "keen": "work", "lazy": "nap"}
@@ -28,6 +29,7 @@ SETTINGS = {
     "items.C.value": 50,
     "cash": 200,
     "seat_bonus": 0,
+    "stalls_every": 0,
     "fails_at": 0,
     "breaks_at": 0,
     "dies_at": 0,
@@ -70,6 +72,9 @@ class ToyGame(Game):
 
     def to_content(self):
         return {"game": "toy", "players": self.players, "moves": self.moves}
+
+    def logging(self, action):
+        return contextlib.nullcontext([])
 
     snapshot = figures = tables = None
 
@@ -145,6 +150,8 @@ class ToySimulator(Simulator):
             yield "items", {"item": name, "seat": seat + 1, "price": price, "from_income": value}
         rounds = 2 + trial.stream % 3
         facts = {"end": "bank" if rounds > 2 else "bust", "operating_rounds": rounds}
+        if (every := self.values["stalls_every"]) and trial.number % every == 0:
+            facts["end"] = "stalled"
         facts |= {"phase": str(rounds), "searches": 10, "cut_short": int(trial.number == 3)}
         yield "games", facts | ({"carried_out": self.can_follow(trial)} if trial.plan else {})
         for seat, (bot, worth) in enumerate(zip(trial.bots, worths, strict=True), 1):

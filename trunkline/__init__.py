@@ -27,6 +27,7 @@ __all__ = [
     "measure_balance",
     "new_game",
     "simulate",
+    "stats",
     "write_report",
 ]
 
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from analysis.studies.openings.racing import compare_openings
     from analysis.studies.report import write_report
     from analysis.studies.simulate import simulate
+    from analysis.studies.stats import stats
     from analysis.studies.study import Study
     from routes.graphs import Route, Run, best_run
     from sim.errors import IllegalAction, InputError, InputWarning

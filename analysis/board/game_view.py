@@ -1,86 +1,78 @@
-"""A game of any title: stepping through it, playing on, branching off, and the bots' turns."""
+"""One page's view of a game of any title: stepping through it, playing on and branching off."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from analysis.board import game_blocks
 from analysis.board.coach import Coach
-from analysis.board.saves import Saves
-from analysis.board.stores import FileStore
-from analysis.board.timeline import Timeline
+from analysis.board.shared_game import SharedGame, move_words
 from analysis.board.views import (
-    Cancelled,
+    LogPlace,
     Menu,
     Moment,
     NewFile,
+    Notice,
     Outcome,
     Page,
     Play,
     View,
     Work,
     argument,
+    new_moment,
     texts,
 )
 from analysis.board.widgets import Block, Button, Buttons, Command, Entry, Text, do
-from analysis.titles import title_analysis
-from sim.bot_seats import PERSON, bot_actions, is_bots_turn
-from sim.errors import InputError, unknown
-from sim.loading import title_name, title_of
+from sim.errors import InputError
 
-_BOT_SECONDS = 0.4  # of thinking, after which the bots' moves so far are shown
-_TIMELINES_KEPT = 20
+# The kinds of event that change more than the thing tapped.
+_FAR_REACHING = ("phase", "rust", "closing", "president", "float", "chicago", "bank", "bankruptcy")
 
 
 class GameView(View):
-    def __init__(self, store: FileStore, saves: Saves) -> None:
-        self.store, self.saves, document = store, saves, store.document
-        self.analysis = title_analysis(title_name(document))
-        self.is_download = self.analysis.is_download(document)
-        self.title_view = self.analysis.moment_view()
-        self.timelines = [Timeline.of(document)]  # the present one last, after those to undo to
-        # Only the title's own bots: a page must not be able to run a file.
-        self.bots = list(title_of(document).bots)
-        seats, count = saves.seats(store.path), len(self.timeline.steps[0].game.players)
-        is_known = len(seats) == count and set(seats) <= {PERSON, *self.bots}
-        self.seats = seats if is_known else [PERSON] * count
-        self.is_paused, self.coach = False, Coach(self.timeline)
+    moment: str
+
+    def __init__(self, shared: SharedGame, page: str) -> None:
+        self.shared, self.store, self.owner = shared, shared.store, page
+        self.title_view = shared.analysis.moment_view()
+        self.timeline, self.coach = shared.timeline, Coach(shared.timeline)
         self._go(self.timeline.last)
 
     @property
-    def timeline(self) -> Timeline:
-        return self.timelines[-1]
-
-    @property
-    def is_live(self) -> bool:
-        """Whether a move made now goes into the file."""
-        is_at_end = self.index == self.timeline.last and not self.game.is_over
-        return is_at_end and not self.is_download and not self.timeline.fault
+    def is_at_end(self) -> bool:
+        return self.index == self.timeline.last
 
     @property
     def is_playing(self) -> bool:
-        return self.is_live and not is_bots_turn(self.game, self.seats)
-
-    @property
-    def bots_are_playing(self) -> bool:
-        return self.is_live and not self.is_playing and not self.is_paused
+        """Whether a person's move made now goes into the file."""
+        return self.is_at_end and self.shared.goes_on and not self.shared.waits_for_bots
 
     def busy_with(self) -> str:
-        if self.bots_are_playing:
-            return "The bots are playing…"
         return self.coach.busy_with(self.index) or super().busy_with()
+
+    def resume(self) -> list[Command]:
+        number = self.timeline.steps[self.index].number
+        return [do("go", number=number)] * (not self.is_at_end) + self.title_view.resume()
+
+    def follow(self) -> None:
+        """A page at the end stays at the end, and one that looks back stays where it is."""
+        if self.timeline is not self.shared.timeline:
+            was_at_end, self.timeline = self.is_at_end, self.shared.timeline
+            self.coach, moment, game = Coach(self.timeline), self.moment, self.game
+            self._go(self.timeline.last if was_at_end else self.index)
+            if self.game is game and not self.is_at_end:
+                self.moment = moment
+        elif self.was_playing != self.is_playing:
+            self._go(self.index)
 
     def _go(self, index: int) -> None:
         steps = self.timeline.steps
         self.index = min(max(index, 0), self.timeline.last)
-        self.game = steps[self.index].game
-        if self.coach.timeline is not self.timeline:
-            self.coach = Coach(self.timeline)
+        self.game, self.was_playing = steps[self.index].game, self.is_playing
         self.title_view.turn_to(Moment(self.game, steps[-1].game, self.is_playing))
+        self.picked: int | None = None  # the line of the log that was tapped
         self.revision += 1
-        self.turned = time.time_ns()
+        self.moment = new_moment()
 
     def command(self, command: Command) -> Outcome:
         match argument(command, "do", str):
@@ -91,15 +83,16 @@ class GameView(View):
             case "go":
                 number = argument(command, "number", int)
                 self._go(sum(step.number <= number for step in self.timeline.steps) - 1)
+            case "event":
+                self._pick(argument(command, "line", int))
             case "play":
-                self._play_for_person(command, _actions(command))
-            case "undo" | "redo" as way:
-                self._undo() if way == "undo" else self._redo()
+                return self._play(command, _actions(command))
+            case "undo" | "redo" | "take back" as way:
+                return self._reverse(command, way)
             case "seat":
-                self._seat(argument(command, "seat", int), argument(command, "bot", str))
+                self.shared.seat(argument(command, "seat", int), argument(command, "bot", str))
             case "pause":
-                self.is_paused = argument(command, "on", bool)
-                self.revision += 1
+                self.shared.pause(argument(command, "on", bool))
             case "advise" if not self.game.is_over:
                 self.coach.asked, self.revision = self.index, self.revision + 1
             case "review":
@@ -109,10 +102,14 @@ class GameView(View):
             case _:
                 before, outcome = self.title_view.revision, self.title_view.command(command)
                 self.revision += self.title_view.revision - before
-                if not isinstance(outcome, Play):
-                    return outcome
-                self._play_for_person(command, outcome.actions)
+                return (
+                    self._play(command, outcome.actions) if isinstance(outcome, Play) else outcome
+                )
         return None
+
+    def _pick(self, line: int) -> None:
+        self._go(sum(step.lines.stop <= line for step in self.timeline.steps))
+        self.picked = line if line in self.timeline.steps[self.index].lines else None
 
     def _step_round(self, by: int) -> None:
         starts = [*self.timeline.round_starts().values(), self.timeline.last]
@@ -121,130 +118,113 @@ class GameView(View):
         else:
             self._go(min((start for start in starts if start > self.index), default=self.index))
 
-    def _play_for_person(self, command: Command, actions: Sequence[str]) -> None:
-        if command.get("seen") != str(self.turned):
-            raise InputError("The game had moved on, so that was not played. Look again.")
+    def _check_seen(self, command: Command) -> None:
+        if command.get("seen") != self.moment:
+            raise InputError("The game had moved on, so that was not done. Look again.")
+
+    def _play(self, command: Command, actions: Sequence[str]) -> Notice | None:
+        self._check_seen(command)
         if not self.is_playing:
             raise InputError("No person is to act here. Branch off to play from this moment.")
-        trial = self.game.copy()
-        for action in actions:
-            trial.apply(action)  # for a message without the file's name
-        self._play(actions, by_person=True)
+        events = self.game.events_of(actions)  # refuses without naming the file
+        self.shared.play(actions, self.owner, move_words(events))
+        far = [event.text for event in events if event.kind in _FAR_REACHING]
+        return Notice(" ".join(far), "undo") if far else None
 
-    def _play(self, actions: Sequence[str], by_person: bool) -> None:
-        timeline = self.timeline.with_actions(actions)
-        self.store.save(timeline.document.content, is_step=by_person or self.store.can_redo)
-        self.timelines = [*self.timelines[-_TIMELINES_KEPT:], timeline]
-        self.is_paused = False
-        self._go(timeline.last)
-
-    def _last_by_person(self) -> int | None:
-        steps = reversed(list(enumerate(self.timeline.steps)))
-        seated = zip(self.game.players, self.seats, strict=True)
-        people = [player for player, name in seated if name == PERSON]
-        return next(
-            (n for n, step in steps if step.decision and step.decision.player in people), None
-        )
-
-    def _undo(self) -> None:
-        if self.is_download:
+    def _reverse(self, command: Command, way: str) -> Notice:
+        if self.shared.is_download:
             raise InputError("A download is never changed. Branch off to try something else.")
-        if self.store.can_undo:
-            self.store.undo()
-        elif self.timeline.fault:
-            self.store.go_back_to(self.timeline.content_at(self.timeline.last))
-        elif index := self._last_by_person():
-            self.store.go_back_to(self.timeline.content_at(index - 1))
-        self._follow_store()
+        if not self.is_at_end:
+            self._go(self.timeline.last)
+            return Notice("Nothing was changed. This is the end of the game; now press it again.")
+        if way == "take back" or (way == "undo" and self._undoes_any_move()):
+            self._check_seen(command)
+            return self.shared.take_back(self.owner)
+        return self.shared.reverse(self.owner, way)
 
-    def _redo(self) -> None:
-        self.store.redo()
-        self._follow_store()
-
-    def _follow_store(self) -> None:
-        document = self.store.document
-        known = (each for each in self.timelines if each.document.content == document.content)
-        self.timelines.append(next(known, None) or Timeline.of(document))
-        self.is_paused = True  # or a bot would at once play again what was taken back
-        self._go(self.timeline.last)
-
-    def _seat(self, seat: int, name: str) -> None:
-        if name not in (PERSON, *self.bots):
-            raise InputError(unknown("bot", name, [PERSON, *self.bots]))
-        seats = [name if number == seat else old for number, old in enumerate(self.seats)]
-        self.saves.note_seats(self.store.path, seats)
-        self.seats, self.is_paused = seats, False
-        self._go(self.index)
+    def _undoes_any_move(self) -> bool:
+        """Moves that no page made, such as those typed in the file, are anyone's to take back."""
+        return not self.store.history.has_changes
 
     def _branch(self) -> NewFile:
-        content = (
-            self.game.to_content() if self.is_download else self.timeline.content_at(self.index)
-        )
+        shared, index = self.shared, self.index
+        content = self.game.to_content() if shared.is_download else self.timeline.content_at(index)
         stem = Path(self.store.path.name.removesuffix(".gz")).stem[:24]
         return NewFile(
-            f"{stem}-from-{self.timeline.steps[self.index].number}.toml", content, self.seats
+            f"{stem}-from-{self.timeline.steps[index].number}.toml", content, shared.seats
         )
 
     def work(self) -> Work:
-        title_work, game, seats, played = self.title_view.work(), self.game, self.seats, self.index
-        if not self.bots_are_playing:
-            coach_work = self.coach.work(self.index)
-            return lambda cancelled: chain(title_work(cancelled), coach_work(cancelled))
-
-        def let_bots_play(cancelled: Cancelled) -> Iterator[Callable[[], None]]:
-            yield from title_work(cancelled)
-            actions, started = [], time.monotonic()
-            for action in bot_actions(game, seats, played):
-                actions.append(action)
-                if cancelled() or time.monotonic() - started > _BOT_SECONDS:
-                    break
-            yield partial(self._play, actions, by_person=False)
-
-        return let_bots_play
+        title_work, coach_work = self.title_view.work(), self.coach.work(self.index)
+        return lambda cancelled: chain(title_work(cancelled), coach_work(cancelled))
 
     def menu(self, hex_id: str, memo: object) -> Menu:
         return self.title_view.menu(hex_id, memo)
 
     def page(self) -> Page:
-        page, timeline = self.title_view.page(), self.timeline
+        page, timeline, shared = self.title_view.page(), self.timeline, self.shared
         page.title += f", {self.game.round}"
-        page.moment = str(self.turned)
-        # Above the prompt, whose length would move the buttons from under a finger.
-        stepping = game_blocks.stepping(timeline, self.index)
-        page.headline = [*stepping * (not self.is_live), Text(self.game.prompt(), "headline")]
+        page.moment = self.moment
         page.tabs["Move"] = [*self._standing(), *page.tabs["Move"]]
         if self.is_playing:
             play = Button("Play", do("play", actions=[]))
             page.tabs["Move"].append(Entry("Or type an action", "pass", [play]))
         page.tabs["Move"] += [Text(each, "warning") for each in timeline.warnings]
-        if threats := game_blocks.threats(self.analysis.threats(self.game)):
+        if threats := game_blocks.threats(shared.analysis.threats(self.game)):
             page.tabs["Threats"] = threats
         if advice := self.coach.blocks(self.index, self.is_playing):
             page.tabs["Advice"] = advice
-        page.tabs["Log"] = [
-            *stepping * self.is_live,
-            game_blocks.log(timeline, self.index, self.title_view.told),
-        ]
-        if self.is_download:
+        self._add_log(page)
+        self._add_stepping(page)
+        if shared.is_download:
             page.saving = f"Read only: {self.store.path.name}"
-        else:
-            page.tabs["Seats"] = game_blocks.seats(self.game.players, self.seats, self.bots)
-            page.can_undo = self.store.can_undo or bool(timeline.fault or self._last_by_person())
-            page.can_redo = self.store.can_redo
+            return page
+        page.tabs["Seats"] = game_blocks.seats(self.game.players, shared.seats, shared.bots)
+        page.undo, page.redo = (self.store.next_words(self.owner, way) for way in ("undo", "redo"))
+        if last_move := shared.last_move():
+            page.undo = last_move.words if self._undoes_any_move() else page.undo
+            button = Button("Take back the last move", do("take back"), last_move.words)
+            page.tabs["Seats"].append(Buttons([button], "Whichever page played it", "list"))
         return page
+
+    def _add_log(self, page: Page) -> None:
+        step = self.timeline.steps[self.index]
+        if self.picked is None:  # a run is on the map already
+            lines, shown = step.lines, [each for each in step.events if each.kind != "run"]
+        else:
+            lines = range(self.picked, self.picked + 1)
+            shown = [step.events[self.picked - step.lines.start]]
+        page.tabs["Log"] = []
+        page.log = LogPlace(self.timeline.name, lines.start, lines.stop, self.picked is not None)
+        page.lit = [name for event in shown for name in event.hexes]
+
+    def _add_stepping(self, page: Page) -> None:
+        """A game that is being played has no room for the arrows above its moves."""
+        stepping = game_blocks.stepping(self.timeline, self.index)
+        page.headline = [Text(self.game.prompt(), "prompt")]
+        page.keys = [each for each in stepping.buttons if isinstance(each, Button)]
+        if not self.shared.goes_on:
+            page.headline.insert(0, stepping)
+            return
+        page.tabs["Log"].insert(0, stepping)
+        if not self.is_at_end:
+            page.tabs["Move"].insert(0, stepping)
+            page.headline = [Text(f"Earlier: {self.game.prompt()}", "prompt")]
 
     def _standing(self) -> Iterator[Block]:
         """What has just happened, and how to go on where no move is offered."""
         if self.timeline.fault:
             yield Text(f"The record ends early. {self.timeline.fault}", "warning")
-        yield game_blocks.latest(self.timeline, self.index, self.title_view.told)
-        if not self.is_live:
+        yield game_blocks.latest(self.timeline, self.index)
+        if not (self.is_at_end and self.shared.goes_on):
+            back = Button("Back to the game", do("step", by=self.timeline.last), primary=True)
+            branch = Button("Branch off", do("branch"), "every page plays on in a new file")
             if not self.game.is_over:
-                note = "play on from here, in a new file"
-                yield Buttons([Button("Branch off", do("branch"), note)], style="list")
+                yield Buttons([*[back] * self.shared.goes_on, branch], style="even")
         elif not self.is_playing:
-            label = "Let the bots play" if self.is_paused else "Stop the bots"
-            yield Buttons([Button(label, do("pause", on=not self.is_paused))])
+            is_paused = self.shared.is_paused
+            label = "Let the bots play" if is_paused else "Stop the bots"
+            yield Buttons([Button(label, do("pause", on=not is_paused))])
 
 
 def _actions(command: Command) -> list[str]:

@@ -27,11 +27,25 @@ def file_blocks(saves: Saves, given: Path | None, now: Path) -> Iterator[Block]:
         [Button(n, do("practise", title=t), name=f"Practise {n}") for t, n in names.items()]
     )
     yield Text("Keep a table game", "heading")
-    starts = [Button(n, do("new game", title=t), name=f"Start {n}") for t, n in names.items()]
+    starts = [
+        Button(
+            f"{name}{f', {rules}' * bool(note)}",
+            do("new game", title=title, rules=rules),
+            note or None,
+            name=f"Start {name}{f', {rules}' * bool(note)}",
+        )
+        for title, name in names.items()
+        for rules, note in (title_analysis(title).rule_sets() or {"": ""}).items()
+    ]
     yield Entry("Players, in seat order", "Ann, Bo, Cy", starts)
     paths = [given] * bool(given) + [path for path in saves.listed() if path != given]
     buttons = [
-        Button(path.name, do("open", name="" if path == given else path.name), pressed=path == now)
+        Button(
+            path.name,
+            do("open", name="" if path == given else path.name),
+            str(path.parent) if path == given else None,
+            pressed=path == now,
+        )
         for path in paths[:_MOST_LISTED]
         if path
     ]
@@ -50,7 +64,8 @@ def new_table_game(command: Command) -> NewFile:
     if not players:
         raise InputError("Name the players, with commas between them.")
     title = find_title(argument(command, "title", str)).name
-    return NewFile(f"{title}-game.toml", _record(title, players))
+    rules = {"rules": argument(command, "rules", str)} if command.get("rules") else {}
+    return NewFile(f"{title}-game.toml", _record(title, players) | rules)
 
 
 def new_practice(command: Command) -> NewFile:

@@ -1,12 +1,14 @@
 """A game with every moment kept, so that stepping through it replays nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from analysis.board.views import new_moment
 from sim.errors import InputError
+from sim.events import Event
 from sim.files.documents import Document
-from sim.game import Decision, Game, Recording
+from sim.game import Game, PlayedAction, Recording
 from sim.loading import open_recording, play_to, title_of
 
 
@@ -14,10 +16,14 @@ class Step(NamedTuple):
     """An action, and the game after it. The first step is the start, and has no action."""
 
     number: int
-    decision: Decision | None
     words: str
     game: Game
-    skips: Sequence[str] = ()
+    events: Sequence[Event] = ()
+    lines: range = range(0)  # where those stand in the whole log
+
+    def then(self, played: PlayedAction, game: Game) -> "Step":
+        lines = range(self.lines.stop, self.lines.stop + len(played.events))
+        return Step(played.number, played.all_words, game.copy(), played.events, lines)
 
 
 @dataclass
@@ -27,15 +33,15 @@ class Timeline:
     warnings: Sequence[str]
     fault: str  # the illegal action at which the steps end
     _recording: Recording | None  # played to its end, until a longer timeline takes it over
+    name: str = field(default_factory=new_moment)
 
     @classmethod
     def of(cls, document: Document) -> "Timeline":
         recording, fault = open_recording(document), ""
-        steps = [Step(0, None, "", recording.game.copy())]
+        steps = [Step(0, "", recording.game.copy())]
         try:
-            for index, number in enumerate(recording.numbers):
-                decision, words = recording.actor(index), recording.play(index)
-                steps.append(Step(number, decision, words, recording.game.copy()))
+            for index in range(len(recording.numbers)):
+                steps.append(steps[-1].then(recording.logged(index), recording.game))
         except InputError as error:
             fault = str(error).removeprefix(f"{document.name}: ")
         warnings = [str(replace(warning, file="")) for warning in recording.warnings]
@@ -45,13 +51,15 @@ class Timeline:
     def last(self) -> int:
         return len(self.steps) - 1
 
+    def events(self) -> list[Event]:
+        return [event for step in self.steps for event in step.events]
+
     def with_actions(self, actions: Sequence[str]) -> "Timeline":
         recording, self._recording, steps = self._recording, None, list(self.steps)
         if not recording:
             play_to(self.document, recording := open_recording(self.document))
         for played in map(recording.add, actions):
-            game = recording.game.copy()
-            steps.append(Step(played.number, played.decision, played.words, game, played.skips))
+            steps.append(steps[-1].then(played, recording.game))
         document = Document(self.document.name, recording.to_content())
         if len(open_recording(document).numbers) != self.last + len(actions):
             return Timeline.of(document)  # an auction's outcome has replaced its bids

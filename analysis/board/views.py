@@ -1,11 +1,13 @@
 """What the board shows, and how it answers: the interface behind which each title stands."""
 
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from analysis.board.widgets import Block, Command
+from analysis.board.widgets import Block, Button, Command
 from analysis.output.shapes import Canvas, Point, Shape, svg_groups, svg_point
 from sim.errors import InputError, quoted
 from sim.game import Game
@@ -44,6 +46,16 @@ class MapView:
         )
 
 
+@dataclass(frozen=True)
+class LogPlace:
+    """The log's lines of the action shown, or the tapped one. The page asks for all lines apart."""
+
+    timeline: str  # changes when they do
+    start: int
+    end: int
+    picked: bool
+
+
 @dataclass
 class Page:
     title: str
@@ -54,10 +66,14 @@ class Page:
     overlays: dict[str, Pieces] = field(default_factory=dict)  # each replaces some of the pieces
     overlay: str | None = None  # a page turns to this one at each new moment
     draws: bool = False  # whether a drag through hexes means something
-    can_undo: bool = False
-    can_redo: bool = False
+    lit: Sequence[str] = ()  # hexes
+    log: LogPlace | None = None
+    keys: Sequence[Button] = ()  # their keys work, whether or not they are shown
+    undo: str = ""  # what it would take back, if anything
+    redo: str = ""
     saving: str = ""  # where changes go
-    moment: str = ""  # comes back as `seen`, so that a move meant for another moment is refused
+    unsaved: str = ""  # why they go nowhere
+    moment: str = ""  # comes back as `seen`, so that a tap is taken as it was meant
 
 
 @dataclass(frozen=True)
@@ -80,12 +96,24 @@ class NewFile(NamedTuple):
     seats: Sequence[str] = ()
 
 
-class Back:
+@dataclass(frozen=True)
+class Notice:
+    """Stands over the map until the next tap. The other pages hear of a change to the file too."""
+
+    text: str
+    reverse: Literal["undo", "redo"] | None = None  # for a change: the button beside it
+    id: str = field(default_factory=partial(secrets.token_hex, 6))
+
+
+class Back(NamedTuple):
     """To the view that opened this one."""
+
+    notice: Notice | None = None
+    copy: NewFile | None = None  # to be saved, but not opened
 
 
 class View(ABC):
-    """One thread calls all of these methods, and none of them may search."""
+    """One page's own. One thread calls all of these methods, and none of them may search."""
 
     revision = 0  # raised whenever `work` has a new question, which cancels the old one
 
@@ -102,6 +130,14 @@ class View(ABC):
     @abstractmethod
     def work(self) -> Work: ...
 
+    def follow(self) -> None:
+        """Takes in what other pages have changed. It is called before each of the others."""
+        return
+
+    def resume(self) -> list[Command]:
+        """What brings this view back after a restart."""
+        return []
+
     def busy_with(self) -> str:
         """What the page says until the work is done."""
         return "Searching…"
@@ -113,7 +149,7 @@ class Play(NamedTuple):
     actions: Sequence[str]
 
 
-Outcome = View | NewFile | Back | Play | None
+Outcome = View | NewFile | Back | Play | Notice | None
 
 
 class Moment(NamedTuple):
@@ -134,10 +170,6 @@ class MomentView(View):
     def turn_to(self, moment: Moment) -> None:
         """Called before anything else, and at every step."""
 
-    def told(self, words: str) -> str:
-        """An action for the log, where its own words are hard to read."""
-        return words
-
 
 def argument(command: Command, name: str, kind: type[Kind]) -> Kind:
     """A page of ours sends no other, but a request can hold anything."""
@@ -149,6 +181,10 @@ def argument(command: Command, name: str, kind: type[Kind]) -> Kind:
 
 def texts(command: Command, name: str) -> list[str]:
     return [argument({name: each}, name, str) for each in argument(command, name, list)]
+
+
+def new_moment() -> str:
+    return secrets.token_hex(6)
 
 
 def not_here(command: Command) -> InputError:

@@ -30,12 +30,26 @@ class Button:
     prices: tuple[int, int] | None = None  # asks for one, and adds it to the command as `price`
     overlay: str | None = None
     hex: str | None = None
+    repeats: bool | None = None  # whether two quick taps both count
 
 
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["plain", "headline", "heading", "note", "warning", "log"] = "plain"
+    # So that nothing below them moves, those from "headline" on have a fixed height.
+    # A "lead" begins an answer that was asked for, and is scrolled into view.
+    style: Literal[
+        "plain",
+        "heading",
+        "note",
+        "warning",
+        "lead",
+        "headline",
+        "subline",
+        "alert",
+        "prompt",
+        "latest",
+    ] = "plain"
     kind: str = field(default="text", init=False)
 
 
@@ -43,7 +57,7 @@ class Text:
 class Buttons:
     buttons: "Sequence[Button | Choice]"
     label: str | None = None
-    style: Literal["wrap", "even", "five", "list", "row", "tiles", "banner"] = "wrap"
+    style: Literal["wrap", "even", "five", "list", "row", "tiles", "line"] = "wrap"
     kind: str = field(default="buttons", init=False)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.output.pictures import save_figure
-from sim.files.documents import Document, write_document
+from sim.files.documents import Document
 from sim.game import Table
 from sim.game1870.files.position_file import Position, read_position
 from sim.game1870.notation.names import hex_label, hex_number
@@ -49,10 +49,8 @@ class PositionAnswer:
         yield f"Tiles: {' '.join(tiles) or 'none'}"
 
 
-def show_position(document: Document, picture: Path | None, save: Path | None) -> PositionAnswer:
+def show_position(document: Document, picture: Path | None) -> PositionAnswer:
     position = read_position(document)
-    if save:
-        write_document(save, position.to_content())
     if picture:
         from analysis.game1870.drawing.pictures import draw_position
 

@@ -35,10 +35,17 @@ class Analysis1870(TitleAnalysis):
 
         return Moment1870()
 
-    def position_view(self, store: "Store") -> "View":
+    def position_view(self, store: "Store", page: str) -> "View":
         from analysis.game1870.board.position_view import PositionView
 
-        return PositionView(store)
+        return PositionView(store, page)
+
+    def rule_sets(self) -> dict[str, str]:
+        return {
+            "errata": "follow the board's arrows: a payout at the ledge moves the marker up",
+            "printed": "follow the rule book's misprint: a payout moves it across the ledge",
+            "18xx.games": "play as that site does, with the board's arrows",
+        }
 
     def empty_position(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, "game": "1870", "phase": "1"}
@@ -48,10 +55,10 @@ class Analysis1870(TitleAnalysis):
 
         return is_download(document)
 
-    def show_position(self, document: Document, picture: Path | None, save: Path | None) -> Answer:
+    def show_position(self, document: Document, picture: Path | None) -> Answer:
         from analysis.game1870.show import show_position
 
-        return show_position(document, picture, save)
+        return show_position(document, picture)
 
     def threats(self, game: Game) -> dict[str, list[str]]:
         from analysis.game1870.threats import threat_sentences

@@ -1,4 +1,4 @@
-"""`trunkline history`: worth, cash, prices and revenues through a game."""
+"""`trunkline history`: a game's log, and worth, cash, prices and revenues through it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from analysis.output.answers import Answer
 from analysis.output.pictures import PALETTE, check_picture_path, save_figure
 from analysis.output.plotting import own_settings
-from analysis.output.spreadsheets import write_csv
+from analysis.output.spreadsheets import header_of, write_csv
 from sim.errors import InputError
+from sim.events import Event
 from sim.files.documents import read_document
-from sim.files.outputs import check_output
-from sim.game import Decision, Table
+from sim.files.replacing import check_output
+from sim.game import Decision, PlayedAction, Table
 from sim.loading import giving_warnings, open_recording
 
 if TYPE_CHECKING:
@@ -20,25 +21,49 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _MOST_ROUND_LABELS = 48
+_HEADINGS = ["action", "round", "words", "played_in", "player", "corporation"]
+_MEASURES = ("worth ", "cash ", "price ", "revenue ", "income ", "treasury ")
 
 
 @dataclass(frozen=True)
 class HistoryLine:
     """An action, and the state after it."""
 
-    action: int
-    words: str
-    played_in: str
-    actor: Decision | None
+    played: PlayedAction
     round: str
     figures: dict[str, dict[str, int]]
     snapshot: dict[str, Any]
 
     def to_json(self) -> dict[str, Any]:
-        return {"action": self.action} | self.snapshot | {"words": self.words}
+        played = self.played
+        own = _deed_json(played.decision, played.words)
+        automatic = [_deed_json(*each) for each in played.automatic]
+        return {"action": played.number} | self.snapshot | own | {"automatic": automatic}
 
     def render(self) -> list["RenderableType"]:
-        return [f"{self.action}  {self.played_in}  {self.words}"]
+        return [f"{self.played.number}  {self.played.round}  {self.played.words}"]
+
+
+def _deed_json(actor: Decision | None, words: str) -> dict[str, Any]:
+    player, corporation = (actor.player, actor.corporation) if actor else (None, None)
+    return {"words": words, "player": player, "corporation": corporation}
+
+
+@dataclass(frozen=True)
+class LogLine:
+    event: Event
+
+    def to_json(self) -> dict[str, Any]:
+        return self.event.to_json()
+
+    def render(self) -> Iterator["RenderableType"]:
+        from analysis.output.terminal import line
+
+        event = self.event
+        if event.kind in ("round", "end"):
+            yield ""
+        style = {"round": "bold", "end": "bold", "skip": "dim"}.get(event.kind, "")
+        yield line(f"{event.action:>4}  {event.round:<8} {event.line}", style)
 
 
 @dataclass(frozen=True)
@@ -57,11 +82,12 @@ class History:
     @property
     def rounds(self) -> dict[str, HistoryLine]:
         """The last action of each round."""
-        return {entry.played_in: entry for entry in self.entries}
+        return {entry.played.round: entry for entry in self.entries}
 
     def to_json(self) -> dict[str, Any]:
         rounds = [
-            {"round": name, "action": e.action} | e.figures for name, e in self.rounds.items()
+            {"round": name, "action": e.played.number} | e.figures
+            for name, e in self.rounds.items()
         ]
         return {"rounds": rounds}
 
@@ -70,7 +96,7 @@ class History:
 
         for measure, holders in self.holders.items():
             rows = [
-                [name, entry.action, *(values.get(holder, "") for holder in holders)]
+                [name, entry.played.number, *(values.get(holder, "") for holder in holders)]
                 for name, entry in self.rounds.items()
                 if (values := entry.figures.get(measure))
             ]
@@ -80,13 +106,13 @@ class History:
     def rows(self) -> Iterator[list[object]]:
         """A header, then a row for each action."""
         columns = [(measure, name) for measure, names in self.holders.items() for name in names]
-        headings = ["action", "round", "words", "played_in", "player", "corporation"]
-        yield [*headings, *(f"{measure} {name}" for measure, name in columns)]
+        yield [*_HEADINGS, *(f"{measure} {name}" for measure, name in columns), "automatic"]
         for entry in self.entries:
             values = [entry.figures.get(measure, {}).get(name, "") for measure, name in columns]
-            player, _, corporation = entry.actor or Decision("")
-            told = [entry.action, entry.round, entry.words, entry.played_in, player, corporation]
-            yield [*told, *values]
+            played = entry.played
+            player, _, corporation = played.decision or Decision("")
+            told = [played.number, entry.round, played.words, played.round, player, corporation]
+            yield [*told, *values, played.automatic_words]
 
     @own_settings()
     def plot(self) -> "Figure":
@@ -95,7 +121,7 @@ class History:
         measures = self.holders
         figure = Figure((11, 0.8 + 2.6 * len(measures)), layout="constrained")
         panels = figure.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
-        actions = [entry.action for entry in self.entries]
+        actions = [entry.played.number for entry in self.entries]
         everyone = list(dict.fromkeys(name for names in measures.values() for name in names))
         for panel, (measure, holders) in zip(panels, measures.items(), strict=True):
             lines = []
@@ -113,13 +139,22 @@ class History:
             panel.set_title(f"{_heading(measure)}, in $", loc="left", weight="bold", size=11)
             panel.spines[["top", "right"]].set_visible(False)
             panel.grid(color="#e6e6e6")
-        starts = {entry.played_in: entry.action for entry in reversed(self.entries)}
+        starts = {e.played.round: e.played.number for e in reversed(self.entries)}
         marks = _spread(sorted((action, name) for name, action in starts.items()), actions[-1])
         panels[-1].set_xticks(
             [a for a, _ in marks], [name for _, name in marks], rotation=60, size=8
         )
         panels[-1].set_xlabel("Actions, marked where each round begins")
         return figure
+
+
+def _is_history(table: bytes) -> bool:
+    """One to which the user has added no column."""
+    header = header_of(table)
+    is_plain = all(
+        name in (*_HEADINGS, "automatic") or name.startswith(_MEASURES) for name in header
+    )
+    return is_plain and header[:4] == _HEADINGS[:4]
 
 
 def _heading(measure: str) -> str:
@@ -141,29 +176,30 @@ def game_history(
     plot: Path | None = None,
     each_action: bool = False,
     force: bool = False,
+    log: bool = False,
 ) -> Iterator[Answer]:
-    """An answer for each action, as it is played, or one for the whole game."""
+    """An answer for each event or action, as it is played, or one for the whole game."""
     if plot:
         check_picture_path(plot, force)
     if csv:
-        check_output(csv, file, force)
+        check_output(csv, _is_history, file, force)
     document = read_document(file)
     recording = open_recording(document)
     if not recording.numbers:
         raise InputError(f"{document.name}: holds no actions, so it has no history; try `show`")
     entries, game = [], recording.game
     with giving_warnings(recording):
-        for index, number in enumerate(recording.numbers):
-            played_in, actor = game.round, recording.actor(index)
-            words = recording.play(index)
+        for played in map(recording.logged, range(len(recording.numbers))):
             after = game.round, game.figures(), game.snapshot() if each_action else {}
-            entries.append(HistoryLine(number, words, played_in, actor, *after))
-            if each_action:
+            entries.append(HistoryLine(played, *after))
+            if log:
+                yield from map(LogLine, played.events)
+            elif each_action:
                 yield entries[-1]
     history = History(entries)
     if csv:
         write_csv(csv, history.rows())
     if plot:
         save_figure(history.plot(), plot)
-    if not each_action:
+    if not each_action and not log:
         yield history

@@ -56,11 +56,13 @@ def _decision_json(decision: Decision | None) -> dict[str, Any]:
     return decision._asdict() if decision else dict.fromkeys(Decision._fields)
 
 
-def _by(decision: Decision) -> str:
-    """As in "by Ann for MKT at the track step"."""
+def _by(decision: Decision | None) -> str:
+    """As in ", by Ann for MKT at the track step"."""
+    if not decision:
+        return ""
     corporation = f" for {decision.corporation}" if decision.corporation else ""
     step = f" at the {decision.step.replace('_', ' ')} step" if decision.step else ""
-    return f"by {' '.join(decision.player.split())}{corporation}{step}"
+    return f", by {' '.join(decision.player.split())}{corporation}{step}"
 
 
 @dataclass(frozen=True)
@@ -79,23 +81,26 @@ class UpdateAnswer:
 
     def _played_json(self, played: PlayedAction) -> dict[str, Any]:
         game = self.update.game
-        told = {"action": played.number, "words": played.words, "round": played.round}
-        told |= _decision_json(played.decision) | {"skips": list(played.skips)}
+        told: dict[str, Any] = {
+            "action": played.number,
+            "words": played.words,
+            "round": played.round,
+        }
+        told |= _decision_json(played.decision) | {"skips": played.skips}
+        told["events"] = [event.to_json() for event in played.events]
         if played.revenue is None:
             return told
         routes = title_analysis(game.setup.title).routes_run(game, played.number)
         return told | {"revenue": played.revenue, "routes": routes}
 
     def echo(self) -> Iterator[str]:
-        """Who did what, and what was skipped, so that a pass too many is seen at once."""
+        """Who did what, and all that followed, so that a pass too many is seen at once."""
         for number, words, decision in self.update.taken_back:
-            who = f", {_by(decision)}" if decision else ""
-            yield f"Took back {number}: {words or 'the last action'}{who}"
+            yield f"Took back {number}: {words or 'the last action'}{_by(decision)}"
         for played in self.update.played:
-            pays = "" if played.revenue is None else f", which earns ${played.revenue:,}"
-            who = f"{_by(played.decision)} ({played.round})"
-            yield f"Played {played.number}: {played.words}{pays}, {who}"
-            yield from (f"  {' '.join(skip.split())}" for skip in played.skips)
+            yield f"Played {played.number}: {played.words}{_by(played.decision)} ({played.round})"
+            yield from (f"  {event.line}" for event in played.events)
+            yield from (f"  {' '.join(note.split())}" for note in played.notes)
 
     def render(self) -> Iterator["RenderableType"]:
         return StateAnswer(self.update.game, self.update.action, list(self.echo())).render()

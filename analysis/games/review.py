@@ -8,7 +8,7 @@ from analysis.output.answers import Answer
 from analysis.titles import title_analysis
 from sim.errors import InputError
 from sim.files.documents import read_document
-from sim.files.outputs import check_output
+from sim.files.replacing import check_output
 from sim.files.writing import write_file
 from sim.loading import title_name
 
@@ -29,7 +29,9 @@ def review_game(
     `playing` holds a `Study`'s bots, seed, jobs and scheduler.
     """
     if html:
-        check_output(html, file, force)
+        from analysis.output.pages import is_our_page
+
+        check_output(html, is_our_page, file, force)
     document = read_document(file)
     title = title_name(document)
     review = None if decisions else title_analysis(title).review_runs(document, at, before)

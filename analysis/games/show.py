@@ -9,7 +9,7 @@ from analysis.output.answers import Answer
 from analysis.output.pictures import check_picture_path, save_figure
 from analysis.titles import title_analysis
 from sim.files.documents import read_document
-from sim.files.outputs import check_output
+from sim.files.replacing import check_place, save_document
 from sim.game import Game
 from sim.loading import is_game, replay, title_name, unwrapped
 
@@ -54,15 +54,17 @@ def show_state(
     if picture:
         check_picture_path(picture, force)
     if save:
-        check_output(save, file, force, state=True)
+        check_place(save, file)
     document = unwrapped(read_document(file))
     title = title_analysis(title_name(document))
     bare = not is_game(document) and at is None and before is None
-    if bare and (answer := title.show_position(document, picture, save)):
+    if bare and (answer := title.show_position(document, picture)):
+        if save:
+            save_document(save, answer.to_json(), file, force)
         return answer
     game, action = replay(document, at, before)
     if save:
-        game.save(save)
+        save_document(save, game.to_content(), file, force)
     if picture:
         save_figure(title.draw_game(game), picture)
     return StateAnswer(game, action, with_threats=True)

@@ -1,5 +1,6 @@
 """Pages from templates. Each extends page.html, and whatever it is given stays text."""
 
+import re
 from pathlib import Path
 
 import jinja2
@@ -13,6 +14,10 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# How page.html begins.
+is_our_page = re.compile(
+    rb'(?s)<!doctype html>.{0,300}data:">\s+<link rel="icon" href="data:,">'
+).match
 
 
 def render_page(template: str, /, **values: object) -> str:

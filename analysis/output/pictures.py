@@ -1,6 +1,7 @@
 """Saving matplotlib figures, with no display and no pyplot."""
 
 import io
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.output.fonts import families_for
 from analysis.output.plotting import own_settings
 from sim.errors import InputError, InputWarning, printable
-from sim.files.outputs import check_output
+from sim.files.replacing import check_output
 from sim.files.writing import write_file
 
 if TYPE_CHECKING:
@@ -21,16 +22,25 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 
 # Without dates, the same figure gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {
-    "png": {},
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
+    "png": {"Software": "Trunkline"},
+    "svg": {"Creator": "Trunkline", "Date": None},
+    "pdf": {"Creator": "Trunkline", "CreationDate": None},
 }
+# A drawing program that saves the picture again moves or drops these marks.
+_OUR_PICTURE = re.compile(
+    rb"\x89PNG.{33}tEXtSoftware\0Trunkline"
+    rb"|<\?xml[^>]*>\s<!DOCTYPE svg.{0,700}<dc:title>Trunkline<"
+    rb"|%PDF.*/Creator \(Trunkline\).{0,50}/Producer \(Matplotlib(?:(?!%%EOF).)*%%EOF\s*\Z",
+    re.DOTALL,
+)
 
 
-def check_picture_path(path: str | Path, force: bool = False) -> None:
+def check_picture_path(
+    path: str | Path, force: bool = False, own_folder: str | Path | None = None
+) -> None:
     """Call it before long work, so that a bad name fails at once."""
     _format_of(path)
-    check_output(path, force=force)
+    check_output(path, _OUR_PICTURE.match, force=force, own_folder=own_folder)
 
 
 def _format_of(path: str | Path) -> str:

@@ -20,6 +20,12 @@ def as_text(cell: Any) -> Any:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
+def header_of(table: bytes) -> list[str]:
+    """The headings in what may be a CSV file; there is always one."""
+    first = table[:100_000].decode("utf-8-sig", errors="replace").splitlines()[:1]
+    return next(csv.reader(first), None) or [""]
+
+
 def write_csv(path: str | Path, rows: Iterable[Iterable[object]]) -> None:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(as_text, row) for row in rows)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +11,7 @@ from analysis.output.terminal import grid, line
 from analysis.studies.statistics import Estimate
 from sim.experiments.result_folder import ResultFolder
 from sim.game import Table
+from sim.wording import series
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -192,17 +193,12 @@ def plain(value: Any) -> Any:
     return value.item() if hasattr(value, "item") else value
 
 
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def counted(count: int, thing: str, plural: str = "s") -> str:
     return f"{count:,} {thing}{plural * (count != 1)}"
 
 
 def bots_in_words(bots: Sequence[str]) -> str:
-    return listed(counted(count, f"{bot} bot") for bot, count in Counter(bots).items())
+    return series(counted(count, f"{bot} bot") for bot, count in Counter(bots).items())
 
 
 def basis(games: int, who: str, seed: int, thing: str = "game") -> str:

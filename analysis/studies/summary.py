@@ -1,7 +1,7 @@
 """Summing up ordinary games, a piece of the result folder at a time, so that memory stays flat."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,11 +24,14 @@ from analysis.studies.findings import (
 )
 from analysis.studies.statistics import Estimate, exactly, mean_of_sums, share
 from sim.experiments.result_folder import ResultFolder
+from sim.trials import UNFINISHED
 
 _COMMON_TABLES = ("games", "players", "items", "progress", "failures")
 # Columns of the games table that say which game it was, or what it cost, not how it went.
 _NOT_RESULTS = {"game", "seed", "searches", "cut_short"}
 _NOT_RESULTS |= {"arm", "block", "dealt", "line", "stage", "final", "stream", "state"}
+_NOT_RESULTS |= {"players", "rules", "options", "file"}
+_SETTLED_EARLY = ("items", "trains")  # an unfinished game's rows in these will not change
 
 
 class _Tally:
@@ -83,18 +86,39 @@ def summarise(results: ResultFolder) -> Findings:
             "Chances have Wilson intervals and averages have t intervals, with a game as the unit."
         ],
     )
-    _add_players(findings, results)
-    _add_games(findings, results)
-    if "items" in results.tables:
-        sold = (chunk[chunk["seat"] > 0].drop(columns="seat") for chunk in results.chunks("items"))
-        _add_table(findings, "items", "item", sold)
-    for table, facts in results.tables.items():
-        if table not in _COMMON_TABLES and facts["text"]:
-            _add_table(findings, table, facts["text"][0], results.chunks(table))
+    add_summary(findings, results)
     if results.games == 1:
-        findings.sheets = [_without_intervals(sheet) for sheet in findings.sheets]
         findings.basis = findings.basis.replace(" Brackets hold 95% intervals.", "")
     return findings
+
+
+def add_summary(findings: Findings, results: ResultFolder, groups: int = 1) -> None:
+    """`groups` is the number of such summaries that are read together."""
+    unfinished = {
+        game
+        for chunk in results.chunks("games", ["game", "end"])
+        for game in chunk["game"][chunk["end"] == UNFINISHED]
+    }
+
+    def chunks(table: str, columns: list[str] | None = None) -> Iterator[pd.DataFrame]:
+        for chunk in results.chunks(table, columns):
+            counts = ~chunk["game"].isin(unfinished) | (table in _SETTLED_EARLY)
+            if counts.any():
+                yield chunk[counts]
+
+    if finished := results.games - len(unfinished):
+        players = chunks("players", ["game", "seat", "bot", "worth", "win"])
+        _add_players(findings, players, results.manifest["bots"], finished, groups)
+        _add_games(findings, chunks("games"), results.tables["games"]["text"], finished)
+    sold = (chunk[chunk["seat"] > 0].drop(columns="seat") for chunk in chunks("items"))
+    _add_table(findings, "items", "item", sold, finished, unfinished)
+    if "corporations" in results.tables and not results.manifest.get("start"):
+        _add_first_corporations(findings, results)
+    for table, facts in results.tables.items():
+        if table not in _COMMON_TABLES and facts["text"]:
+            _add_table(findings, table, facts["text"][0], chunks(table), finished, unfinished)
+    if results.games == 1:
+        findings.sheets = [_without_intervals(sheet) for sheet in findings.sheets]
 
 
 def _without_intervals(sheet: Sheet) -> Sheet:
@@ -108,16 +132,22 @@ def _without_intervals(sheet: Sheet) -> Sheet:
     return sheet._replace(rows=[[bare(cell) for cell in row] for row in sheet.rows])
 
 
-def _add_players(findings: Findings, results: ResultFolder) -> None:
+def _add_players(
+    findings: Findings,
+    chunks: Iterable[pd.DataFrame],
+    lineup: Sequence[str],
+    games: int,
+    groups: int,
+) -> None:
     seats, bots, winners = _Tally(), _Tally(), _Tally()
-    for chunk in results.chunks("players", ["game", "seat", "bot", "worth", "win"]):
+    for chunk in chunks:
         seats.add(chunk[["win", "worth"]], chunk["seat"])
         # A bot's seats in one game are not independent, so they make one value.
         teams = chunk.groupby(["game", "bot"], sort=False).agg({"win": "sum", "worth": "mean"})
         bots.add(teams, teams.index.get_level_values("bot"))
         best = chunk.groupby("game")[["worth"]].max()
         winners.add(best, np.zeros(len(best)))
-    held, even = Counter(results.manifest["bots"]), 1 / len(seats.groups)
+    held, even = Counter(lineup), 1 / len(seats.groups)
 
     def per_seat(bot: str, comparisons: int = 1) -> Estimate:
         if len(held) == 1:
@@ -138,14 +168,16 @@ def _add_players(findings: Findings, results: ResultFolder) -> None:
         ("bot", by_bot, per_seat),
         ("seat", by_seat, lambda seat, comparisons: seats.share(seat, "win", comparisons)),
     ):
+        if not table:  # recorded games have no bots
+            continue
         rows = [[key, Shown(win, percent), Shown(w, money)] for key, (win, w) in table.items()]
         columns = [kind.title(), "Win rate" + " per seat" * (kind == "bot"), "Final worth"]
         findings.sheets.append(Sheet(f"{kind}s", f"By {kind}", columns, rows))
-        if len(table) == 1 or results.games == 1:
+        if len(table) == 1 or games == 1:
             continue
         names = {key: f"Seat {key}" if kind == "seat" else key for key in table}
         top = max(table, key=lambda key: table[key][0].value or 0)
-        if rate(top, len(table)).scaled(1, -even).sign > 0:
+        if rate(top, groups * len(table)).scaled(1, -even).sign > 0:
             won = f"wins more than an even share: {Shown(table[top][0], percent)}"
             findings.headlines.append(f"{names[top]} {won}, against {percent(even)}.")
         else:
@@ -155,18 +187,20 @@ def _add_players(findings: Findings, results: ResultFolder) -> None:
         findings.charts.append(Chart(f"Win rate by {kind}; the line is an even share.", draw))
 
 
-def _add_games(findings: Findings, results: ResultFolder) -> None:
+def _add_games(
+    findings: Findings, chunks: Iterable[pd.DataFrame], text: Sequence[str], games: int
+) -> None:
     counts: dict[str, Counter[Any]] = defaultdict(Counter)
     work = Counter[str]()
-    for chunk in results.chunks("games"):
+    for chunk in chunks:
         for column in chunk:
             if column in ("searches", "cut_short"):
                 work[str(column)] += int(chunk[column].sum())
             elif column not in _NOT_RESULTS:
                 counts[str(column)].update(chunk[column].value_counts().to_dict())
-    kinds = [column for column in results.tables["games"]["text"] if column in counts]
+    kinds = [column for column in text if column in counts]
     shares = {
-        column: {key: share(n, results.games) for key, n in counts.pop(column).most_common()}
+        column: {key: share(n, games) for key, n in counts.pop(column).most_common()}
         for column in kinds
     }
     averages = {column: _described(values) for column, values in counts.items() if values}
@@ -187,7 +221,7 @@ def _add_games(findings: Findings, results: ResultFolder) -> None:
     rows.append(["Winner's worth", Shown(findings.data["winner_worth"], money), None, None, None])
     columns = ["", "Average", *map(_heading, _RANKS)]
     findings.sheets.append(Sheet("course", "The course of a game", columns, rows))
-    if results.games > 1:
+    if games > 1:
         end, rate = next(iter(endings.items()))
         findings.headlines.append(
             f"A game lasts {Shown(findings.data['length'], number)} operating rounds on average. "
@@ -213,23 +247,55 @@ def _described(counts: Counter[Any]) -> dict[str, Any]:
     return {"mean": average, **dict(zip(_RANKS, ranks, strict=True))}
 
 
-def _add_table(findings: Findings, name: str, key: str, chunks: Iterable[pd.DataFrame]) -> None:
+def _add_first_corporations(findings: Findings, results: ResultFolder) -> None:
+    """In the games whose first stock round is over."""
+    games, too_short = 0, set[int]()
+    for chunk in results.chunks("games", ["game", "end", "operating_rounds"]):
+        is_short = (chunk["end"] == UNFINISHED) & (chunk["operating_rounds"] == 0)
+        games += int((~is_short).sum())
+        too_short.update(chunk["game"][is_short])
+    pars = _Tally()
+    for chunk in results.chunks("corporations", ["game", "corporation", "stock_round", "par"]):
+        first = chunk[(chunk["stock_round"] == 1) & ~chunk["game"].isin(too_short)]
+        if len(first):
+            pars.add(first[["par"]], first["corporation"])
+    found = {
+        name: (share(pars.count(name, "par"), games), pars.mean(name, "par"))
+        for name in sorted(pars.groups, key=lambda name: (-pars.count(name, "par"), name))
+    }
+    findings.data["first_corporations"] = [
+        {"corporation": name, "started": rate, "par": par} for name, (rate, par) in found.items()
+    ]
+    rows = [[name, Shown(rate, percent), Shown(par, money)] for name, (rate, par) in found.items()]
+    title, columns = "Started in the first stock round", ["Corporation", "Started first", "Par"]
+    findings.sheets.append(Sheet("first-corporations", title, columns, rows))
+
+
+def _add_table(
+    findings: Findings,
+    name: str,
+    key: str,
+    chunks: Iterable[pd.DataFrame],
+    finished: int,
+    unfinished: set[int],
+) -> None:
     """Average each numeric column by `key`, over the games in which that key has a row."""
-    tally, games = _Tally(), Counter[str]()
+    tally, games, finished_games = _Tally(), Counter[str](), Counter[str]()
     columns: Sequence[str] = ()
     for chunk in chunks:
         values = chunk.select_dtypes("number").drop(columns="game")
         by_game = values.groupby([chunk["game"], chunk[key]], sort=False).mean()
         tally.add(by_game, groups := by_game.index.get_level_values(key))
         games.update(groups.tolist())
+        finished_games.update(groups[~by_game.index.isin(unfinished, level="game")].tolist())
         columns = list(values.columns)
     if not games or not columns:
         return
 
     def cell(group: str, column: str) -> Shown:
         if column == "appears":
-            return Shown(share(games[group], findings.data["games"]), percent)
-        if name != "items" and tally.is_yes_or_no(column):
+            return Shown(share(finished_games[group], finished), percent)
+        if name not in _SETTLED_EARLY and tally.is_yes_or_no(column):
             return Shown(tally.share(group, column), percent)
         return Shown(tally.mean(group, column), money if name == "items" else number)
 
@@ -239,7 +305,7 @@ def _add_table(findings: Findings, name: str, key: str, chunks: Iterable[pd.Data
         for group in tally.groups
     ]
     note = ""
-    if min(games.values()) < findings.data["games"]:
+    if min(finished_games[group] for group in games) < finished:
         columns, note = ["appears", *columns], "Each is averaged over the games that it appears in."
     # A few columns at a time, so that each figure keeps its interval on one line.
     for part, first in enumerate(range(0, len(columns), 3), 1):

@@ -5,6 +5,7 @@ import importlib.util
 import math
 import shlex
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,18 +15,19 @@ import numpy as np
 from analysis.output import charts
 from analysis.output.pictures import check_picture_path, save_figure
 from analysis.output.progress import ProgressBar, tell
+from analysis.studies.checked_study import checked_bot, digest
 from analysis.studies.findings import Findings, Sheet, Shown, counted, number, percent
 from analysis.studies.statistics import share
-from analysis.studies.study import USUAL_PLAYERS, Study, checked_bot, digest
+from analysis.studies.study import USUAL_PLAYERS, Study
+from sim.curriculum import MODEL_ENDING, Curriculum, is_model_file
 from sim.errors import InputError
 from sim.experiments.runner import Interrupted, open_workers
 from sim.experiments.user_bots import plays_in_python
-from sim.files.outputs import check_output
+from sim.files.replacing import check_place
 from sim.files.writing import write_file
 from sim.game import Setup
-from sim.learning.curriculum import MODEL_ENDING, Curriculum, is_model_file
 from sim.learning.model_file import Model, bot_model_bytes, model_bytes, read_model
-from sim.learning.self_play import RIVAL, YARDSTICK, Course
+from sim.learning.self_play import RIVAL, YARDSTICK, TrainingRun
 from sim.learning.training import Budget, begin_training, train
 from sim.title import Title
 
@@ -41,6 +43,8 @@ def train_model(
     from_scratch: bool = False,
     exam_games: int | None = None,
     plot: Path | None = None,
+    force: bool = False,
+    teachers: Sequence[str] = (),
 ) -> Findings:
     """`study.out` is the model's file. If it holds this training already, that goes on.
 
@@ -50,7 +54,7 @@ def train_model(
     if plot and exam_games == 0:
         raise InputError("--plot draws the exams, so it cannot go with --exam-games 0")
     if plot:
-        check_picture_path(plot)
+        check_picture_path(plot, force)
     title, setups = study.setups()
     if not (curriculum := title.curriculum):
         raise InputError(f"{title.name} has no bot that learns")
@@ -58,18 +62,18 @@ def train_model(
         study.variant or study.players or study.rules or study.options or study.settings
     )
     rival = _rival(study, title)
-    course = Course(title, study.seed, () if is_general else setups, rival)
+    run = TrainingRun(title, study.seed, () if is_general else setups, rival)
     if rival and curriculum.is_learned(rival):  # read once, so that it stays as it is now
-        course = replace(
-            course, against=RIVAL, model_files={RIVAL: bot_model_bytes(curriculum, rival)}
-        )
+        run = replace(run, against=RIVAL, model_files={RIVAL: bot_model_bytes(curriculum, rival)})
     exam = next((each for each in setups if each.players == USUAL_PLAYERS), setups[0])
     minutes = minutes or (None if study.games else USUAL_MINUTES)
     origin = None if from_scratch else start or next(iter(curriculum.shipped))
-    model = _first_model(curriculum, course, out, origin, rival)
-    model.trainings[-1]["command"] = _command(study, minutes, start, from_scratch)
+    taught_by = [_model_of(curriculum, teacher) for teacher in teachers]
+    names = ",".join(Path(teacher).name for teacher in teachers) or None
+    model = _first_model(curriculum, run, out, origin, rival, names)
+    model.trainings[-1]["command"] = _command(study, minutes, start, from_scratch, names)
     budget = Budget(study.games or math.inf, 60 * (minutes or math.inf))
-    exam_games = curriculum.exam_games if exam_games is None else exam_games
+    exam_games = curriculum.evaluation_games if exam_games is None else exam_games
     units, total = ("seconds", round(60 * minutes)) if minutes else ("games", study.games or 0)
     saved = -math.inf
     with (
@@ -79,7 +83,7 @@ def train_model(
         exams = len(model.trainings[-1]["exams"])
         write_file(out, model_bytes(curriculum, model))
         try:
-            for model in train(course, model, budget, workers, exam, exam_games):  # noqa: B020
+            for model in train(run, model, budget, workers, exam, exam_games, taught_by):  # noqa: B020
                 record = model.trainings[-1]
                 (study.progress or bar)("Training", int(total * budget.spent(record)), total)
                 if len(record["exams"]) > exams and not study.progress:
@@ -107,7 +111,7 @@ def _checked_out(study: Study, minutes: float | None, start: str | None, scratch
         raise InputError("give --from or --from-scratch, not both")
     if not all(map(importlib.util.find_spec, ("jax", "optax"))):
         raise InputError("training needs JAX; install Trunkline again with its extra: '.[train]'")
-    check_output(study.out)
+    check_place(study.out)
     return Path(study.out).expanduser()
 
 
@@ -120,28 +124,38 @@ def _rival(study: Study, title: Title) -> str | None:
     return rival
 
 
+def _model_of(curriculum: Curriculum, bot: str) -> Model:
+    return read_model(curriculum, bot, bot_model_bytes(curriculum, bot))
+
+
 def _first_model(
-    curriculum: Curriculum, course: Course, out: Path, origin: str | None, rival: str | None
+    curriculum: Curriculum,
+    run: TrainingRun,
+    out: Path,
+    origin: str | None,
+    rival: str | None,
+    teachers: str | None,
 ) -> Model:
     setups = [
         {"players": s.players, "rules": s.rules, "options": list(s.options), "variant": s.settings}
-        for s in course.setups
+        for s in run.setups
     ]
     about: dict[str, Any] = {"from": origin and Path(origin).name, "setups": setups}
-    about["against"] = rival and Path(rival).name
+    about |= {"against": rival and Path(rival).name, "teachers": teachers}
     if out.exists():
-        model = read_model(curriculum, str(out), bot_model_bytes(curriculum, str(out)))
+        model = _model_of(curriculum, str(out))
         if any(model.trainings[-1].get(key) != value for key, value in about.items()) or (
-            model.trainings[-1]["seed"] != course.seed
+            model.trainings[-1]["seed"] != run.seed
         ):
             cause = "holds a model from another training; choose another file for --out"
             raise InputError(f"{out}: {cause}")
         return model
-    start = read_model(curriculum, origin, bot_model_bytes(curriculum, origin)) if origin else None
-    return begin_training(course, start, **about)
+    return begin_training(run, _model_of(curriculum, origin) if origin else None, **about)
 
 
-def _command(study: Study, minutes: float | None, start: str | None, scratch: bool) -> str:
+def _command(
+    study: Study, minutes: float | None, start: str | None, scratch: bool, teachers: str | None
+) -> str:
     """For the model's file, which others may get: so it names files without their folders."""
     settings = study.settings
     if isinstance(settings, dict):
@@ -154,6 +168,7 @@ def _command(study: Study, minutes: float | None, start: str | None, scratch: bo
         *(("--set", setting) for setting in settings),
         ("--from", start and Path(start).name),
         ("--against", study.bots and Path(str(study.bots)).name),
+        ("--teachers", teachers),
         ("--games", study.games),
         ("--minutes", minutes and f"{minutes:g}"),
         ("--seed", str(study.seed)),

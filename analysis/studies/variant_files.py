@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from sim.errors import InputError
 from sim.files.documents import Document, document_of
 from sim.files.fields import Faults, listed, text, whole_number
-from sim.files.setup import dotted_settings
 from sim.loading import title_of
+from sim.setup_reader import dotted_settings
 from sim.title import Title, make_setup
 
 _HEADING = ("format_version", "game", "name", "rules", "options", "players")
 _WRAPPERS = ("settings", "set", "variant")
-_FAULTS_SHOWN = 5  # each may list every valid key
 
 
 class Variant(NamedTuple):
@@ -46,10 +45,9 @@ def read_variant(
         variant = variant._replace(options=tuple(map(text, listed(document.get("options") or []))))
     variant = variant._replace(name=variant_name(document))
     faults.check()
-    try:
+    with faults.at(""):
         make_setup(title, variant.players or players, *variant[2:5], on_idle=_ignore)
-    except InputError as error:
-        raise InputError(*(f"{document.name}: {f}" for f in error.faults[:_FAULTS_SHOWN])) from None
+    faults.refuse()
     return variant
 
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import tempfile
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,10 +16,12 @@ from typing import Any
 import numba
 import platformdirs
 from filelock import FileLock
+from numba.core.caching import UserProvidedCacheLocator
 
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from ((?:routes|sim)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_VERSIONS_KEPT = 4
+_VERSIONS_KEPT = 12
+_STARTED = time.time()
 
 
 def usual_folder() -> Path:
@@ -39,6 +42,9 @@ def kernel_folder(function: Callable[..., Any]) -> Path:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK} {__name__}".encode())
     for path in sorted(code | data):
         digest.update(path.read_bytes())
+        if _STARTED < path.stat().st_mtime <= time.time():
+            # This process may hold the code from before the edit, which no other must be given.
+            digest.update(f"{_STARTED} {os.getpid()}".encode())
     version = Path(f"{function.__module__}.{function.__name__}", digest.hexdigest()[:16])
     try:
         return _writable(usual_folder() / version)
@@ -46,6 +52,18 @@ def kernel_folder(function: Callable[..., Any]) -> Path:
         with contextlib.suppress(OSError):
             return _writable(_private_temporary_folder() / version)
         raise
+
+
+class Locator(UserProvidedCacheLocator):
+    """Has numba use a kernel's folder as it is. Its own locator adds the source's path and date,
+    so that every install, and every reinstall, would compile the same code again."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, _: str) -> str:
+        return ""
+
+    def get_source_stamp(self) -> None:
+        return None
 
 
 def sources(file: Path) -> set[Path]:
@@ -84,7 +102,7 @@ def opened(folder: Path) -> Iterator[None]:
 
 
 def _compiled_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*/*.nb[ic]"))
+    return sorted(folder.glob("*.nb[ic]"))
 
 
 def _checksums(folder: Path) -> bytes:

@@ -111,12 +111,13 @@ def _compile(function: Function, label: str, arguments: Sequence[Any]) -> Callab
 
 
 def _dispatcher(function: Callable[..., Any], folder: Path | None) -> Any:
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or usual)
+    config = numba.config
+    usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{cache.__name__}.Locator"
     try:
         return numba.njit(cache=bool(folder), nogil=True, **OPTIONS)(function)
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
 
 
 @functools.cache

@@ -11,6 +11,7 @@ ints, far faster than numpy's field access and free of its narrow-integer overfl
 Code that runs both ways indexes arrays one element at a time (`a[i]`, `a[i, j]`): no slices.
 """
 
+import ctypes
 import functools
 import mmap
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
@@ -34,27 +35,29 @@ class Floats(Protocol):
 
 _CODES: dict[type, Any] = {int: "q", float: "d", np.float32: "f"}
 
+free = ctypes.CFUNCTYPE(None, ctypes.c_ssize_t)(("PyMem_RawFree", ctypes.pythonapi))
 
-class _Array(NamedTuple):
+
+class Array(NamedTuple):
     element: Any
     shape: tuple[int, ...]
 
 
 def ints(*shape: int) -> Any:
-    return _Array(int, shape)
+    return Array(int, shape)
 
 
 def floats(*shape: int) -> Any:
-    return _Array(float, shape)
+    return Array(float, shape)
 
 
 def singles(rows: int, columns: int) -> Any:
     """32-bit floats, for the one place where their speed counts: a network's layers."""
-    return _Array(np.float32, (rows, columns))
+    return Array(np.float32, (rows, columns))
 
 
 def records(kind: type["Record"], count: int) -> Any:
-    return _Array(kind, (count,))
+    return Array(kind, (count,))
 
 
 def _scalar(kind: type, index: int) -> property:
@@ -72,7 +75,7 @@ def _scalar(kind: type, index: int) -> property:
 class _View:
     """An array or inner record, made on first use and then found in the instance."""
 
-    def __init__(self, name: str, field: _Array, start: int, size: int) -> None:
+    def __init__(self, name: str, field: Array, start: int, size: int) -> None:
         self.name, self.field, self.start, self.size = name, field, start, size
 
     def __get__(self, record: "Record", _: type) -> Any:
@@ -94,12 +97,14 @@ class Record:
     """Fields are `int`, `float`, another record, or `ints`, `floats`, `records`. All start at 0."""
 
     dtype: ClassVar[np.dtype[np.void]]
+    owned: ClassVar[tuple[int, ...]] = ()  # the words that hold the addresses of its tables
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         layout: list[tuple[Any, ...]] = []
         start = 0
         for name, annotation in cls.__annotations__.items():
-            field = cls.__dict__.get(name, _Array(annotation, ()))
+            field = cls.__dict__.get(name, Array(annotation, ()))
             plain = field.element in _CODES
             base = np.dtype(_CODES[field.element]) if plain else field.element.dtype
             size = base.itemsize * int(np.prod(field.shape))
@@ -108,12 +113,15 @@ class Record:
                 setattr(cls, name, _scalar(field.element, start // 8))
             else:
                 setattr(cls, name, _View(name, field, start, size))
+            if not plain and field.element.owned:
+                firsts = range(start // 8, (start + size) // 8, base.itemsize // 8)
+                cls.owned += tuple(at + word for at in firsts for word in field.element.owned)
             start += size
         cls.dtype = np.dtype(layout, align=True)
 
     def __init__(self, buffer: memoryview | None = None) -> None:
         if buffer is None:
-            buffer = _zeros(self.dtype.itemsize)
+            buffer = _zeros(self.dtype.itemsize, self.owned)
         self.buffer = buffer
         self._ints = buffer.cast("q")
         self._floats = buffer.cast("d")
@@ -131,6 +139,7 @@ class Record:
         return np.frombuffer(self.buffer, np.uint8)
 
     def copy(self) -> Self:
+        assert not self.owned, "two records cannot share a table"
         twin = type(self)()
         twin.buffer[:] = self.buffer
         return twin
@@ -139,14 +148,27 @@ class Record:
         return type(other) is type(self) and self.buffer == other.buffer
 
     def __reduce__(self) -> tuple[Any, ...]:
+        assert not self.owned, "two records cannot share a table"
         return _restore, (type(self), bytes(self.buffer))
 
 
-def _zeros(size: int) -> memoryview:
-    if size < 1 << 22:
+class _Workspace(mmap.mmap):
+    """Frees the tables of the record that it holds, once the last view of that is gone."""
+
+    owned: tuple[int, ...] = ()
+
+    def __del__(self, free: Any = free) -> None:  # a module's names may be gone at exit
+        for word in self.owned:
+            free(memoryview(self).cast("q")[word])
+
+
+def _zeros(size: int, owned: tuple[int, ...]) -> memoryview:
+    if size < 1 << 22 and not owned:
         return np.zeros(size, np.uint8).data
     # A workspace is mostly never touched. numpy's huge pages would make much of it count.
-    return memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
+    workspace = _Workspace(-1, size, access=mmap.ACCESS_COPY)
+    workspace.owned = owned
+    return memoryview(workspace)
 
 
 def _restore(kind: type[Record], content: bytes) -> Record:

@@ -6,7 +6,8 @@ loops and pieces with no station. Its states form a layered graph, one layer a s
 """
 
 from routes.jit.compiling import rule
-from routes.jit.records import Ints, Record, ints, records
+from routes.jit.records import Ints, Record, ints
+from routes.jit.tables import Table, make_room, table
 from routes.search.frontier import MAX_STEPS, Frontier, Step
 from routes.search.network import Network
 
@@ -28,7 +29,7 @@ class Relaxation(Record):
     size: int
     layer: Ints = ints(MAX_STEPS + 2)  # the first node of each
     bucket: Ints = ints(_BUCKETS)
-    nodes: list[Node] = records(Node, MAX_NODES)
+    nodes: Table[Node] = table(Node)
 
 
 @rule
@@ -37,12 +38,14 @@ def relax(network: Network, frontier: Frontier, relaxation: Relaxation) -> bool:
     for bucket in range(_BUCKETS):
         relaxation.bucket[bucket] = 0
     relaxation.size = 1
+    make_room(relaxation.nodes, relaxation.size)
     for index in range(frontier.size):
         relaxation.layer[index + 1] = relaxation.size
         for number in range(relaxation.layer[index], relaxation.layer[index + 1]):
             crowded = relaxation.size - relaxation.layer[index + 1] > _BUCKETS // 2
             if crowded or relaxation.size + 2 > MAX_NODES:
                 return False
+            make_room(relaxation.nodes, relaxation.size + 2)
             _branch(network, frontier.steps[index], relaxation, number, index + 1)
     for column in range(TOGETHER + 2 * network.trains + 1):
         relaxation.nodes[relaxation.size - 1].bound[column] = 0

@@ -7,6 +7,7 @@ crosses the frontier, so of all the runs that cross it alike only the richest ne
 from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
+from routes.jit.tables import Table, make_room, table
 from routes.search.arcs import Arcs
 from routes.search.frontier import MAX_STEPS, MAX_SWEPT_STOPS, SLOTS, Frontier, Step, plan_sweep
 from routes.search.network import Best, Network
@@ -65,7 +66,7 @@ class Sweep(Record):
     states: list[State] = records(State, (MAX_STEPS + 2) * _CHOICES)
     frontier: Frontier
     relaxation: Relaxation
-    seen: list[Seen] = records(Seen, _SEEN_SIZE)
+    seen: Table[Seen] = table(Seen)
 
 
 @rule
@@ -77,6 +78,7 @@ def start_sweep(network: Network, arcs: Arcs, sweep: Sweep, best: Best) -> bool:
     if not relax(network, frontier, sweep.relaxation):
         return False
     best.work += _WORK_A_STATE * sweep.relaxation.size
+    make_room(sweep.seen, _SEEN_SIZE)
     sweep.number += 1
     sweep.depth = sweep.last_station_step = 0
     for index in range(arcs.stations):
@@ -91,7 +93,7 @@ def start_sweep(network: Network, arcs: Arcs, sweep: Sweep, best: Best) -> bool:
                 value = 0 if stop < 0 else network.value[stop]
                 sweep.richest[depth, count + 1] = sweep.richest[depth, count] + value
                 count += 1
-    top = sweep.relaxation.nodes[0]
+    top = sweep.relaxation.nodes[sweep.relaxation.layer[0]]
     for train in range(network.trains):
         best.solo[train] = min(best.solo[train], top.bound[ALONE + 2])
     best.bound = min(best.bound, top.bound[TOGETHER + 2 * network.trains])

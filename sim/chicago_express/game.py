@@ -1,14 +1,18 @@
 """A game of Chicago Express, checked and in words, over the flat rules."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self
 
 from routes.jit.bits import contains
+from routes.jit.telling import heard_by, tell
+from sim.chicago_express import happenings
 from sim.chicago_express.components import COMPANIES, NAME, NONE, OVER
 from sim.chicago_express.moves import SALE, company_of, kind_of, value_of
 from sim.chicago_express.notation import display
 from sim.chicago_express.notation.actions import read_move, spell_move
+from sim.chicago_express.notation.log import ChicagoExpressLog
 from sim.chicago_express.notation.refusals import refusal
 from sim.chicago_express.rules.auction import lowest_bid
 from sim.chicago_express.rules.legal_moves import turn_moves
@@ -17,6 +21,7 @@ from sim.chicago_express.rules.turns import acting_seat, apply_move, check_move,
 from sim.chicago_express.state import State
 from sim.chicago_express.variants import make_board
 from sim.errors import IllegalAction
+from sim.events import Event
 from sim.files.documents import FORMAT_VERSION
 from sim.game import Action, Decision, Game, Setup, Table
 
@@ -65,9 +70,18 @@ class ChicagoExpress(Game):
     def play(self, action: Action | str) -> tuple[str, str | None]:
         """The action's plain spelling, and what a record keeps of it: nothing until a sale."""
         move = self.checked(action)
+        tell(self.state, happenings.MOVE_CHOSEN, move)
         kept = apply_move(self.board, self.state, move)
         words = spell_move(move, self.players)
         return words, None if kept == NONE else spell_move(kept, self.players)
+
+    @contextlib.contextmanager
+    def logging(self, action: int) -> Iterator[list[Event]]:
+        log = ChicagoExpressLog(self.board, self.state, self.players, action)
+        with heard_by(self.state, log.hear):
+            yield log.events
+        if self.is_over and log.events:
+            log.write_end(self.prompt(), self.worths())
 
     def copy(self) -> Self:
         return type(self)(self.setup, self.players, self.state.copy())

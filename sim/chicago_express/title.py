@@ -21,12 +21,12 @@ from sim.chicago_express.variants import (
     setting_faults,
     standard_settings,
 )
-from sim.experiments.fallibility import Fallibility
-from sim.experiments.trials import Item, Plan, Simulator
+from sim.error_model import ErrorModel
 from sim.experiments.user_bots import SEARCH
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
-from sim.title import Title
+from sim.title import Title, seat_names
+from sim.trials import Counted, Item, Plan, Simulator
 
 
 class ChicagoExpressTitle(Title):
@@ -39,7 +39,7 @@ class ChicagoExpressTitle(Title):
     bots = (*BOTS, SEARCH, *CURRICULUM.shipped)
     styles = tuple(CURRICULUM.shipped)
     pace = 8000
-    fallibility = Fallibility(0.05, 0.5, 0.64)
+    error_model = ErrorModel(0.05, 0.5, 0.64)
     balancing_keys: ClassVar = {
         "price": ("companies.{}.minimum_bid", 1),
         "revenue": ("companies.{}.income", 1),
@@ -76,8 +76,14 @@ class ChicagoExpressTitle(Title):
     def simulator(self, setup: Setup, seed: int, start: Game | None = None) -> Simulator:
         from sim.chicago_express.simulation.simulator import ExpressSimulator
 
-        assert start is None or isinstance(start, ChicagoExpress)
-        return ExpressSimulator(setup, seed, start)
+        start = start or self.new_game(setup, seat_names(setup))
+        assert isinstance(start, ChicagoExpress)
+        return ExpressSimulator(self, setup, seed, start)
+
+    def count_recorded(self, recording: Recording) -> Counted:
+        from sim.chicago_express.simulation.recorded import count_recorded
+
+        return count_recorded(recording)
 
     def starting_cash(self, setup: Setup) -> int:
         return make_board(setup).starting_cash

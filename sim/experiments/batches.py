@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from sim.errors import InputError, InputWarning
-from sim.experiments.trials import GameFailed, OutOfTime, Simulator, Tables, Trial
 from sim.experiments.user_bots import bots_from, is_user_bot, load_bot_class
 from sim.files.documents import Document
 from sim.game import Game, Setup
 from sim.title import Title
+from sim.trials import GameFailed, OutOfTime, Simulator, Tables, Trial
 
 _START = "the starting state"
 
@@ -52,7 +52,10 @@ class Scenario:
 
 
 def state_text(game: Game) -> str:
-    return json.dumps(game.to_content())
+    """Its digest tells result folders apart, so it shows which rules play goes on by."""
+    return json.dumps(
+        game.to_content() | ({"format_version": 1} if game.setup.is_version_1 else {})
+    )
 
 
 @functools.lru_cache(maxsize=8)
@@ -132,7 +135,7 @@ def play_batch(design: Design, leave_out: Sequence[str], numbers: Sequence[int])
         by_scenario.setdefault(id(assignment.scenario), []).append(assignment)
     parts = [_labelled_tables(assignments) for assignments in by_scenario.values()]
     names = dict.fromkeys(name for part in parts for name in part if name not in leave_out)
-    tables = {name: _rows([part[name] for part in parts if name in part]) for name in names}
+    tables = {name: rows_of([part[name] for part in parts if name in part]) for name in names}
     return Batch(numbers, time.perf_counter() - began, tables)
 
 
@@ -182,7 +185,7 @@ def _labelled_tables(assignments: Sequence[Assignment]) -> Tables:
     return {name: table for name, table in tables.items() if len(table.get("game", ()))}
 
 
-def _rows(parts: Sequence[Mapping[str, Any]]) -> Rows:
+def rows_of(parts: Sequence[Mapping[str, Any]]) -> Rows:
     """The parts as one table, by game. A value's spelling never depends on its batch."""
     rows: list[tuple[Any, ...]] = []
     for part in parts:

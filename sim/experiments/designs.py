@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sim.errors import InputError
 from sim.experiments.batches import Assignment, Scenario
-from sim.experiments.trials import Deal, Item, Plan, Trial
+from sim.trials import Deal, Item, Plan, Trial
 
 AUCTION_EVERY = 6  # one block in so many plays the real auction
 _AT_FACE = 1 / 3  # so many prices are the face value, to pin the curve where it is read

@@ -4,9 +4,9 @@ import functools
 from typing import NamedTuple
 
 from sim.errors import InputError
-from sim.experiments.trials import Trial
 from sim.game import Action, Game
 from sim.title import find_title
+from sim.trials import Trial
 
 
 class Value(NamedTuple):

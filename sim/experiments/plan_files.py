@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from sim.errors import InputError, quoted
-from sim.experiments.trials import Plan, Tables, Trial
 from sim.files.documents import Document
 from sim.files.fields import Faults, listed, text, whole_number
+from sim.trials import Plan, Tables, Trial
 
 MAX_PLANS = 100
 CONDITIONS = ("if_won", "if_lost")

@@ -8,9 +8,9 @@ from typing import Protocol
 import numpy as np
 from scipy.special import expit, stdtrit
 
-from sim.experiments.fallibility import Fallibility
-from sim.experiments.sequels import Sequels, Values
-from sim.experiments.trials import OutOfTime, Tables, Trial, time_limit
+from sim.error_model import ErrorModel
+from sim.experiments.playout_results import PlayoutResults, Values
+from sim.trials import OutOfTime, Tables, Trial, time_limit
 
 _FIRST_ROUND = 4
 _GRACE_SECONDS = 2.0  # how long past the deadline a round may take to finish
@@ -36,7 +36,7 @@ class Candidate:
     worths: Values = field(default_factory=lambda: np.zeros(0))
     leads: Values = field(default_factory=lambda: np.zeros(0))
     chances: Values = field(default_factory=lambda: np.zeros(0))  # of a player who can err
-    sequels: Sequels | None = None
+    results: PlayoutResults | None = None
     dropped: bool = False
 
 
@@ -55,7 +55,7 @@ def soft_wins(lead: Values, usual_lead: float) -> Values:
 class Race:
     candidates: list[Candidate]
     risk: float  # of calling any candidate worse than one that it equals
-    fallibility: Fallibility | None = None  # to score by those chances, and not by soft wins
+    error_model: ErrorModel | None = None  # to score by those chances, and not by soft wins
 
     @property
     def playouts(self) -> int:
@@ -68,7 +68,7 @@ class Race:
     def score_gaps(self, one: Candidate, other: Candidate) -> Values:
         """How far `one` scores above `other` in each playout that both had."""
         count = min(len(one.leads), len(other.leads))
-        if self.fallibility:
+        if self.error_model:
             return one.chances[:count] - other.chances[:count]
         usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.candidates]) ** 2))
         return soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
@@ -106,7 +106,7 @@ def race(
     deadline: float | None = None,
     risk: float = 0.05,
     enough_alone: int = 0,
-    fallibility: Fallibility | None = None,
+    error_model: ErrorModel | None = None,
     details: bool = False,
 ) -> Race:
     """Play out the candidates of `seat` (from 0) until `playouts` in all, or the deadline.
@@ -117,7 +117,7 @@ def race(
     """
     if playouts is None and deadline is None:
         raise ValueError("a race needs playouts or a deadline")
-    result = Race([Candidate(action) for action in actions], risk, fallibility)
+    result = Race([Candidate(action) for action in actions], risk, error_model)
     began = time.monotonic()
     while True:
         running = result.running
@@ -165,12 +165,12 @@ def _play_round(
         candidate.wins = np.append(candidate.wins, win[:, seat])
         candidate.worths = np.append(candidate.worths, worth[:, seat])
         candidate.leads = np.append(candidate.leads, leads(worth, seat))
-    if result.fallibility:
-        played = Sequels.of(tables, result.fallibility)
+    if result.error_model:
+        played = PlayoutResults.of(tables, result.error_model)
         for row, candidate in enumerate(running):
             own = played[row * each : (row + 1) * each]
-            candidate.sequels = candidate.sequels + own if candidate.sequels else own
-            candidate.chances = candidate.sequels.chances[:, seat]
+            candidate.results = candidate.results + own if candidate.results else own
+            candidate.chances = candidate.results.chances[:, seat]
 
 
 def best_action(
@@ -179,7 +179,7 @@ def best_action(
     bots: tuple[str, ...],
     actions: Sequence[str],
     playouts: int,
-    fallibility: Fallibility | None = None,
+    error_model: ErrorModel | None = None,
     doubt: float = 1.0,
 ) -> str:
     """What `seat` should do, by at most `playouts`.
@@ -191,7 +191,7 @@ def best_action(
     if len(actions) == 1:
         return actions[0]
     # A bot owes nobody a verdict, so it may drop candidates on much weaker evidence.
-    result = race(simulator, seat, bots, actions, playouts, risk=1.0, fallibility=fallibility)
+    result = race(simulator, seat, bots, actions, playouts, risk=1.0, error_model=error_model)
     leader, usual = result.leader(), result.candidates[0]
     gap, error = result.gap(leader, usual)
     return leader.action if gap > doubt * error else usual.action

@@ -19,10 +19,9 @@ from filelock import FileLock, Timeout
 
 from sim.errors import Argument, InputError, quoted
 from sim.experiments.batches import Batch
-from sim.experiments.trials import GameFailed
-from sim.experiments.user_bots import SEARCH
-from sim.files.documents import read_document
+from sim.files.documents import read_document, stored_bytes
 from sim.files.writing import when_free, write_file, writing_to
+from sim.trials import GameFailed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +30,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 # These decide no row. A program that plays otherwise has another `rules_version` or model.
 _BOOKKEEPING = ("games", "games_asked", "stopped", "tables", "checksum", "notes", "program_version")
+_VERSIONS = ("rules_version", "learned_version", "baseline")  # the first races had no baseline
 _SAVE_SECONDS = 1.0
 _CHUNK_ROWS = 20_000
 
@@ -173,7 +173,7 @@ class FolderWriter:
     def __init__(self, path: Path, experiment: Mapping[str, Any]) -> None:
         experiment = json.loads(json.dumps({"format_version": FORMAT_VERSION, **experiment}))
         make_folder(path, "out")
-        _refuse_others(path, experiment)  # before the lock, which leaves a file behind
+        refuse_others(path, experiment)  # before the lock, which leaves a file behind
         self._lock = FileLock(path / ".lock")
         with writing_to(path):
             try:
@@ -181,7 +181,7 @@ class FolderWriter:
             except Timeout:
                 raise InputError(f"{path}: another run is writing to this folder") from None
         try:
-            _refuse_others(path, experiment)
+            refuse_others(path, experiment)
             fresh = {**experiment, "games": 0, "games_asked": 0, "tables": {}}
             self.results = ResultFolder(path, None if (path / MANIFEST).exists() else fresh)
             if "notes" in experiment:
@@ -208,6 +208,8 @@ class FolderWriter:
             table = tables.get(name, fresh)
             if header != table["columns"]:
                 raise GameFailed(f"game {batch.numbers[0]}: the columns of {name}.csv changed")
+            if name not in tables:
+                _refuse_foreign_table(self.results.file(name), rows.header)
             data = rows.body if table["bytes"] else rows.header + rows.body
             with _cut_back(self.results.file(name), table["bytes"]) as file:
                 file.write(data)
@@ -259,28 +261,41 @@ def _cut_back(path: Path, size: int) -> Iterator[BinaryIO]:
             yield file
 
 
-def _refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
+def _refuse_foreign_table(file: Path, header: bytes) -> None:
+    """A killed run may have left rows of a table that the manifest does not list yet."""
+    if not header.startswith(stored_bytes(file)[: len(header)]):
+        raise InputError(f"{file}: is not this run's table, which needs its name; move it away")
+
+
+def refuse_others(path: Path, experiment: Mapping[str, Any]) -> None:
     advice = f"choose another folder for {Argument('out')}"
     if not (path / MANIFEST).exists():
         if others := sorted([*path.glob("*.csv"), *path.glob("report.html")]):
             raise InputError(f"{path}: holds {others[0].name}, but no {MANIFEST}; {advice}")
         return
     held = {key: value for key, value in _read_manifest(path).items() if key not in _BOOKKEEPING}
-    for bot, model in held.get("models", {}).items():
-        if experiment.get("models", {}).get(bot, model) != model:
-            raise InputError(
-                f"{path}: its games were played by another model of {quoted(bot)} ({model}), which "
-                f"has since been replaced, so new games cannot be added to them; {advice}"
-            )
-    if "models" not in held and any(SEARCH in bots for bots in stored_lineups(path)):
-        raise InputError(
-            f"{path}: its games were played by the `search` bot of release 1.0.0, which has since "
-            f"been replaced, so new games cannot be added to them; {advice}"
-        )
-    # A run of a user's bot that names no model is from before such a bot could call on one.
-    for key in {**experiment, **held}:
-        is_free = key in _BOOKKEEPING or (key == "models" and key not in held)
-        if held.get(key) != experiment.get(key) and not is_free:
-            theirs, ours = (json.dumps(side.get(key)) for side in (held, experiment))
-            detail = f"{theirs}, not {ours}" if len(theirs + ours) < 120 else "not the same"
-            raise InputError(f"{path}: holds another experiment (its {key}: {detail}); {advice}")
+    differing = [
+        key
+        for key in {**experiment, **held}
+        if key not in _BOOKKEEPING and held.get(key) != experiment.get(key)
+    ]
+    if not {"command", "game", "bots"} & set(differing):
+        if cause := why_outdated(held, experiment):
+            raise InputError(f"{path}: {cause}. It still makes its report; for new games, {advice}")
+    for key in differing:
+        theirs, ours = (json.dumps(side.get(key)) for side in (held, experiment))
+        detail = f"{theirs}, not {ours}" if len(theirs + ours) < 120 else "not the same"
+        raise InputError(f"{path}: holds another experiment (its {key}: {detail}); {advice}")
+
+
+def why_outdated(held: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
+    """What to say of a stored manifest whose games would be played otherwise now."""
+    models = now.get("models", {})
+    replaced = [bot for bot, old in held.get("models", {}).items() if models.get(bot, old) != old]
+    if any(held.get(key) != now[key] for key in _VERSIONS if key in now):
+        cause = "the bots or the rules have changed since its games were played"
+    elif replaced:
+        cause = f"its games were played by another model of {quoted(replaced[0])}"
+    else:
+        return None
+    return f"cannot be extended, because {cause}"

@@ -15,9 +15,9 @@ import numpy as np
 from sim.errors import Argument, Fault, InputError
 from sim.experiments.batches import Batch, Design, Scenario, play_batch, play_trials, record_batch
 from sim.experiments.result_folder import FolderWriter, ResultFolder, make_folder
-from sim.experiments.trials import GameFailed, OutOfTime, Tables, Trial, seconds_left, time_limit
 from sim.experiments.workers import Processes, Task, ThisProcess, Workers, all_cores
 from sim.files.writing import write_file
+from sim.trials import GameFailed, OutOfTime, Tables, Trial, seconds_left, time_limit
 
 MAX_GAMES = 10_000_000
 MAX_JOBS = 256

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sim.experiments.trials import Simulator, Trial
 from sim.game import Game
 from sim.randomness import stream_key
 from sim.title import find_title
+from sim.trials import Simulator, Trial
 
 _RIVAL_MOVES = 3  # that race against the default bot's own
 _WITHIN = 0.05  # of its chance to win, by the network
@@ -34,7 +34,7 @@ class SearchBot:
             return None
         simulator.horizon = title.horizon
         return game.apply(
-            best_action(simulator, seat, bots, actions, self.playouts, title.fallibility)
+            best_action(simulator, seat, bots, actions, self.playouts, title.error_model)
         )
 
 

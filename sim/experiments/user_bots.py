@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from sim.errors import IllegalAction, InputError, unknown
-from sim.experiments.trials import GameFailed
 from sim.files.writing import expanded
 from sim.game import Game
+from sim.trials import GameFailed
 
 MAX_BOT_BYTES = 1_000_000
 DECISION_SECONDS = 60.0

@@ -15,7 +15,7 @@ from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
 from sim.experiments.batches import Scenario, warm_up
-from sim.experiments.trials import GameFailed
+from sim.trials import GameFailed
 
 # Forked workers inherit the compiled code; where forking is unsafe they load the cache.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"

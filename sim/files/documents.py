@@ -3,8 +3,8 @@
 import contextlib
 import gzip
 import io
-import itertools
 import json
+import os
 import re
 import sys
 import zlib
@@ -16,21 +16,23 @@ from typing import Any
 from sim.errors import Fault, InputError, Place, quoted, warn
 from sim.files.formatting import edited_toml, json_text, toml_text
 from sim.files.parsing import (
-    Decoded,
+    COPYING,
     decode,
-    encoding_of,
     has_json_comments,
     is_json,
     parse,
     repaired,
 )
-from sim.files.writing import expanded, write_file
+from sim.files.writing import expanded, keep_backup, write_file
 
 FORMAT_VERSION = 1
+NEWEST_VERSION = 2  # which only 1870's records and states have
 MAX_FILE_BYTES = 16_000_000
 MAX_LINE_CHARACTERS = 1_000_000
 
 _GZIP = b"\x1f\x8b"
+# A number of four digits is more likely the name of a game, such as 1830.
+_ON_THE_SITE = re.compile(r"(?i)(?:https?:[/\\]+)?(?:www\.)?18xx\.games(?:[/\\].*)?|#?[0-9]{5,9}")
 _NOTHING = re.compile(r"\s*+(?:(?://|#|```).*\s*+)?")  # a blank line, a comment or a code fence
 
 
@@ -54,17 +56,7 @@ class Document:
 
 def read_document(path: str | Path) -> Document:
     """A JSON or TOML file, told apart by its content. "-" is standard input."""
-    text, doubt = _decoded(path)
-    try:
-        document = _document(str(path), text, one_line=False)
-    except InputError as error:
-        if doubt:
-            raise InputError(*error.details, Fault(doubt, file=str(path))) from None
-        raise
-    if doubt and not json.dumps(document.content, ensure_ascii=False).isascii():
-        cause = f"{doubt}; if a name looks wrong, save the file as UTF-8"
-        return replace(document, warnings=(Fault(cause, file=str(path)),))
-    return document
+    return _document(str(path), _unpacked(path), one_line=False)
 
 
 def document_of(source: object, name: str) -> Document:
@@ -86,11 +78,11 @@ def _plain_number(value: Any) -> Any:
     return value.item()
 
 
-def read_start(path: str | Path) -> str:
-    """The start of any file as text, to tell what it is; nothing if it cannot be read as text."""
-    with contextlib.suppress(InputError), _opened(path) as file:
-        return decode(file.read(1 << 16)).text
-    return ""
+def refuse_site_address(path: str | Path) -> None:
+    """We never fetch a game, since the site's robots.txt asks programs to stay off."""
+    if _ON_THE_SITE.fullmatch(str(path).strip()) and not os.path.exists(path):
+        address = re.sub(r":[/\\]+", "://", str(path), count=1)  # a Path drops one slash
+        raise InputError(f"{address}: Trunkline does not fetch games from 18xx.games; {COPYING}")
 
 
 def is_batch(path: str | Path) -> bool:
@@ -100,7 +92,8 @@ def is_batch(path: str | Path) -> bool:
 def read_batch(path: str | Path) -> Iterator[tuple[int, Document | InputError]]:
     """Each line's number and its document or its fault, read one at a time."""
     with _opened(path) as file:
-        lines = io.TextIOWrapper(file, encoding_of(file.peek(4)[:4]), errors="replace")
+        # Bytes that are no UTF-8 pass through, so that each line is decoded as a file would be.
+        lines = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "surrogateescape")
         for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE_CHARACTERS), ""), 1):
             name = f"{path}: line {number}"
             if len(line) == MAX_LINE_CHARACTERS:
@@ -111,7 +104,7 @@ def read_batch(path: str | Path) -> Iterator[tuple[int, Document | InputError]]:
             if _NOTHING.fullmatch(line):
                 continue
             try:
-                yield number, _document(name, line.rstrip(), one_line=True)
+                yield number, _document(name, line.rstrip().encode(errors="surrogateescape"), True)
             except InputError as error:
                 yield number, error
 
@@ -126,9 +119,18 @@ def count_lines(path: str | Path) -> int | None:
 
 
 def write_document(path: str | Path, content: dict[str, Any]) -> None:
-    """Write TOML or JSON, by the file's ending, atomically."""
-    is_toml = Path(path).suffix.lower() == ".toml"
-    _write_text(path, toml_text(content) if is_toml else json_text(content))
+    write_file(path, document_bytes(path, content))
+
+
+def document_bytes(
+    path: str | Path, content: dict[str, Any], source: str | Path | None = None
+) -> bytes:
+    """TOML or JSON, by the file's ending. TOML keeps the comments of a `source` in TOML."""
+    if Path(path).suffix.lower() != ".toml":
+        return _packed(path, json_text(content))
+    if source and expanded(source).is_file() and not is_json(old := decode(_unpacked(source)).text):
+        return _packed(path, edited_toml(repaired(old), content))
+    return _packed(path, toml_text(content))
 
 
 def stored_bytes(path: str | Path) -> bytes:
@@ -138,15 +140,6 @@ def stored_bytes(path: str | Path) -> bytes:
             with expanded(path).open("rb") as file:
                 return file.read(MAX_FILE_BYTES + 1)
     return b""
-
-
-def copy_document(source: str | Path, path: str | Path, content: dict[str, Any]) -> None:
-    """Write a changed copy of a user's file. From TOML to TOML it keeps the comments."""
-    if Path(path).suffix.lower() == ".toml" and expanded(source).is_file():
-        if not is_json(old := _decoded(source).text):
-            _write_text(path, edited_toml(repaired(old), content))
-            return
-    write_document(path, content)
 
 
 def rewrite_document(
@@ -160,70 +153,72 @@ def rewrite_document(
     Where something cannot be kept, a copy of the old file is, and `tell` gets a warning.
     `replacing` is as in `write_file`. Gives what the file now holds.
     """
-    stored, (old, doubt) = stored_bytes(path), _decoded(path)
+    stored, (old, doubt) = stored_bytes(path), decode(_unpacked(path))
     text = json_text(content) if is_json(old) else edited_toml(repaired(old), content)
     loss = f"{doubt}, and is now UTF-8" if doubt else ""
     if is_json(old) and has_json_comments(old):
         loss = "its comments cannot be kept in JSON, as they are in TOML"
     from_windows = b"\r\n" in stored and not stored.startswith(_GZIP)
-    copy = _keep_copy(path, stored) if loss else None
-    data = _write_text(path, text.replace("\n", "\r\n") if from_windows else text, replacing)
-    if copy:
-        tell(Fault(f"{loss}; the old file is now {copy}", file=str(path)))
+    data = _packed(path, text.replace("\n", "\r\n") if from_windows else text)
+    backup = keep_backup(path, stored) if loss else None
+    write_file(path, data, replacing)
+    if backup:
+        tell(Fault(f"{loss}; the old file is now {backup}", file=str(path)))
     return data
 
 
-def _keep_copy(path: str | Path, data: bytes) -> str:
-    """Never in place of an earlier copy."""
-    names = (f"{path}{f'.{number}' * (number > 1)}.bak" for number in itertools.count(1))
-    name = next(n for n in names if not expanded(n).exists() or stored_bytes(n) == data)
-    write_file(name, data)
-    return name
-
-
-def _write_text(path: str | Path, text: str, replacing: bytes | None = None) -> bytes:
-    packed = Path(path).suffix.lower() == ".gz"
+def _packed(path: str | Path, text: str) -> bytes:
     data = text.encode(errors="replace")
-    write_file(path, data := gzip.compress(data, mtime=0) if packed else data, replacing)
-    return data
+    return gzip.compress(data, mtime=0) if Path(path).suffix.lower() == ".gz" else data
 
 
-def _document(name: str, text: str, one_line: bool) -> Document:
+def _document(name: str, data: bytes, one_line: bool) -> Document:
+    doubt = ""
     try:
-        content = parse(text, one_line)
+        text, doubt = decode(data)
+        document = Document(name, parse(text, one_line))
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    return checked_document(name, content)
-
-
-def checked_document(name: str, content: dict[str, Any]) -> Document:
-    """Refuses a format newer than ours. A file that gives none is version 1."""
-    document = Document(name, content)
-    if (version := document.get("format_version")) is not None:
-        number = re.fullmatch(r"([1-9][0-9]{0,8})(\.0)?", str(version).strip())
-        if not number:
-            cause = f"expected a whole number from 1, not {quoted(version)}"
-            raise InputError(document.fault("format_version", cause))
-        if int(number[1]) > FORMAT_VERSION:
-            cause = f"{version} is newer than this Trunkline reads ({FORMAT_VERSION}); upgrade it"
-            raise InputError(document.fault("format_version", cause))
+        causes = filter(None, (str(error), doubt))
+        raise InputError(*(Fault(cause, file=name) for cause in causes)) from None
+    format_version(document)
+    if doubt and not json.dumps(document.content, ensure_ascii=False).isascii():
+        cause = f"{doubt}; if a name looks wrong, save the file as UTF-8"
+        return replace(document, warnings=(Fault(cause, file=name),))
     return document
 
 
-def _decoded(path: str | Path) -> Decoded:
+def checked_document(name: str, content: dict[str, Any]) -> Document:
+    document = Document(name, content)
+    format_version(document)
+    return document
+
+
+def format_version(document: Document, newest: int = NEWEST_VERSION) -> int:
+    """Refuses a format newer than ours. A file that gives none is version 1."""
+    if (version := document.get("format_version")) is None:
+        return 1
+    number = re.fullmatch(r"([1-9][0-9]{0,8})(\.0)?", str(version).strip())
+    if not number:
+        cause = f"expected a whole number from 1, not {quoted(version)}"
+        raise InputError(document.fault("format_version", cause))
+    if int(number[1]) > newest:
+        cause = f"{version} is newer than this Trunkline reads ({newest}); upgrade it"
+        raise InputError(document.fault("format_version", cause))
+    return int(number[1])
+
+
+def _unpacked(path: str | Path) -> bytes:
     with _opened(path) as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit")
-    try:
-        return decode(data)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    return data
 
 
 @contextlib.contextmanager
 def _opened(path: str | Path) -> Iterator[Any]:
     """The file's bytes, unpacked if they are gzip."""
+    refuse_site_address(path)
     try:
         with contextlib.ExitStack() as stack:
             file: Any = sys.stdin.buffer
@@ -234,6 +229,8 @@ def _opened(path: str | Path) -> Iterator[Any]:
             yield file
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{path}: the gzip data is cut off or damaged") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: the {error.encoding} text is cut off or damaged") from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except OSError as error:

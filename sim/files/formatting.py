@@ -36,34 +36,39 @@ def _json(value: Any, indent: str, used: int) -> str:
 
 def toml_text(content: Mapping[str, Any]) -> str:
     """TOML has no null, so a key whose value is None is left out."""
-    return "\n".join(_table(_without_nulls(content), ())).lstrip("\n") + "\n"
+    import tomlkit
+
+    return tomlkit.dumps(_laid_out(_without_nulls(content), is_top=True))
 
 
-def _table(content: Mapping[str, Any], path: tuple[str, ...]) -> list[str]:
-    lines: list[str] = []
-    sections: list[str] = []
+def _laid_out(content: dict[str, Any], is_top: bool = False) -> dict[str, Any]:
+    items: dict[str, Any] = {}
     for key, value in content.items():
-        line = f"{_key(key)} = {toml_value(value)}"
-        if isinstance(value, dict) and value and (not path or len(line) > _WIDTH):
-            sections += _table(value, (*path, _key(key)))
-        elif isinstance(value, list) and len(line) > _WIDTH:
-            lines += [f"{_key(key)} = [", *(f"  {toml_value(item)}," for item in value), "]"]
-        else:
-            lines.append(line)
-    return ["", f"[{'.'.join(path)}]"] * bool(path and lines) + lines + sections
+        items[key] = item = _inline(value)
+        is_long = len(f"{key} = {item.as_string()}") > _WIDTH
+        if isinstance(value, dict) and value and (is_top or is_long):
+            items[key] = _laid_out(value)
+        elif isinstance(value, list) and is_long:
+            item.multiline(True)
+    return items
+
+
+def _inline(value: Any) -> Any:
+    import tomlkit
+
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _inline(item) for key, item in value.items()})
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array
+    return tomlkit.item(value)
 
 
 def toml_value(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(key)} = {toml_value(item)}" for key, item in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(toml_value, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _key(key: object) -> str:
-    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else toml_value(str(key))
+    return _inline(value).as_string()
 
 
 def _without_nulls(value: Any) -> Any:
@@ -102,18 +107,9 @@ def _lost_comments(before: str, after: str) -> list[str]:
     return list((old - new).elements())
 
 
-def _in_lines(text: str) -> Any:
-    """A TOML string that keeps its line breaks."""
+def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
     import tomlkit
 
-    lines = [toml_value(line)[1:-1] for line in text.split("\n")]
-    body = "\n".join(lines)
-    if '""' not in text and "\\" not in text and not text.endswith('"'):
-        body = body.replace('\\"', '"')
-    return tomlkit.value(f'"""\n{body}"""')
-
-
-def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
     for key in [key for key in table if key not in wanted]:
         del table[key]
     added = [key for key in wanted if key not in table]
@@ -126,8 +122,12 @@ def _edit_table(table: Any, wanted: dict[str, Any]) -> None:
             _edit_table(table[key], value)
         elif isinstance(value, list) and isinstance(table[key], list):
             _edit_list(table[key], value)
+        elif isinstance(value, str) and "\n" in value:
+            # The space becomes the line break after the opening quotes, which TOML drops.
+            written = tomlkit.string(f" {value}", multiline=True).as_string()
+            table[key] = tomlkit.value(written.replace(" ", "\n", 1))
         else:
-            table[key] = _in_lines(value) if isinstance(value, str) and "\n" in value else value
+            table[key] = value
     _before_last_comments(table, added)
 
 

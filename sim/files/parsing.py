@@ -1,6 +1,6 @@
 """Bytes to plain data: JSON or TOML, as people, editors and chat windows leave them."""
 
-import codecs
+import contextlib
 import json
 import math
 import re
@@ -8,11 +8,17 @@ import tomllib
 from collections import Counter
 from typing import Any, NamedTuple
 
+import rapidjson
+
 from sim.errors import InputError, quoted
 
 MAX_TOML_CHARACTERS = 1_000_000
 MAX_DEPTH = 32
 MAX_NUMBER = 2**63 - 1
+COPYING = (
+    "open the game there, press the Copy button on its Tools tab, paste that into a file such as "
+    "game.json, and give that file"
+)
 
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)\w*+[ \t]*+$", re.MULTILINE)
@@ -28,28 +34,16 @@ _LOOKALIKES = {
     **{0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)},  # full-width forms
 }
 # Sound strings and comments are matched first, so that nothing inside them is touched.
-_TOKEN = r"""
-    (?P<kept> "(?:[^"\\\n]|\\.)*+"? {kept} )
+_TOKEN = re.compile(
+    r"""
+    (?P<kept> "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'? | (?:\#|//).* | /\*(?s:.*?)(?:\*/|\Z) )
   | [\u201c-\u201f\u00ab] (?P<curly> [^"\u201c-\u201f\u00bb\n]*+ ) ["\u201c-\u201f\u00bb]?
   | [\u2018\u2019] (?P<single> [^\u2018\u2019"\n]*+ ) [\u2018\u2019]?
-  | (?P<dropped> {dropped} )
   | [^\x20-\x7e\n]
-"""
-_TOML_TOKEN = re.compile(_TOKEN.format(kept=r"| '[^'\n]*+'? | \#.*", dropped="(?!)"), re.VERBOSE)
-_JSON_TOKEN = re.compile(
-    _TOKEN.format(kept="", dropped=r"//.* | /\*(?s:.*?)(?:\*/|\Z) | ,(?=\s*+[\]}])"), re.VERBOSE
+    """,
+    re.VERBOSE,
 )
-
-
-def encoding_of(start: bytes) -> str:
-    """The encoding that a file's first four bytes give away."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start[:2].count(0) == 1:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
+_LAST_WORD = re.compile(r'[\w.\\-]{0,6}|"(?:[^"\\]|\\.)*+\\?')  # or a string that never ends
 
 
 class Decoded(NamedTuple):
@@ -58,24 +52,27 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    encoding, doubt = encoding_of(data[:4]), ""
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode(encoding, errors="replace")
-        name = encoding.upper().removesuffix("-SIG")
-        doubt = f"was read as {name}, but some of its bytes are not, and show as \ufffd"
-        # With no sound character beyond ASCII, it is an old Windows file and no damaged UTF-8.
-        if encoding == "utf-8-sig" and text.replace("\ufffd", "").isascii():
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-            doubt = "is not UTF-8, so it was read as Windows-1252"
-    if "\0" in text:
+    import charset_normalizer
+
+    # Latin-1 has the five bytes that Windows-1252 lacks. Judging by more than the first character
+    # would take sound UTF-8 with a few unusual names for Windows-1252.
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
+    found = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=encodings,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None or "\0" in (text := str(found)):
         raise InputError("not a text file; expected JSON or TOML")
+    doubt = "is not UTF-8, so it was read as Windows-1252" * (found.encoding in encodings[1:])
     return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), doubt)
 
 
 def has_json_comments(text: str) -> bool:
-    return any((token["dropped"] or "")[:1] == "/" for token in _JSON_TOKEN.finditer(text))
+    return any(token[0].startswith("/") for token in _TOKEN.finditer(text))
 
 
 def is_json(text: str) -> bool:
@@ -102,18 +99,13 @@ def parse(text: str, one_line: bool = False) -> dict[str, Any]:
 
 
 def repaired(text: str) -> str:
-    """Without code fences, curly quotes, odd spaces or JSON comments; lines keep their numbers."""
-    if not is_json(text):
-        return _TOML_TOKEN.sub(_repair, _FENCE.sub("", text))
-    # The second pass finds the last commas that had a comment after them.
-    return _JSON_TOKEN.sub(_repair, _JSON_TOKEN.sub(_repair, _FENCE.sub("", text)))
+    """Without code fences, curly quotes or odd spaces; lines keep their numbers."""
+    return _TOKEN.sub(_repair, _FENCE.sub("", text))
 
 
 def _repair(token: re.Match[str]) -> str:
     if token.lastgroup == "kept":
         return token[0]
-    if token.lastgroup == "dropped":
-        return "\n" * token[0].count("\n")
     if token.lastgroup:
         return f'"{token[token.lastgroup]}"'
     return token[0].translate(_LOOKALIKES)
@@ -134,38 +126,34 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return marked
 
 
-_JSON = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+class _CommentedJson(rapidjson.Decoder):
+    start_object, end_object = list, staticmethod(_object)
 
 
 def _load_json(text: str, one_line: bool) -> Any:
+    for spelling in (str, repaired):
+        text = spelling(text)
+        with contextlib.suppress(json.JSONDecodeError):  # rapidjson refuses half an emoji in a chat
+            return json.loads(text, object_pairs_hook=_object, strict=False)
     try:
-        return _JSON.decode(text)
-    except json.JSONDecodeError as error:
-        if not _is_cut_off(error):
-            text = repaired(text)
-    try:
-        return _JSON.decode(text)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, " * (not one_line) + f"column {error.colno}"
-        if _is_cut_off(error):
-            cause = "the JSON stops before its end; is it cut off, or a bracket or quote missing?"
-            if _DOWNLOAD_KEY.search(text) and '"game"' not in text[:200]:
-                cause += (
-                    " A download from 18xx.games can break off at a # in the chat: use the Copy "
-                    "button on the game's Tools tab there, and paste that into a file"
-                )
-        elif error.msg == "Extra data" and text[error.pos] == "{":
-            cause = "a second object starts here; a batch has one a line, in a .jsonl file"
-        else:
-            near = quoted(text[error.pos : error.pos + 30].partition("\n")[0])
-            cause = f"not valid JSON: {error.msg.lower().removesuffix(' at')} at {near}"
-        raise InputError(f"{place}: {cause}") from None
-
-
-def _is_cut_off(error: json.JSONDecodeError) -> bool:
-    rest = error.doc[error.pos :].rstrip()
-    ends_in_a_word = error.msg != "Extra data" and re.fullmatch(r"[\w.\\-]{0,6}", rest)
-    return error.msg.startswith("Unterminated") or bool(ends_in_a_word)
+        return _CommentedJson(parse_mode=rapidjson.PM_COMMENTS | rapidjson.PM_TRAILING_COMMAS)(text)
+    except rapidjson.JSONDecodeError as error:
+        offset, _, cause = str(error).removeprefix("Parse error at offset ").partition(": ")
+    before = text.encode()[: int(offset)].decode(errors="ignore")
+    rest, lines = text[len(before) :].rstrip(), before.split("\n")
+    is_after_the_end = cause.startswith("The document root")
+    if is_after_the_end and rest.startswith("{"):
+        cause = "a second object starts here; a batch has one a line, in a .jsonl file"
+    elif not is_after_the_end and _LAST_WORD.fullmatch(rest):
+        cause = "the JSON stops before its end; is it cut off, or a bracket or quote missing?"
+        if _DOWNLOAD_KEY.search(text) and '"game"' not in text[:200]:
+            cause += f" A download from 18xx.games can break off at a # in the chat: {COPYING}"
+    else:
+        near = quoted(rest[:30].partition("\n")[0])
+        cause = f"not valid JSON: {cause.lower().rstrip('.')} at {near}"
+    raise InputError(
+        f"line {len(lines)}, " * (not one_line) + f"column {len(lines[-1]) + 1}: {cause}"
+    )
 
 
 def _load_toml(text: str) -> Any:

@@ -50,16 +50,16 @@ def check_names(names: Sequence[str]) -> list[str]:
 
 
 def find_seat(given: object, names: Sequence[str]) -> int:
-    """From a name, in any case while that leaves no doubt, or from "seat 2"."""
+    """From an exact name, from "seat 2", or from a name in any case if that leaves no doubt."""
     word = _name(given)
     if word in names:
         return names.index(word)
+    if number := re.fullmatch(f"seat ([1-{len(names)}])", folded(word)):
+        return int(number[1]) - 1
     seats = [seat for seat, name in enumerate(names) if folded(name) == folded(word)]
     if len(seats) > 1:
         choices = " or ".join(f"seat {seat + 1}" for seat in seats)
         raise InputError(f"{quoted(word)} could be more than one player; write {choices}")
-    if number := re.fullmatch(f"seat ([1-{len(names)}])", folded(word)):
-        seats.append(int(number[1]) - 1)
     if not seats:
         raise InputError(unknown("player", word, names))
     return seats[0]
@@ -69,7 +69,9 @@ def seat_words(seat: int, names: Sequence[str]) -> str:
     """A player in an action's words: by name, unless that would not read back for certain."""
     name = names[seat]
     alone = [*map(folded, names)].count(folded(name)) == 1
-    return name if alone and _is_usual(name) else f"seat {seat + 1}"
+    is_plain = _is_usual(name) and "#" not in name  # which would start a note
+    number = f"seat {seat + 1}"
+    return name if (alone and is_plain) or number in names else number
 
 
 def _is_usual(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import itertools
 import os
 import shutil
 import time
@@ -90,6 +91,19 @@ def write_file(path: str | Path, data: str | bytes, replacing: bytes | None = No
                     cause += "was saved; look at it, and try again"
                     raise InputError(Fault(cause, file=str(path)))
             when_free(path, lambda: os.replace(copy, target))
+
+
+def keep_backup(path: str | Path, data: bytes) -> str:
+    """Write FILE.bak, or FILE.2.bak and so on, never in place of another. Gives its name."""
+    for number in itertools.count(1):
+        backup = expanded(name := f"{path}{f'.{number}' * (number > 1)}.bak")
+        if not os.path.lexists(backup):
+            break
+        if backup.is_file() and not backup.samefile(expanded(path)) and backup.read_bytes() == data:
+            return name
+    write_file(name, data)
+    shutil.copymode(expanded(path), backup)
+    return name
 
 
 @contextlib.contextmanager

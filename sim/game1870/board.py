@@ -5,6 +5,7 @@ from sim.game1870.components import (
     COLUMNS,
     CORPORATION_COUNT,
     HEX_COUNT,
+    MOST_STATIONS,
     PRIVATE_COUNT,
     ROWS,
     TILE_COUNT,
@@ -47,7 +48,7 @@ class Charter(Record):
     home: int
     destination: int
     stations: int
-    station_costs: Ints = ints(3)
+    station_costs: Ints = ints(MOST_STATIONS)
     float_shares: int
     destination_fills_slot: int
 
@@ -93,6 +94,10 @@ class Rules(Record):
     bankrupt_keeps_prices: int
     may_keep_over_60: int
     brown_buys_any_time: int
+    lowest_bid_acts_first: int
+    reissue_repeatedly: int
+    bankruptcy_ends_at_once: int
+    top_price_ends_at_once: int
     waits_as_online: int  # where a step stays open for a pass, which a record must match
     diesels: int
     finish_on_400: int

@@ -33,6 +33,7 @@ OPTIONS = [
 HEX_COUNT, TILE_COUNT, CORPORATION_COUNT = len(HEXES), len(TILES), len(CORPORATIONS)
 PRIVATE_COUNT, TRAIN_KINDS = len(PRIVATES), len(TRAINS)
 MAX_PLAYERS = 7
+MOST_STATIONS = 6  # on a charter
 SHARES, PRESIDENTS_SHARES = 10, 2  # of a corporation, and in its president's certificate
 ROTATIONS = 6
 ROWS, COLUMNS = 11, 21  # a market cell is row * COLUMNS + column

@@ -3,13 +3,16 @@
 import contextlib
 import copy
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from routes.jit.bits import copy_into
+from routes.jit.telling import heard_by, tell
 from sim.errors import IllegalAction, InputError, quoted
+from sim.events import Event
 from sim.game import Action, Decision, Game, PlayedAction, Setup, Table
+from sim.game1870 import happenings
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import NONE
@@ -28,8 +31,8 @@ from sim.game1870.notation.actions import (
     spell_closed_port,
     spell_run,
 )
+from sim.game1870.notation.log import Log1870
 from sim.game1870.notation.refusals import refusal_sentence
-from sim.game1870.notation.skips import advance_with_skips, passed_step
 from sim.game1870.rules import engine, reasons
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.rounds import advance, new_state
@@ -111,12 +114,12 @@ class Game1870(Game):
         if not self.awaits_check:
             return self
         twin = self.copy()
-        twin._make_checks()
+        twin.make_checks()
         return twin
 
-    def _make_checks(self, skips: list[str] | None = None) -> None:
+    def make_checks(self) -> None:
         while self.awaits_check:
-            self.play(Move(move.CHECK, move.EVERYONE), skips=skips)
+            self.play(Move(move.CHECK, move.EVERYONE))
 
     def legal_moves(self) -> list[tuple[Move, int]]:
         """Each legal move at its lowest price, with its highest."""
@@ -138,12 +141,12 @@ class Game1870(Game):
     def apply(self, action: Action | str) -> str:
         return self.play_words(str(action)).words
 
-    def play_words(self, text: str, with_skips: bool = False) -> PlayedAction:
-        """As `apply`, with who acted and perhaps what was skipped. Ctrl-C changes nothing."""
+    def play_words(self, text: str) -> PlayedAction:
+        """As `apply`, with who acted. Ctrl-C changes nothing."""
         before, runs, logged = self.state.copy(), len(self.runs), len(self.log)
         self.action_number += 1
         try:
-            return self._play_words(text, [] if with_skips else None)
+            return self._play_words(text)
         except BaseException as error:
             copy_into(self.state, before)
             del self.runs[runs:], self.log[logged:]
@@ -152,26 +155,34 @@ class Game1870(Game):
                 raise IllegalAction(f"{quoted(text)}: {error}") from None
             raise
 
-    def _play_words(self, text: str, skips: list[str] | None) -> PlayedAction:
-        self._make_checks(skips)
+    def _play_words(self, text: str) -> PlayedAction:
+        self.make_checks()
         moves, routes = read_words(text, self.board, self.state, self.players)
         first = moves[0]
         if first.kind in _AFTER_BUILDING and self.state.round == OPERATING_ROUND:
-            self._pass_building(first, skips)
+            self._pass_building(first)
         played_in, decision = self.round, self.decision
-        spelled = [self.play(chosen, routes, skips=skips) for chosen in moves]
+        spelled = [self.play(chosen, routes) for chosen in moves]
         assert decision
-        self._make_checks(skips)
+        self.make_checks()
         words = spell_closed_port(spelled[0]) if len(moves) > 1 else spelled[0]
         revenue = self.runs[-1].run.revenue if first.kind == move.RUN else None
-        return PlayedAction(self.action_number, words, played_in, decision, skips or (), revenue)
+        return PlayedAction(self.action_number, words, played_in, decision, revenue=revenue)
 
-    def _pass_building(self, chosen: Move, skips: list[str] | None) -> None:
+    def _pass_building(self, chosen: Move) -> None:
         last = TRACK_STEP if chosen.kind == move.STATION else STATION_STEP
         while TRACK_STEP <= current_step(self.state) <= last:
-            if skips is not None:
-                skips.append(passed_step(self.state))
-            self.play(Move(move.PASS), skips=skips)
+            tell(self.state, happenings.STEP_LEFT)
+            self.play(Move(move.PASS))
+
+    @contextlib.contextmanager
+    def logging(self, action: int) -> Iterator[list[Event]]:
+        log = Log1870(self.board, self.state, self.players, action)
+        was_over = self.state.round == GAME_OVER
+        with heard_by(self.state, log.hear):
+            yield log.events
+        if self.state.round == GAME_OVER and not was_over:
+            log.write_end(self.prompt(), self.worths())
 
     def check(self, chosen: Move, excused: int = reasons.LEGAL) -> None:
         """Raise IllegalAction with the rule that the move breaks, unless that one is excused."""
@@ -190,12 +201,10 @@ class Game1870(Game):
         routes: Sequence[PlayedRoute] | None = None,
         excused: int = reasons.LEGAL,
         recorded: Sequence[int | None] = (),
-        skips: list[str] | None = None,
     ) -> str:
         """Check and play one move, and return its words. Connection checks are left to come.
 
-        `recorded` holds what a download says that each route paid. `skips` gains a sentence for
-        each turn or step that play then goes past.
+        `recorded` holds what a download says that each route paid.
         """
         self.check(chosen, excused)
         words, entry = spell(chosen, self.players), PlayedMove(chosen, routes)
@@ -203,11 +212,9 @@ class Game1870(Game):
             run = self._run(chosen.price, routes, recorded)
             chosen = chosen._replace(price=run.revenue)
             words = spell_run(run) if run.routes else spell(chosen, self.players)
-        if skips is None:
-            engine.play(self.board, self.state, MEMORY.scratch, *chosen)
-        else:
-            engine.make_move(self.board, self.state, MEMORY.scratch, *chosen)
-            skips += advance_with_skips(self.board, self.state, self.players)
+            tell(self.state, happenings.RUN_CHOSEN, run)
+        tell(self.state, happenings.MOVE_CHOSEN, chosen)
+        engine.play(self.board, self.state, MEMORY.scratch, *chosen)
         self.log.append(entry)
         return words
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from sim.game import Setup
-from sim.game1870.components import CORPORATIONS, DATA, PRIVATES, TRAINS
-from sim.settings import NEVER, NO_CHOICE, idle_starting_cash, range_faults
+from sim.game1870.components import CORPORATIONS, DATA, HEXES, MOST_STATIONS, PRIVATES, TRAINS
+from sim.game1870.notation.names import hex_label, hex_number
+from sim.settings import NEVER, NO_CHOICE, chosen, idle_starting_cash, range_faults
 
 MAX_MONEY, MAX_BONUS, MAX_TRAINS, MAX_TILES, MAX_PERCENT = 100_000, 1_000, 20, 99, 1_000
 FEWEST_CERTIFICATES, MOST_CERTIFICATES = 4, 99
@@ -18,6 +19,7 @@ OFFBOARD_VALUES = ("first_value", "second_value", "third_value")
 _TERMS = tuple(DATA["private_terms"])  # set for all privates, or for one
 _POWER_VALUES = ("discount", "bonus", "open_bonus")
 _DEAREST_PRESIDENCY = 200
+_PRESIDENTS_PERCENT = 20
 _RANGES = (
     dict.fromkeys(("bank", "starting_cash", "price"), (1, MAX_MONEY))
     | dict.fromkeys(("revenue", "discount", "bonus", "open_bonus", "cost"), (0, MAX_BONUS))
@@ -25,6 +27,7 @@ _RANGES = (
     | dict.fromkeys(("resale_low", "resale_high"), (1, MAX_PERCENT))
     | dict.fromkeys(CERTIFICATE_KEYS, (FEWEST_CERTIFICATES, MOST_CERTIFICATES))
     | {"trains.count": (1, MAX_TRAINS), "tiles.count": (0, MAX_TILES)}
+    | {"stations": (1, MOST_STATIONS), "float": (_PRESIDENTS_PERCENT, DATA["float_percent"])}
 )
 
 
@@ -39,6 +42,11 @@ def standard_settings() -> Mapping[str, Any]:
         values |= {"power": NO_CHOICE} if name == NEW else {"removed": False}
         settings |= {f"privates.{name}.{k}": v for k, v in (private | values | private).items()}
         del settings[f"privates.{name}.name"]
+    for name, charter in DATA["corporations"].items():
+        settings[f"corporations.{name}.home"] = charter["home"]
+        settings[f"corporations.{name}.destination"] = charter["destination"]
+        settings[f"corporations.{name}.stations"] = len(charter["station_costs"])
+    settings |= _float_percents(settings)
     phases = list(DATA["phases"])
     for name, train in DATA["trains"].items():
         settings[f"trains.{name}.price"] = train["price"]
@@ -62,12 +70,22 @@ def usual_settings(setup: Setup) -> dict[str, Any]:
     for term in _TERMS:
         if (value := setup.settings.get(f"privates.{term}")) is not None:
             usual |= {f"privates.{name}.{term}": value for name in PRIVATES}
+    usual |= _float_percents(usual | dict(setup.settings))
     if "diesels" in setup.options:
         usual |= {"trains.4.rusts_with": "D", "trains.5.rusts_with": NEVER}
     if {"original_tiles", "original_rules"} & set(setup.options):
         for name, tile in DATA["tiles"].items():
             usual[f"tiles.{name}.count"] = tile.get("original_count", tile["count"])
     return usual
+
+
+def _float_percents(values: Mapping[str, Any]) -> dict[str, int]:
+    """A corporation whose president's share comes with a private floats with that alone."""
+    percents = dict.fromkeys(CORPORATIONS, DATA["float_percent"])
+    for name in PRIVATES:
+        if is_in_game(values, name) and is_presidency(values, name):
+            percents[values[f"privates.{name}.share"]] = _PRESIDENTS_PERCENT
+    return {f"corporations.{name}.float": percent for name, percent in percents.items()}
 
 
 def _certificate_limits(setup: Setup) -> dict[str, int]:
@@ -92,7 +110,20 @@ def setting_choices(key: str) -> Sequence[str]:
             return [*CORPORATIONS, NO_CHOICE]
         case "power":
             return [*POWERS, NO_CHOICE]
+        case "home" | "destination":
+            return [name for name, land in DATA["hexes"].items() if _is_city(land)]
     return [*TRAINS[1:], NEVER]
+
+
+def setting_spelled(key: str, word: str) -> str:
+    """A hex may also go by its city's name."""
+    if key.endswith((".home", ".destination")):
+        return HEXES[hex_number(word)]
+    return chosen(word, setting_choices(key))
+
+
+def _is_city(land: Mapping[str, Any]) -> bool:
+    return land.get("kind") in ("city", "offboard")
 
 
 def is_in_game(values: Mapping[str, Any], private: str) -> bool:
@@ -131,6 +162,7 @@ def setting_faults(setup: Setup) -> list[str]:
         *_cash_faults(setup, values, privates),
         *_train_faults(setup),
         *_private_faults(values, privates),
+        *_charter_faults(setup, values),
     ]
 
 
@@ -173,6 +205,27 @@ def _private_faults(values: Mapping[str, Any], privates: list[str]) -> Iterator[
         if share[0] != NO_CHOICE and (other := bringers.setdefault(share, name)) != name:
             which = "the president's share" if share[1] else "a share"
             yield f"privates: {other} and {name} both bring {which} of the {share[0]}; only one may"
+
+
+def _charter_faults(setup: Setup, values: Mapping[str, Any]) -> Iterator[str]:
+    homes = {name: values[f"corporations.{name}.home"] for name in CORPORATIONS}
+    for key, value in setup.settings.items():
+        if not key.startswith("corporations."):
+            continue
+        _, name, field = key.split(".")
+        if field == "float" and value % 10:
+            yield f"{key}: shares are 10% each, so must be 20, 30, 40, 50 or 60, not {value}"
+        elif field in ("home", "destination"):
+            land, place = DATA["hexes"][value], hex_label(HEXES.index(value))
+            others = [other for other, home in homes.items() if home == value and other != name]
+            if not _is_city(land):
+                yield f"{key}: {place} is no city"
+            elif homes[name] == values[f"corporations.{name}.destination"]:
+                yield f"{key}: {place} cannot be both the {name}'s home and its destination"
+            elif field == "home" and land.get("slots") == 0:
+                yield f"{key}: {place} is an off-board area with no slot for a station"
+            elif field == "home" and others:
+                yield f"{key}: {place} has no slot left, since it is the {others[0]}'s home"
 
 
 def idle_settings(setup: Setup) -> dict[str, str]:

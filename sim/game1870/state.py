@@ -5,6 +5,8 @@ A set is one number, which `contains`, `including` and `excluding` in routes/jit
 
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.components import (
     CORPORATION_COUNT,
     MAX_PLAYERS,
@@ -98,6 +100,7 @@ class Corporation(Record):
     revenue: int  # of its last ordinary run
     round_cash: int  # when this stock round began
     redeemed: int  # in this stock round
+    reissue_used: int  # its one reissue of this stock round, where the rules allow only one
 
 
 class Sale(Record):
@@ -132,6 +135,7 @@ class Turn(Record):
     refusals: int  # offers refused
     refused_by: int  # a set of seats
     protector: int  # the last one's seat + 1
+    ending: int  # how the game ends once this turn is over, or 0
 
 
 class State(Record):
@@ -177,6 +181,7 @@ def from_bank(state: State, amount: int) -> int:
     """Take money out of the bank, which goes on paying when it has none."""
     state.bank -= amount
     if state.bank < 0:
+        tell(state, happenings.BANK_RUNS_OUT)
         state.broken = 1
     return amount
 
@@ -219,9 +224,16 @@ def begin_turn(state: State, step: int) -> None:
     turn.step = step
     turn.actions_taken = turn.bought_last = turn.bought = turn.sold = 0
     turn.lays = turn.bridged_home = turn.refusals = turn.refused_by = turn.protector = 0
+    turn.ending = 0
 
 
 @rule
 def end_game(state: State, ending: int) -> None:
     state.round = GAME_OVER
-    state.ending = ending
+    state.ending, state.turn.ending = ending, 0
+
+
+@rule
+def is_ending(state: State) -> bool:
+    """Whether the game is over, or will be with this turn."""
+    return state.round == GAME_OVER or state.turn.ending != 0

@@ -1,11 +1,11 @@
 """What the rules allow to happen to a player next. Each is found by playing it on a copy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, DIESEL, NONE, TRAIN_KINDS, UNLIMITED
-from sim.game1870.moves import BANK
+from sim.game1870.moves import BANK, POOL
 from sim.game1870.rules.operating import trains
 from sim.game1870.rules.operating.emergency import is_bankrupt, shortfall
 from sim.game1870.rules.scratch import Scratch
@@ -38,6 +38,7 @@ class Rusting(NamedTuple):
     bought_before: int  # how many trains must leave the bank first
     lost: dict[int, list[int]]  # each corporation's trains
     forced: list[ForcedPurchase]
+    after: State
 
 
 def handovers(board: Board, state: State) -> Iterator[Handover]:
@@ -66,6 +67,23 @@ def forced_purchases(board: Board, state: State, scratch: Scratch) -> Iterator[F
             yield ForcedPurchase(corporation, railway.president, price, own, missing, broke)
 
 
+def needed_in_all(board: Board, state: State, forced: Sequence[ForcedPurchase]) -> int:
+    """What one president must find for these purchases, made one after another."""
+    needed = 0
+    for each in forced:
+        state = _fresh_turn(state, each.corporation)
+        price = trains.cheapest_price(board, state)
+        needed += max(0, price - state.corporations[each.corporation].cash)
+        kind, source = next(
+            (kind, source)
+            for source in (POOL, BANK)
+            for kind in range(TRAIN_KINDS)
+            if trains.on_sale(state, kind, source) and board.trains[kind].price == price
+        )
+        trains.buy_train(board, state, kind, source, price)
+    return needed
+
+
 def rustings(board: Board, state: State, scratch: Scratch) -> Iterator[Rusting]:
     """Each purchase still to come that takes trains from a corporation, the soonest first."""
     for kind, bought, before, after in _new_phases(board, state):
@@ -77,7 +95,7 @@ def rustings(board: Board, state: State, scratch: Scratch) -> Iterator[Rusting]:
         }
         if lost:
             forced = [f for f in forced_purchases(board, after, scratch) if f.corporation in lost]
-            yield Rusting(kind, bought, lost, forced)
+            yield Rusting(kind, bought, lost, forced, after)
 
 
 def _new_phases(board: Board, state: State) -> Iterator[tuple[int, int, State, State]]:

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from sim.experiments.fallibility import Fallibility
-from sim.experiments.trials import Item, Plan, Simulator
+from sim.error_model import ErrorModel
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.game1870 import settings
@@ -24,7 +23,8 @@ from sim.game1870.files import game_record
 from sim.game1870.game import Game1870
 from sim.game1870.rules.stock.buying_and_selling import highest_par
 from sim.game1870.variants import make_board
-from sim.title import Title
+from sim.title import Title, seat_names
+from sim.trials import Counted, Item, Plan, Simulator
 
 # What the few real games that we have seen paid, at the standard values.
 _SEEN = {
@@ -49,7 +49,7 @@ def _payback(board: Board, name: str, private: Private) -> int:
 
 class Title1870(Title):
     name = "1870"
-    rules_version = 1
+    rules_version = 3
     player_counts = range(2, 8)
     unofficial_counts = (7,)  # 18xx.games seats seven
     rule_sets = RULE_SETS
@@ -61,7 +61,7 @@ class Title1870(Title):
         "price": ("privates.{}.price", 5),
         "revenue": ("privates.{}.revenue", 1),
     }
-    fallibility = Fallibility(0.02, 0.65, 0.75, moves_column="actions")
+    error_model = ErrorModel(0.02, 0.65, 0.75, moves_column="actions")
 
     def settings(self) -> Mapping[str, Any]:
         return dict(settings.standard_settings())
@@ -71,6 +71,9 @@ class Title1870(Title):
 
     def choices(self, key: str) -> Sequence[str]:
         return settings.setting_choices(key)
+
+    def spelled(self, key: str, word: str) -> str:
+        return settings.setting_spelled(key, word)
 
     def idle_settings(self, setup: Setup, bots: Sequence[str] | None = None) -> dict[str, str]:
         return settings.idle_settings(setup)
@@ -93,8 +96,16 @@ class Title1870(Title):
     def simulator(self, setup: Setup, seed: int, start: Game | None = None) -> Simulator:
         from sim.game1870.simulation.simulator import Simulator1870
 
-        assert start is None or isinstance(start, Game1870)
-        return Simulator1870(setup, seed, start)
+        start = start or self.new_game(setup, seat_names(setup))
+        assert isinstance(start, Game1870)
+        if setup.is_version_1:  # which a start that came as a state's content has forgotten
+            start = Game1870(setup, start.players, start.state.copy())
+        return Simulator1870(self, setup, seed, start)
+
+    def count_recorded(self, recording: Recording) -> Counted:
+        from sim.game1870.simulation.recorded import count_recorded
+
+        return count_recorded(recording)
 
     def starting_cash(self, setup: Setup) -> int:
         return make_board(setup).starting_cash

@@ -14,9 +14,9 @@ from sim.game1870.components import (
     DATA,
     HEXES,
     KINDS,
+    MOST_STATIONS,
     NONE,
     OFFBOARD,
-    PRESIDENTS_SHARES,
     PRIVATES,
     RULE_SETS,
     TILES,
@@ -26,6 +26,13 @@ from sim.game1870.components import (
 )
 from sim.settings import NEVER, NO_CHOICE
 
+# Files of format version 1 were played with the site's side of these, whatever their rule set.
+_VERSION_1_RULES = (
+    "lowest_bid_acts_first",
+    "reissue_repeatedly",
+    "bankruptcy_ends_at_once",
+    "top_price_ends_at_once",
+)
 _ONLINE_RULES = (
     "ledge_turns_payout",
     "ledge_lets_withhold",
@@ -40,6 +47,7 @@ _ONLINE_RULES = (
     "may_keep_over_60",
     "brown_buys_any_time",
     "waits_as_online",
+    *_VERSION_1_RULES,
 )
 _ERRATA = ("ledge_turns_payout", "ledge_lets_withhold", "connection_compulsory")
 _RULE_SETS = {"printed": (), "18xx.games": _ONLINE_RULES, "errata": _ERRATA}
@@ -52,6 +60,7 @@ _ORIGINAL_RULES = (
 # The tile counts and certificate limits of these two are usual values of settings.
 _OPTIONS = {"original_rules": _ORIGINAL_RULES, "original_tiles": ()}
 _STATION_WARS = ("GMO", "MP", "SP", "SSW", "TP")
+_FURTHER_STATION_COST = 100  # of each that a variant adds to a charter
 _STEPS = ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1))  # rows and columns, by edge
 _HEX_NUMBERS = {name: number for number, name in enumerate(HEXES)}
 
@@ -69,6 +78,7 @@ def make_board(setup: Setup) -> Board:
     _set_privates(board, values)
     _set_trains(board, values, settings.absent_trains(setup))
     _set_map(board, values)
+    _set_charters(board, values)
     if board.rules.original_market:
         for row, column, text in DATA["original_market"]:
             _set_cell(board, row * COLUMNS + column, text)
@@ -79,7 +89,7 @@ def make_board(setup: Setup) -> Board:
 
 
 def _set_rules(rules: Rules, setup: Setup) -> None:
-    points = list(_RULE_SETS[setup.rules])
+    points = [*_RULE_SETS[setup.rules], *(_VERSION_1_RULES if setup.is_version_1 else ())]
     for option in setup.options:
         points += _OPTIONS.get(option, [option])
     for point in points:
@@ -109,8 +119,14 @@ def _set_privates(board: Board, values: Mapping[str, Any]) -> None:
         private.presidency = settings.is_presidency(values, name)
         private.resale_low, private.resale_high = settings.resale_range(values, name)
         private.closes_in = _phase_begun_by(values[f"privates.{name}.closes_with"])
-        if private.presidency and not private.removed:
-            board.charters[private.share].float_shares = PRESIDENTS_SHARES
+
+
+def _set_charters(board: Board, values: Mapping[str, Any]) -> None:
+    for name, charter in zip(CORPORATIONS, board.charters, strict=True):
+        charter.home = _HEX_NUMBERS[values[f"corporations.{name}.home"]]
+        charter.destination = _HEX_NUMBERS[values[f"corporations.{name}.destination"]]
+        charter.stations = values[f"corporations.{name}.stations"]
+        charter.float_shares = values[f"corporations.{name}.float"] // 10
 
 
 def _set_trains(board: Board, values: Mapping[str, Any], absent: Sequence[str]) -> None:
@@ -144,12 +160,9 @@ def _standard_board() -> Board:
     for data, tile in zip(DATA["tiles"].values(), board.tiles, strict=True):
         _set_tile(tile, data)
     for data, charter in zip(DATA["corporations"].values(), board.charters, strict=True):
-        charter.home = _HEX_NUMBERS[data["home"]]
-        charter.destination = _HEX_NUMBERS[data["destination"]]
-        charter.stations = len(data["station_costs"])
-        charter.float_shares = DATA["float_percent"] // 10
-        for index, cost in enumerate(data["station_costs"]):
-            charter.station_costs[index] = cost
+        costs = data["station_costs"] + [_FURTHER_STATION_COST] * MOST_STATIONS
+        for index in range(MOST_STATIONS):
+            charter.station_costs[index] = costs[index]
     for name, train in zip(TRAINS, board.trains, strict=True):
         train.stops = UNLIMITED if name == "D" else int(name)
     for data, phase in zip(DATA["phases"].values(), board.phases, strict=True):

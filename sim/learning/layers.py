@@ -3,6 +3,7 @@
 It uses only additions, multiplications and divisions, in a fixed order and never fused.
 """
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,7 @@ from numba.extending import intrinsic, overload
 from routes.jit.compiling import rule
 from routes.jit.records import Floats
 
-# A narrow layer keeps several partial sums, so that no addition waits for the one before it.
-_SUMS_AT_ONCE = 64
-_MOST_PARTS = 4
-
-
-def _parts(width: int) -> int:
-    return min(_MOST_PARTS, _SUMS_AT_ONCE // width)
+BLOCK = 32  # a layer's width is a multiple of this, unless all of `out` is narrower
 
 
 def layer(
@@ -30,76 +25,123 @@ def layer(
     base_row: int,
     inputs: Floats,
     input_row: int,
-    count: int,
     weights: Floats,
+    count: int,
+    width: int,
     rectified: int,
 ) -> None:
-    """out[row] = base[base_row] + inputs[input_row, :count] @ weights, and no less than 0 if
-    `rectified`. All four are `singles`; `count` is a multiple of 4.
+    """out[row, :width] = base[base_row] + inputs[input_row, :count] @ weights, and no less than 0
+    if `rectified`. All four are `singles`. Inputs of zero cost next to nothing.
 
     The weights are read as rows as wide as `out`, whatever their own shape.
     """
-    target, given = np.asarray(out), np.asarray(inputs)[input_row]
-    width = target.shape[1]
-    rows, sums = np.asarray(weights).reshape(-1, width), np.zeros((_parts(width), width), "f")
-    sums[0] = np.asarray(base)[base_row]
-    for index in range(count):
-        sums[index % len(sums)] += given[index] * rows[index]
-    for part in sums[1:]:
-        sums[0] += part
-    target[row] = np.where(sums[0] > 0, sums[0], 0) if rectified else sums[0]
+    target, given = np.asarray(out), np.asarray(inputs)[input_row, :count]
+    rows = np.asarray(weights).reshape(-1, target.shape[1])
+    total = np.asarray(base)[base_row, :width].copy()
+    for index in np.flatnonzero(given):
+        total += given[index] * rows[index, :width]
+    target[row, :width] = np.where(total > 0, total, 0) if rectified else total
+
+
+def _line(context, builder, signature, values, argument, row, row_length, column, size):  # type: ignore[no-untyped-def]
+    """A pointer to so many numbers of an argument, as one vector."""
+    array = context.make_array(signature.args[argument])(context, builder, values[argument])
+    first = builder.gep(array.data, [builder.mul(row, cgutils.intp_t(row_length))])
+    kind = ir.VectorType(ir.FloatType(), size)
+    return builder.bitcast(builder.gep(first, [column]), kind.as_pointer())
 
 
 @intrinsic
-def _layer(_: Any, out, row, base, base_row, inputs, input_row, count, weights, rectified):  # type: ignore[no-untyped-def]
+def _layer(_: Any, out, row, base, base_row, inputs, input_row, weights, count, width, rectified):  # type: ignore[no-untyped-def]
     """As vector instructions whose sums stay in registers, which a plain loop does not get."""
-    whole, width = types.int64, out.shape[1]
-    vector, parts = ir.VectorType(ir.FloatType(), width), _parts(width)
-    zeros = ir.Constant(vector, None)
+    whole, number, stride, length = types.int64, cgutils.intp_t, out.shape[1], inputs.shape[1]
+    word = ir.IntType(64)
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def number(value: int) -> Any:
-            return context.get_constant(whole, value)
+        line = functools.partial(_line, context, builder, signature, values)
 
-        def address(argument: int, row: Any, length: int) -> Any:
-            array = context.make_array(signature.args[argument])(context, builder, values[argument])
-            return builder.gep(array.data, [builder.mul(row, number(length))])
+        def nonzero(first: int) -> Any:
+            """The set of those among the 64 inputs from `first` on that count and are not zero."""
+            size = min(64, length - first)
+            given = builder.load(line(4, values[5], length, number(first), size), align=4)
+            flags = builder.fcmp_unordered("!=", given, ir.Constant(given.type, None))
+            found = builder.zext(builder.bitcast(flags, ir.IntType(size)), word)
+            left = builder.sub(values[7], word(first))
+            wanted = builder.sub(builder.shl(word(1), left), word(1))
+            wanted = builder.select(builder.icmp_signed("<", left, word(64)), wanted, word(-1))
+            return builder.select(
+                builder.icmp_signed(">", left, word(0)), builder.and_(found, wanted), word(0)
+            )
 
-        def line(argument: int, row: Any) -> Any:
-            return builder.bitcast(address(argument, row, width), vector.as_pointer())
+        def fill(column: Any, size: int) -> None:
+            bias = builder.load(line(2, values[3], base.shape[1], column, size), align=4)
+            total, zeros = cgutils.alloca_once_value(builder, bias), ir.Constant(bias.type, None)
+            for first, members in sets.items():
+                left = cgutils.alloca_once_value(builder, members)
+                with cgutils.for_range(builder, builder.ctpop(members)):
+                    now = builder.load(left)
+                    builder.store(builder.and_(now, builder.sub(now, word(1))), left)
+                    index = builder.add(builder.cttz(now, cgutils.true_bit), word(first))
+                    factor = builder.load(line(4, values[5], length, index, 1), align=4)
+                    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), size), None)
+                    spread = builder.shuffle_vector(factor, factor, everywhere)
+                    term = builder.load(line(6, index, stride, column, size), align=4)
+                    builder.store(
+                        builder.fadd(builder.load(total), builder.fmul(spread, term)), total
+                    )
+            result = builder.load(total)
+            positive = builder.select(builder.fcmp_ordered(">", result, zeros), result, zeros)
+            result = builder.select(cgutils.is_true(builder, values[9]), positive, result)
+            builder.store(result, line(0, values[1], stride, column, size), align=4)
 
-        sums = [cgutils.alloca_once(builder, vector) for _ in range(parts)]
-        for part, total in enumerate(sums):
-            builder.store(zeros if part else builder.load(line(2, values[3]), align=4), total)
-        given = address(4, values[5], inputs.shape[1])
-        with cgutils.for_range_slice(builder, number(0), values[6], number(parts)) as (first, _):
-            for part, total in enumerate(sums):
-                index = builder.add(first, number(part))
-                factor = builder.load(builder.gep(given, [index]))
-                factors = builder.shuffle_vector(
-                    builder.insert_element(zeros, factor, number(0)),
-                    zeros,
-                    ir.Constant(ir.VectorType(ir.IntType(32), width), None),
-                )
-                term = builder.fmul(factors, builder.load(line(7, index), align=4))
-                builder.store(builder.fadd(builder.load(total), term), total)
-        result = builder.load(sums[0])
-        for total in sums[1:]:
-            result = builder.fadd(result, builder.load(total))
-        positive = builder.select(builder.fcmp_ordered(">", result, zeros), result, zeros)
-        result = builder.select(cgutils.is_true(builder, values[8]), positive, result)
-        builder.store(result, line(0, values[1]), align=4)
+        sets, done = {first: nonzero(first) for first in range(0, length, 64)}, number(0)
+        if stride >= 2 * BLOCK:  # two blocks at a time, as far as they go
+            done = builder.and_(values[8], number(-2 * BLOCK))
+            with cgutils.for_range_slice(builder, number(0), done, number(2 * BLOCK)) as (
+                column,
+                _,
+            ):
+                fill(column, 2 * BLOCK)
+        with builder.if_then(builder.icmp_signed("<", done, values[8])):
+            fill(done, min(BLOCK, stride))
         return context.get_dummy_value()
 
-    return types.none(out, whole, base, whole, inputs, whole, whole, weights, whole), build
+    return types.none(out, whole, base, whole, inputs, whole, weights, whole, whole, whole), build
 
 
 @overload(layer, strict=False, jit_options={"_nrt": False}, inline="always")
-def _compiled_layer(out, row, base, base_row, inputs, input_row, count, weights, rectified):  # type: ignore[no-untyped-def]
-    def call(out, row, base, base_row, inputs, input_row, count, weights, rectified):  # type: ignore[no-untyped-def]
-        _layer(out, row, base, base_row, inputs, input_row, count, weights, rectified)
+def _compiled_layer(out, row, base, base_row, inputs, input_row, weights, count, width, rectified):  # type: ignore[no-untyped-def]
+    def call(out, row, base, base_row, inputs, input_row, weights, count, width, rectified):  # type: ignore[no-untyped-def]
+        _layer(out, row, base, base_row, inputs, input_row, weights, count, width, rectified)
 
     return call
+
+
+def has_changed(seen: Floats, now: Floats, row: int) -> bool:
+    """Whether a row of `singles` differs from the one that was seen, which it then replaces."""
+    old, new = np.asarray(seen)[row], np.asarray(now)[row]
+    differs, old[:] = bool((old != new).any()), new
+    return differs
+
+
+@intrinsic
+def _has_changed(_: Any, seen: Any, now: Any, row: Any) -> Any:
+    size = seen.shape[1]
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        line = functools.partial(_line, context, builder, signature, values)
+        old, new = (line(each, values[2], size, cgutils.intp_t(0), size) for each in (0, 1))
+        given = builder.load(new, align=4)
+        flags = builder.fcmp_unordered("!=", builder.load(old, align=4), given)
+        builder.store(given, old, align=4)
+        return cgutils.is_true(builder, builder.bitcast(flags, ir.IntType(size)))
+
+    return (types.boolean(seen, now, types.int64), build) if seen == now else None
+
+
+overload(has_changed, strict=False, jit_options={"_nrt": False})(
+    lambda seen, now, row: lambda seen, now, row: _has_changed(seen, now, row)
+)
 
 
 @rule

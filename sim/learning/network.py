@@ -6,13 +6,14 @@ model serves any number of players, and only a railway that has changed is read 
 """
 
 from routes.jit.compiling import rule
-from routes.jit.records import Floats, Record, floats, singles
-from sim.learning.layers import exponential, layer
+from routes.jit.records import Floats, Ints, Record, floats, ints, singles
+from sim.learning.layers import exponential, has_changed, layer
 
 MAX_RAILWAYS, MAX_SEATS = 10, 8
-ERA_INPUTS, MOMENT_INPUTS, RAILWAY_INPUTS, SEAT_INPUTS = 32, 16, 88, 40
+ERA_INPUTS, MOMENT_INPUTS, RAILWAY_INPUTS, SEAT_INPUTS = 48, 24, 128, 56  # the most of each
 STAKES = 3  # the ways to hold a railway, such as shares and the presidency
-WIDE, NARROW, SUMMARY = 64, 32, 16
+WIDE, MIDDLE = 128, 64  # the most units in a railway's two layers; a model has its own widths
+NARROW, SUMMARY = 32, 16
 
 # A railway has a summary for each stake, and one more for the table as a whole.
 SUMMARIES = STAKES + 1
@@ -21,7 +22,7 @@ WORTH, LUCK, CERTAINTY = range(3)  # a seat's outputs
 LUCK_PART = 0.25
 
 
-class NetworkView(Record):
+class Features(Record):
     """A state as a title shows it to the network. Money is in the title's own unit."""
 
     era: Floats = singles(1, ERA_INPUTS)  # what all railways depend on; it should seldom change
@@ -37,9 +38,9 @@ class LayerWeights(Record):
     era: Floats = singles(ERA_INPUTS, WIDE)
     era_bias: Floats = singles(1, WIDE)
     railway: Floats = singles(RAILWAY_INPUTS, WIDE)
-    middle: Floats = singles(WIDE, NARROW)
-    middle_bias: Floats = singles(1, NARROW)
-    summary: Floats = singles(NARROW, SUMMARIES * SUMMARY)
+    middle: Floats = singles(WIDE, MIDDLE)
+    middle_bias: Floats = singles(1, MIDDLE)
+    summary: Floats = singles(MIDDLE, SUMMARIES * SUMMARY)
     summary_bias: Floats = singles(1, SUMMARIES * SUMMARY)
     table_era: Floats = singles(ERA_INPUTS, NARROW)
     table_bias: Floats = singles(1, NARROW)
@@ -54,7 +55,7 @@ class LayerWeights(Record):
     output_bias: Floats = singles(1, SUMMARY)
 
 
-class Temperament(Record):
+class PolicySettings(Record):
     """How a bot turns the network's judgement into a move."""
 
     win_weight: float  # of the chance to win, beside...
@@ -67,11 +68,14 @@ class ValueNetwork(Record):
     """Read-only during play."""
 
     weights: LayerWeights
-    temperament: Temperament
+    policy: PolicySettings
     identity: int  # differs between networks, and is never 0
     railways: int
-    railway_inputs: int  # those that the title uses, rounded up to 4
+    railway_inputs: int  # those that the title uses
     seat_inputs: int
+    wide: int
+    middle: int
+    padding: Ints = ints(6)  # so that the next network starts on a cache line
 
 
 class Values(Record):
@@ -82,15 +86,14 @@ class Values(Record):
 class Activations(Record):
     """Working memory, ready when all zero. What it remembers never changes a result."""
 
-    seen: NetworkView  # the era and the railways from which `summaries` came
+    seen: Features  # the era and the railways from which `summaries` came
     era: Floats = singles(1, WIDE)
     wide: Floats = singles(1, WIDE)
-    middle: Floats = singles(1, NARROW)
+    middle: Floats = singles(1, MIDDLE)
     summaries: Floats = singles(MAX_RAILWAYS, SUMMARIES * SUMMARY)
     table_era: Floats = singles(1, NARROW)
     table: Floats = singles(1, NARROW)
     nothing: Floats = singles(1, NARROW)
-    nothing_held: Floats = singles(1, SUMMARY)
     table_stakes: Floats = singles(1, MAX_RAILWAYS * SUMMARIES)
     seat_parts: Floats = singles(1, MAX_SEATS)
     holdings: Floats = singles(MAX_SEATS, SUMMARY)
@@ -104,66 +107,57 @@ class Activations(Record):
 
 
 @rule
-def _read_railways(network: ValueNetwork, view: NetworkView, work: Activations) -> None:
-    weights, seen = network.weights, work.seen
-    new_era = work.identity != network.identity
-    for index in range(ERA_INPUTS):
-        new_era |= seen.era[0, index] != view.era[0, index]
-    if new_era:
+def _read_railways(network: ValueNetwork, features: Features, work: Activations) -> None:
+    weights, era, railways = network.weights, features.era, features.railways
+    count, wide, middle = network.railway_inputs, network.wide, network.middle
+    is_new = has_changed(work.seen.era, era, 0) or work.identity != network.identity
+    if is_new:
         work.identity = network.identity
-        for index in range(ERA_INPUTS):
-            seen.era[0, index] = view.era[0, index]
-        layer(work.era, 0, weights.era_bias, 0, view.era, 0, ERA_INPUTS, weights.era, 0)
-        layer(
-            work.table_era, 0, weights.table_bias, 0, view.era, 0, ERA_INPUTS, weights.table_era, 0
-        )
-    count = network.railway_inputs
-    for railway in range(network.railways):
-        changed = new_era
-        for index in range(RAILWAY_INPUTS):
-            changed |= seen.railways[railway, index] != view.railways[railway, index]
-        if changed:
-            for index in range(RAILWAY_INPUTS):
-                seen.railways[railway, index] = view.railways[railway, index]
-            layer(work.wide, 0, work.era, 0, view.railways, railway, count, weights.railway, 1)
-            layer(work.middle, 0, weights.middle_bias, 0, work.wide, 0, WIDE, weights.middle, 1)
-            bias = weights.summary_bias
-            layer(work.summaries, railway, bias, 0, work.middle, 0, NARROW, weights.summary, 0)
-            work.table_stakes[0, railway * SUMMARIES + STAKES] = TABLE_PART
+        layer(work.era, 0, weights.era_bias, 0, era, 0, weights.era, ERA_INPUTS, wide, 0)
+        bias = weights.table_bias
+        layer(work.table_era, 0, bias, 0, era, 0, weights.table_era, ERA_INPUTS, NARROW, 0)
+    for at in range(network.railways):
+        if has_changed(work.seen.railways, railways, at) or is_new:
+            layer(work.wide, 0, work.era, 0, railways, at, weights.railway, count, wide, 1)
+            bias = weights.middle_bias
+            layer(work.middle, 0, bias, 0, work.wide, 0, weights.middle, wide, middle, 1)
+            bias, width = weights.summary_bias, SUMMARIES * SUMMARY
+            layer(work.summaries, at, bias, 0, work.middle, 0, weights.summary, middle, width, 0)
+            work.table_stakes[0, at * SUMMARIES + STAKES] = TABLE_PART
 
 
 @rule
-def _read_seats(network: ValueNetwork, view: NetworkView, players: int, work: Activations) -> None:
+def _read_seats(network: ValueNetwork, features: Features, players: int, work: Activations) -> None:
     weights, table, seats, held = network.weights, work.table, work.seats, work.holdings
-    stakes = network.railways * SUMMARIES
-    layer(held, 0, work.nothing_held, 0, work.table_stakes, 0, stakes, work.summaries, 0)
-    layer(table, 0, work.table_era, 0, view.moment, 0, MOMENT_INPUTS, weights.table_moment, 0)
-    layer(table, 0, table, 0, held, 0, SUMMARY, weights.table_railways, 0)
-    for seat in range(MAX_SEATS):
-        work.seat_parts[0, seat] = 1.0 / players if seat < players else 0.0
+    stakes, count, nothing = network.railways * SUMMARIES, network.seat_inputs, work.nothing
+    layer(held, 0, nothing, 0, work.table_stakes, 0, work.summaries, stakes, SUMMARY, 0)
+    moment = features.moment
+    layer(table, 0, work.table_era, 0, moment, 0, weights.table_moment, MOMENT_INPUTS, NARROW, 0)
+    layer(table, 0, table, 0, held, 0, weights.table_railways, SUMMARY, NARROW, 0)
     for seat in range(players):
-        layer(held, seat, work.nothing_held, 0, view.stakes, seat, stakes, work.summaries, 0)
-        layer(seats, seat, table, 0, view.seats, seat, network.seat_inputs, weights.seat, 0)
-        layer(seats, seat, seats, seat, held, seat, SUMMARY, weights.holdings, 1)
-    layer(work.average, 0, work.nothing, 0, work.seat_parts, 0, MAX_SEATS, seats, 0)
-    layer(work.field, 0, weights.field_bias, 0, work.average, 0, NARROW, weights.field, 0)
+        work.seat_parts[0, seat] = 1.0 / players
+        layer(held, seat, nothing, 0, features.stakes, seat, work.summaries, stakes, SUMMARY, 0)
+        layer(seats, seat, table, 0, features.seats, seat, weights.seat, count, NARROW, 0)
+        layer(seats, seat, seats, seat, held, seat, weights.holdings, SUMMARY, NARROW, 1)
+    layer(work.average, 0, nothing, 0, work.seat_parts, 0, seats, players, NARROW, 0)
+    layer(work.field, 0, weights.field_bias, 0, work.average, 0, weights.field, NARROW, NARROW, 0)
+    standings, bias = work.standings, weights.output_bias
     for seat in range(players):
-        layer(work.standings, seat, work.field, 0, seats, seat, NARROW, weights.standing, 1)
-        bias = weights.output_bias
-        layer(work.outputs, seat, bias, 0, work.standings, seat, NARROW, weights.output, 0)
+        layer(standings, seat, work.field, 0, seats, seat, weights.standing, NARROW, NARROW, 1)
+        layer(work.outputs, seat, bias, 0, standings, seat, weights.output, NARROW, SUMMARY, 0)
 
 
 @rule
 def appraise(
-    network: ValueNetwork, view: NetworkView, players: int, work: Activations, values: Values
+    network: ValueNetwork, features: Features, players: int, work: Activations, values: Values
 ) -> None:
     """fitting.py has the same function in a form that can be differentiated."""
-    _read_railways(network, view, work)
-    _read_seats(network, view, players, work)
+    _read_railways(network, features, work)
+    _read_seats(network, features, players, work)
     certainty = 0.0
     for seat in range(players):
         # A 64-bit start keeps compiled code from adding in 32 bits, which Python never does.
-        worth = 0.0 + view.seats[seat, 0]
+        worth = 0.0 + features.seats[seat, 0]
         values.worth[seat] = worth + work.holdings[seat, 0] + work.outputs[seat, WORTH]
         certainty += work.outputs[seat, CERTAINTY]
     sharpness, top, total = exponential(certainty / players), -1e30, 0.0

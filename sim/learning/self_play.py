@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.curriculum import Curriculum
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
 from sim.experiments.designs import draw_deals, rotated
-from sim.experiments.trials import Deal, GameFailed, Plan, Trial
 from sim.game import Setup
-from sim.learning.curriculum import Curriculum
-from sim.learning.learning_simulator import LearningSimulator
-from sim.learning.lessons import Lessons
+from sim.learning.samples import Samples
+from sim.learning.training_log import TrainingLog
+from sim.simulation.driver import Driver
 from sim.title import Title
+from sim.trials import Deal, GameFailed, Plan, Trial
 
 LEARNER, EARLIER, RIVAL, YARDSTICK = "learner.npz", "earlier.npz", "rival.npz", "standard"
 
@@ -26,7 +27,7 @@ _FIRST_STREAM = 1 << 50  # far above any study's, so that none measures on games
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingRun:
     """What one training plays."""
 
     title: Title
@@ -37,40 +38,39 @@ class Course:
 
 
 class Practice(NamedTuple):
-    lessons: Lessons
+    samples: Samples
     games: int
     failed: int  # games that a clumsy network did not bring to an end
 
 
-def practise(course: Course, models: Mapping[str, bytes], first_game: int) -> Practice:
-    """`models` holds LEARNER and EARLIER. The games are a function of the first one's number."""
-    title, chance = course.title, Random(f"{course.seed} {first_game}")
+def practise(run: TrainingRun, models: Mapping[str, bytes], games: range) -> Practice:
+    """`models` holds LEARNER and EARLIER. The games are a function of their numbers."""
+    title, chance = run.title, Random(f"{run.seed} {games[0]}")
     assert title.curriculum
-    setup = chance.choice(course.setups) if course.setups else title.curriculum.varied_setup(chance)
-    models = {**course.model_files, **models}
-    simulator = Scenario(title, setup, course.seed, model_files=models).simulator()
-    assert isinstance(simulator, LearningSimulator)
+    setup = chance.choice(run.setups) if run.setups else title.curriculum.varied_setup(chance)
+    models = {**run.model_files, **models}
+    simulator = Scenario(title, setup, run.seed, model_files=models).simulator()
+    assert isinstance(simulator, Driver)
     plans = functools.cache(lambda: title.plans(setup, None))
-    sampler, games = np.random.default_rng(chance.getrandbits(64)), title.curriculum.games_per_task
+    sampler, log = np.random.default_rng(chance.getrandbits(64)), TrainingLog()
     parts, failed = [], 0
-    sparring = () if course.against else title.curriculum.sparring_bots
-    for number in range(first_game, first_game + games):
-        if course.against:
-            trial = Trial(number, _FIRST_STREAM + number, _alone(course.against, setup, number))
+    for number in games:
+        if run.against:
+            trial = Trial(number, _FIRST_STREAM + number, _alone(run.against, setup, number))
         else:
             opening = chance.random()
-            deal = _deal(title, setup, course.seed, number) if opening < _DEALT else None
+            deal = _deal(title, setup, run.seed, number) if opening < _DEALT else None
             plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
             bots = _lineup(title.curriculum, setup.players, chance)
             seat = chance.randrange(setup.players)
             trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)
         try:
-            parts.append(simulator.lessons(trial, LEARNER, sampler, sparring))
+            parts.append(simulator.samples(trial, LEARNER, log, sampler))
         except GameFailed:
             failed += 1
-            if failed > max(4, games // 2) or failed == games:
+            if failed > max(4, len(games) // 2) or failed == len(games):
                 raise
-    return Practice(np.concatenate(parts), games, failed)
+    return Practice(np.concatenate(parts), len(games), failed)
 
 
 def _alone(rival: str, setup: Setup, number: int) -> tuple[str, ...]:
@@ -79,11 +79,10 @@ def _alone(rival: str, setup: Setup, number: int) -> tuple[str, ...]:
 
 def _lineup(curriculum: Curriculum, players: int, chance: Random) -> tuple[str, ...]:
     bots, kind = [LEARNER] * players, chance.random()
-    mixed = curriculum.with_earlier_self + curriculum.with_sparring_bots
-    if kind < mixed + curriculum.alone_with_sparring_bots:
+    if kind < curriculum.with_earlier_self + curriculum.with_sparring_bots:
         others = [EARLIER] if kind < curriculum.with_earlier_self else curriculum.sparring_bots
         count = max(chance.randrange(1, players), chance.randrange(1, players))
-        for seat in chance.sample(range(players), count if kind < mixed else players - 1):
+        for seat in chance.sample(range(players), count):
             bots[seat] = chance.choice(others)
     return tuple(bots)
 
@@ -96,10 +95,10 @@ def _deal(title: Title, setup: Setup, seed: int, number: int) -> Deal | None:
         return None
 
 
-def examine(course: Course, setup: Setup, model: bytes, numbers: Sequence[int]) -> float:
+def evaluate(run: TrainingRun, setup: Setup, model: bytes, numbers: Sequence[int]) -> float:
     """The wins of one learner, in games that it never learns from."""
-    models = {**course.model_files, LEARNER: model}
-    scenario = Scenario(course.title, setup, course.seed, model_files=models)
-    trials = [Trial(n, n, _alone(course.against or YARDSTICK, setup, n)) for n in numbers]
+    models = {**run.model_files, LEARNER: model}
+    scenario = Scenario(run.title, setup, run.seed, model_files=models)
+    trials = [Trial(n, n, _alone(run.against or YARDSTICK, setup, n)) for n in numbers]
     players = scenario.simulator().play(trials, details=False)["players"]
     return float(np.asarray(players["win"])[np.asarray(players["bot"]) == LEARNER].sum())

@@ -3,8 +3,8 @@
 import functools
 import math
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -13,17 +13,17 @@ import numpy as np
 from sim.experiments.batches import Scenario
 from sim.experiments.workers import Task, Workers
 from sim.game import Setup
-from sim.learning.lessons import Lessons, lesson_type
-from sim.learning.model_file import Model, fresh_weights, model_bytes
-from sim.learning.self_play import EARLIER, LEARNER, Course, examine, practise
+from sim.learning.model_file import Model, bot_model_bytes, fresh_weights, grown, model_bytes
+from sim.learning.samples import Samples, sample_type
+from sim.learning.self_play import EARLIER, LEARNER, TrainingRun, evaluate, practise
 
-_REMEMBERED = 200_000  # lessons: the most recent ones, of up to 2.6 KB each
+_BUFFERED = 200_000  # samples: the most recent ones, of up to 4 KB each
 _FEWEST_TASKS = 6  # in a round
 _EARLIER_SELVES = 12
-_FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 6e-4, 1e-4
-_AVERAGED_PART = 0.02  # the network that plays averages over about this part of the lessons so far
+_FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 4e-4, 1e-4
+_AVERAGED_PART = 0.02  # the network that plays averages over about this part of the samples so far
 _MOST_AVERAGED = 60_000
-_EXAMS = 5
+_EVALUATIONS = 5
 _FIRST_TRUST = 30.0
 
 
@@ -38,96 +38,99 @@ class Budget:
         return min(1.0, max(record["games"] / self.games, record["seconds"] / self.seconds))
 
 
-def begin_training(course: Course, start: Model | None, **about: Any) -> Model:
+def begin_training(run: TrainingRun, start: Model | None, **about: Any) -> Model:
     """`start`, or a network that knows nothing, with the record of one more training."""
-    assert course.title.curriculum
-    record = about | {"seed": course.seed, "games": 0, "failed": 0, "seconds": 0, "exams": []}
+    curriculum, chance = run.title.curriculum, np.random.default_rng(run.seed)
+    assert curriculum
+    record = about | {"seed": run.seed, "games": 0, "failed": 0, "seconds": 0, "exams": []}
     if start is None:
-        weights = fresh_weights(np.random.default_rng(course.seed))
-        return Model(weights, course.title.curriculum.temperament, [record])
-    return replace(start, trainings=[*start.trainings, record])
+        return Model(fresh_weights(curriculum, chance), curriculum.policy, [record])
+    weights = grown(start.weights, fresh_weights(curriculum, chance))
+    return Model(weights, start.policy, [*start.trainings, record])
 
 
-class _Memory:
+class _ReplayBuffer:
     def __init__(self, kind: np.dtype[np.void]) -> None:
-        self.lessons, self.count = np.zeros(_REMEMBERED, kind), 0
+        self.samples, self.count = np.zeros(_BUFFERED, kind), 0
 
-    def add(self, lessons: Lessons) -> None:
-        self.lessons[(self.count + np.arange(len(lessons))) % _REMEMBERED] = lessons
-        self.count += len(lessons)
+    def add(self, samples: Samples) -> None:
+        self.samples[(self.count + np.arange(len(samples))) % _BUFFERED] = samples
+        self.count += len(samples)
 
-    def sample(self, chance: np.random.Generator, size: int) -> Lessons:
-        rows = self.lessons.view(np.uint8).reshape(_REMEMBERED, -1)  # far quicker than by field
-        chosen = rows[chance.integers(min(self.count, _REMEMBERED), size=size)]
-        return chosen.view(self.lessons.dtype)[:, 0]
+    def sample(self, chance: np.random.Generator, size: int) -> Samples:
+        rows = self.samples.view(np.uint8).reshape(_BUFFERED, -1)  # far quicker than by field
+        chosen = rows[chance.integers(min(self.count, _BUFFERED), size=size)]
+        return chosen.view(self.samples.dtype)[:, 0]
 
 
 def train(
-    course: Course,
+    run: TrainingRun,
     model: Model,
     budget: Budget,
     workers: Workers,
-    exam: Setup,
-    exam_games: int,
+    setup: Setup,
+    evaluation_games: int,
+    teachers: Sequence[Model] = (),
 ) -> Iterator[Model]:
     """Go on with the model's last training, and give the model after each round.
 
-    The clock stands still while an exam is played.
+    With `teachers` it learns their average judgement of its games, and not how they ended.
+    The clock stands still during an evaluation.
     """
-    curriculum, record = course.title.curriculum, dict(model.trainings[-1])
+    curriculum, record = run.title.curriculum, dict(model.trainings[-1])
     assert curriculum
-    workers.prepare([Scenario(course.title, exam, course.seed)])
+    workers.prepare([Scenario(run.title, setup, run.seed)])
     from sim.learning.fitting import BATCH, Fitter  # after the workers are forked: JAX has threads
 
-    fitter, memory = Fitter(model.weights), _Memory(lesson_type(curriculum))
-    chance = np.random.default_rng([course.seed, record["games"]])
+    kind = sample_type(curriculum)
+    fitter = Fitter(model.weights, kind, [teacher.weights for teacher in teachers])
+    buffer = _ReplayBuffer(kind)
+    chance = np.random.default_rng([run.seed, record["games"]])
     first_rate = _ADAPTING_RATE if len(model.trainings) > 1 else _FIRST_RATE
     earlier: list[bytes] = []
+    shipped = [bot_model_bytes(curriculum, bot) for bot in curriculum.shipped]
 
-    def tasks(call: Callable[[range], Callable[[], Any]], games: range) -> list[Task]:
+    def play(games: range, call: Any, *given: Any) -> Iterator[Any]:
         size = curriculum.games_per_task
-        return [
-            Task(part := games[at : at + size], call(part)) for at in range(0, len(games), size)
-        ]
+        parts = [games[at : at + size] for at in range(0, len(games), size)]
+        return workers.in_order(Task(part, functools.partial(call, *given, part)) for part in parts)
 
     def present() -> Model:
         """A beginner leans on the rules of thumb, or its games would show it nothing sensible."""
         games = record["games"] + sum(each["games"] for each in model.trainings[:-1])
         leaning = _FIRST_TRUST * max(0.0, 1 - games / curriculum.apprentice_games) ** 3
-        temperament = {**curriculum.temperament}
-        temperament["trust"] += leaning
-        return Model(fitter.weights, temperament, [*model.trainings[:-1], dict(record)])
+        policy = {**curriculum.policy}
+        policy["trust"] += leaning
+        return Model(fitter.weights, policy, [*model.trainings[:-1], dict(record)])
 
     while True:
         spent, data = budget.spent(record), model_bytes(curriculum, present())
-        exams = record["exams"]
-        if exam_games and (not exams or spent >= min(1.0, budget.spent(exams[-1]) + 1 / _EXAMS)):
-            if not exams or exams[-1]["games"] < record["games"]:
-                sitting = functools.partial(functools.partial, examine, course, exam, data)
-                wins = sum(workers.in_order(tasks(sitting, range(1, exam_games + 1))))
+        results = record["exams"]
+        if evaluation_games and (
+            not results or spent >= min(1.0, budget.spent(results[-1]) + 1 / _EVALUATIONS)
+        ):
+            if not results or results[-1]["games"] < record["games"]:
+                wins = sum(play(range(1, evaluation_games + 1), evaluate, run, setup, data))
                 result = {key: record[key] for key in ("games", "seconds")}
-                record["exams"] = [*exams, result | {"played": exam_games, "wins": wins}]
+                record["exams"] = [*results, result | {"played": evaluation_games, "wins": wins}]
         yield present()
         if spent == 1.0:
             return
-        began, known = time.monotonic(), memory.count
+        began = time.monotonic()
         if len(earlier) <= spent * _EARLIER_SELVES:
             earlier.append(data)
-        models = {LEARNER: data, EARLIER: Random(record["games"]).choice(earlier[-4:])}
-        count = max(_FEWEST_TASKS, 2 * workers.capacity) * curriculum.games_per_task
-        games = range(record["games"] + 1, record["games"] + count + 1)
-        practising = _practising(course, models)
-        for practice in workers.in_order(tasks(practising, games)):
-            memory.add(practice.lessons)
+        # A line of play that beats only its own kind is no gain.
+        rival = Random(record["games"]).choice([*earlier[-2:], *shipped])
+        models = {LEARNER: data, EARLIER: rival}
+        count = max(_FEWEST_TASKS, 4 * workers.capacity) * curriculum.games_per_task
+        last = int(min(record["games"] + count, budget.games))
+        rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - spent) ** 1.5
+        steps = curriculum.reuse / BATCH  # for each sample
+        for practice in play(range(record["games"] + 1, last + 1), practise, run, models):
+            buffer.add(practice.samples)
             record["games"] += practice.games
             record["failed"] += practice.failed
-        rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - spent) ** 1.5
-        steps = curriculum.reuse / BATCH  # for each lesson
-        for _ in range(math.ceil(steps * (memory.count - known))):
-            blend = 1 / (1 + steps * min(_MOST_AVERAGED, _AVERAGED_PART * memory.count))
-            fitter.fit(memory.sample(chance, BATCH), rate, blend)
+            blend = 1 / (1 + steps * min(_MOST_AVERAGED, _AVERAGED_PART * buffer.count))
+            for _ in range(math.ceil(steps * len(practice.samples))):  # while the workers play on
+                fitter.fit(buffer.sample(chance, BATCH), rate, blend)
         record["seconds"] = round(record["seconds"] + time.monotonic() - began, 2)
-
-
-def _practising(course: Course, models: dict[str, bytes]) -> Callable[[range], Callable[[], Any]]:
-    return lambda games: functools.partial(practise, course, models, games[0])

@@ -1,10 +1,5 @@
-"""The program as its users meet it, and what release 1.0.0 left with them.
+"""The program as its users meet it. `files` holds some of what they stored with releases."""
 
-`files` was written by that release, and `pins` was recorded from it. Neither is ever made again:
-later releases may add to what they hold, and may take nothing away.
-"""
-
-import csv
 import json
 import shlex
 from pathlib import Path
@@ -30,12 +25,3 @@ def answers(line):
 def answer(line):
     (only,) = answers(line)
     return only
-
-
-def rows(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def pinned(name):
-    return json.loads((FILES.parent / "pins" / f"{name}.json").read_text(encoding="utf-8"))

@@ -11,10 +11,10 @@ import pytest
 
 from analysis.titles import title_analysis
 from sim.errors import IllegalAction, InputError
-from sim.experiments.trials import Deal, GameFailed, OutOfTime, Trial, time_limit
 from sim.files.documents import Document
 from sim.loading import load_game, new_game, steps, title_of
 from sim.title import TITLES, find_title, make_setup
+from sim.trials import Deal, GameFailed, OutOfTime, Trial, time_limit
 
 NAMES = ["Ann", "Bo", "Cy Young", "Di"]
 BOTS = ("standard",) * len(NAMES)
@@ -151,7 +151,7 @@ def test_reading_a_game_never_compiles_the_simulator(title, record, tmp_path):
     path.write_text(json.dumps(record))
     reading = kernels_asked_for("sim.load_game(sys.argv[1])", path)
     simulating = kernels_asked_for(
-        "from sim.experiments.trials import Trial\n"
+        "from sim.trials import Trial\n"
         "game = sim.new_game(sys.argv[1], 4)\n"
         "title = sim.title.find_title(sys.argv[1])\n"
         "title.simulator(game.setup, 1).play([Trial(1, 1, ('standard',) * 4)])",

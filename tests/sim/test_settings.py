@@ -141,3 +141,12 @@ def test_a_variant_file_and_its_result_folder_open_with_a_warning(tmp_path):
 def test_a_budget_for_a_bot_that_does_not_play_is_refused():
     with pytest.raises(InputError, match="the search bot does not play"):
         simulate(Study(EXPRESS, settings=["search.playouts=5"], games=4, jobs=1))
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_of_many_unknown_keys_only_the_first_are_looked_up(name):
+    with pytest.raises(InputError) as caught:
+        Study(name, variant={f"hexes.Q{n}.cost": 1 for n in range(20, 2020)}).setup()
+    *first, last = caught.value.faults
+    assert [fault.split("'")[1] for fault in first] == [f"hexes.Q{n}.cost" for n in range(20, 30)]
+    assert last.endswith("mend these first; 1,990 more were not checked")

@@ -1,11 +1,12 @@
-"""The latest screen, for every page that waits for one."""
+"""The latest screen, of one page, for its requests to wait for."""
 
 import asyncio
 import contextlib
 import dataclasses
 import json
+import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from sim.errors import printable
@@ -28,26 +29,25 @@ def _plain(value: Any) -> Any:
 
 
 class Broadcast:
-    """Any thread may publish. Notices have their own way in, as the desk may be the one waiting."""
+    """Any thread may call these methods."""
 
-    def __init__(self) -> None:
+    def __init__(self, compiling: Sequence[str]) -> None:
+        """`compiling` is kept up to date by its owner, who then calls `wake`."""
+        self.name = secrets.token_hex(6)  # versions count only within it
         self.version = 0
         self.is_closed = False
-        self._fields = self._status = ""
-        self._compiling: list[str] = []
+        self._fields, self._status, self._compiling = "", "Opening…", compiling
         self._lock = threading.Lock()
         self._waiting: set[Callable[[], object]] = set()
 
-    def publish(self, fields: dict[str, object], status: str) -> None:
+    def publish(self, fields: Mapping[str, object], status: str) -> None:
         text = to_json(fields)
         with self._lock:
             self._fields, self._status = text, status
             self._wake()
 
-    def hear_of_compile(self, label: str, is_over: bool) -> None:
+    def wake(self) -> None:
         with self._lock:
-            self._compiling = [each for each in self._compiling if each != label]
-            self._compiling += [] if is_over else [label]
             self._wake()
 
     def close(self) -> None:
@@ -58,10 +58,10 @@ class Broadcast:
     def screen(self) -> str:
         with self._lock:
             status = self._status
-            if self._compiling:
-                status = f"Compiling {self._compiling[0]}, once…"
-            head = to_json({"version": self.version, "status": status})
-            return f"{head[:-1]},{self._fields[1:]}"
+            for label in self._compiling[:1]:
+                status = f"Compiling {label}, once…"
+            head = to_json({"visit": self.name, "version": self.version, "status": status})
+            return f"{head[:-1]},{self._fields[1:]}" if self._fields else head
 
     async def changed(self, version: int, seconds: float) -> bool:
         """Waits for a screen other than this version."""
@@ -71,7 +71,8 @@ class Broadcast:
             loop.call_soon_threadsafe(event.set)
 
         with self._lock:
-            if version != self.version or self.is_closed:
+            has_screen = self._fields or self._compiling
+            if (has_screen and version != self.version) or self.is_closed:
                 return True
             self._waiting.add(wake)
         try:

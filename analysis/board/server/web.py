@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -15,14 +16,14 @@ from starlette.types import ASGIApp
 from analysis.board.server.broadcast import to_json
 from analysis.board.server.desk import Desk
 from analysis.board.server.guards import Guard, limited_body
-from analysis.board.views import argument
+from analysis.board.server.visit import Visit
 from analysis.board.widgets import Command
 from analysis.output.pages import render_page
 from sim.errors import InputError, printable
 from sim.files.documents import MAX_FILE_BYTES
 
 MAX_COMMAND_BYTES = 20_000
-_POLL_SECONDS = 20
+_POLL_SECONDS = 10  # static/server.js gives a request up soon after this
 _STATIC = Path(__file__).parents[1] / "static"
 # Not from `mimetypes`, which on Windows may call a script plain text.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -31,10 +32,10 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 def make_app(desk: Desk, token: str, hosts: Collection[str]) -> ASGIApp:
     files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
 
-    async def answer(task: Callable[[], object]) -> Response:
-        """With what the task returns or, if that is nothing, with the new screen."""
+    async def answer(visit: Visit, task: Callable[[], object]) -> Response:
+        """With what the task returns or, if that is nothing, with the page's new screen."""
         result = await asyncio.wrap_future(desk.submit(task))
-        return _json(desk.broadcast.screen() if result is None else to_json(result))
+        return _json(visit.broadcast.screen() if result is None else to_json(result))
 
     async def page(_: Request) -> Response:
         return HTMLResponse(render_page("board/board.html"))
@@ -47,23 +48,29 @@ def make_app(desk: Desk, token: str, hosts: Collection[str]) -> ASGIApp:
     async def screen(request: Request) -> Response:
         after = request.query_params.get("after", "")
         version = int(after) if after.isdecimal() and len(after) < 18 else -1
-        if not await desk.broadcast.changed(version, _POLL_SECONDS):
+        broadcast = desk.visit(_word(request, "page")).broadcast
+        if not await broadcast.changed(version, _POLL_SECONDS):
             return Response(status_code=204)
-        if desk.broadcast.is_closed:
+        if broadcast.is_closed:
             return PlainTextResponse("The server is stopping.", 503)
-        return _json(desk.broadcast.screen())
+        return _json(broadcast.screen())
 
     async def command(request: Request) -> Response:
-        given = await _object(request)
-        return await answer(lambda: desk.command(given))
+        given, tap = await _object(request), _word(request, "tap")
+        visit = desk.visit(_word(request, "page"))
+        return await answer(visit, lambda: desk.command(visit, tap, given))
 
     async def menu(request: Request) -> Response:
-        given = await _object(request)
-        return await answer(lambda: desk.view.menu(argument(given, "hex", str), given.get("memo")))
+        given, visit = await _object(request), desk.visit(_word(request, "page"))
+        return await answer(visit, lambda: desk.menu(visit, given))
+
+    async def log(request: Request) -> Response:
+        return await answer(desk.visit(_word(request, "page")), desk.log)
 
     async def upload(request: Request) -> Response:
-        data = await limited_body(request, MAX_FILE_BYTES)
-        return await answer(lambda: desk.upload(request.query_params.get("name", ""), data))
+        data, tap = await limited_body(request, MAX_FILE_BYTES), _word(request, "tap")
+        visit, name = desk.visit(_word(request, "page")), request.query_params.get("name", "")
+        return await answer(visit, lambda: desk.upload(visit, tap, name, data))
 
     routes = [
         Route("/", page),
@@ -71,11 +78,19 @@ def make_app(desk: Desk, token: str, hosts: Collection[str]) -> ASGIApp:
         Route("/screen", screen),
         Route("/command", command, methods=["POST"]),
         Route("/menu", menu, methods=["POST"]),
+        Route("/log", log, methods=["POST"]),
         Route("/upload", upload, methods=["POST"]),
     ]
     refused = dict.fromkeys((InputError, OSError, ClientDisconnect), _refuse)
     app = Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers=refused)
     return Guard(GZipMiddleware(app, compresslevel=1), token, hosts)
+
+
+def _word(request: Request, key: str) -> str:
+    """The name that a page has given to itself, or to one of its taps."""
+    if not re.fullmatch("[0-9A-Za-z]{0,40}", word := request.query_params.get(key, "")):
+        raise InputError(f"{key}: expected up to 40 letters and digits")
+    return word
 
 
 def _json(text: str) -> Response:

@@ -15,6 +15,7 @@ const sources = new WeakMap();
  */
 export function showBlocks(parent, blocks, actions) {
   const focused = parent.contains(document.activeElement) ? nameOf(document.activeElement) : null;
+  const hadLead = parent.querySelector(".lead");
   const wanted = blocks.map((block) => JSON.stringify(block));
   for (const child of [...parent.children]) {
     if (!wanted.includes(sources.get(child) ?? "")) child.remove();
@@ -27,6 +28,7 @@ export function showBlocks(parent, blocks, actions) {
     parent.insertBefore(element, present ?? null);
   });
   while (parent.children.length > blocks.length) parent.lastElementChild?.remove();
+  if (!hadLead) parent.querySelector(".lead")?.scrollIntoView({ block: "nearest" });
   if (focused && !parent.contains(document.activeElement)) {
     const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("[data-name]")]);
     controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
@@ -86,7 +88,7 @@ function control(button, actions) {
   const element = buttonElement(button);
   if (command && prices) {
     const [min, max] = prices.map(String);
-    const price = make("input", { type: "number", min, max, value: min, required: true });
+    const price = make("input", { type: "number", min, max, defaultValue: min, required: true });
     price.inputMode = "numeric";
     price.ariaLabel = `Price for ${button.label}, $${min} to $${max}`;
     element.type = "submit";
@@ -109,11 +111,16 @@ function buttonElement(button) {
   if (button.note) words.append(" ", make("small", {}, button.note));
   element.append(words);
   element.dataset.name = button.name ?? button.label;
+  // For taps.js.
+  const { command, repeats } = button;
+  element.dataset.meaning = JSON.stringify([element.dataset.name, repeats || command]);
+  if (command && !repeats) element.dataset.once = "true";
+  if (command?.do === "play") element.dataset.move = "true";
   if (button.name) element.ariaLabel = `${button.name} ${button.note ?? ""}`.trim();
   if (button.pressed !== undefined) element.ariaPressed = String(button.pressed);
   if (button.overlay) element.dataset.overlay = button.overlay;
   if (button.key) {
-    element.ariaKeyShortcuts = button.key;
+    element.setAttribute("aria-keyshortcuts", button.key);
     element.title = `${element.dataset.name} (${button.key})`;
   }
   if (button.color) {
@@ -159,7 +166,8 @@ function selectElement({ label, options }, actions) {
  */
 function entryElement(label, example, buttons, actions) {
   const input = make("input", { placeholder: example, required: true, spellcheck: false });
-  input.autocapitalize = "off";
+  input.autocapitalize = input.autocomplete = "off";
+  input.setAttribute("autocorrect", "off");
   input.dataset.name = label;
   const submitters = buttons.map((button) => buttonElement(button));
   for (const submitter of submitters) submitter.type = "submit";
@@ -192,5 +200,5 @@ function gridElement(title, columns, rows) {
   );
   const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...body));
   const region = { className: "scroll", tabIndex: 0, role: "region", ariaLabel: title };
-  return make("div", {}, make("h3", {}, title), make("div", region, table));
+  return make("div", {}, title && make("h3", {}, title), make("div", region, table));
 }

@@ -3,6 +3,7 @@
 /** @import { Point } from "./types.d.ts" */
 
 const MOST_ZOOM = 6;
+const TAP_ZOOM = 2.5;
 
 export class Camera {
   /** @type {[number, number, number, number]} */
@@ -68,6 +69,12 @@ export class Camera {
     const under = this.toMap(to);
     this.middle = [this.middle[0] + held[0] - under[0], this.middle[1] + held[1] - under[1]];
     this.place();
+  }
+
+  /** @param {Point} point on the screen */
+  zoomInOrOut(point) {
+    if (this.zoom < TAP_ZOOM) this.move(point, point, TAP_ZOOM / this.zoom);
+    else this.fit();
   }
 
   /** @param {number} factor */

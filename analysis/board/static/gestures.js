@@ -1,6 +1,7 @@
-// Fingers and the mouse on the map: tap, draw, pan and pinch.
+// Fingers and the mouse on the map: tap, draw, pan, and zoom by a pinch or a double tap.
 
 import { distance } from "./hexes.js";
+import { SETTLE_MS } from "./taps.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Point } from "./types.d.ts" */
@@ -10,12 +11,13 @@ import { distance } from "./hexes.js";
  * @property {Camera} camera
  * @property {() => boolean} canDraw
  * @property {() => boolean} dragDraws
- * @property {(point: Point) => void} tap
+ * @property {(point: Point, isSingle: () => boolean) => void} tap
  * @property {(point: Point) => void} lead starts a line, or leads it on
  * @property {(keep: boolean) => void} endLine
  */
 
 const SLOP = 8; // pixels that a tap may wander
+const DOUBLE_TAP_SLOP = 16; // less than from one hex to the next
 const HOLD_MS = 350; // a finger that rests so long draws, even where a drag would pan
 
 /** @type {(a: Point, b: Point, share: number) => Point} */
@@ -33,6 +35,9 @@ export function watchGestures(frame, surface) {
   let gesture = "tap";
   let held = false;
   let timer = 0;
+  let touches = 0;
+  let quickTaps = 0; // those just before this touch, on the same spot
+  let lastTap = { time: -Infinity, point: /** @type {Point} */ ([0, 0]) };
 
   frame.onpointerdown = (event) => {
     /** @type {Point} */
@@ -42,6 +47,9 @@ export function watchGestures(frame, surface) {
     clearTimeout(timer);
     surface.endLine(false);
     held = false;
+    touches++;
+    const isQuick = performance.now() - lastTap.time < SETTLE_MS;
+    quickTaps = isQuick && distance(point, lastTap.point) < DOUBLE_TAP_SLOP ? quickTaps + 1 : 0;
     gesture = pointers.size > 1 || event.button || event.shiftKey ? "pan" : "tap";
     if (gesture === "tap" && surface.canDraw()) {
       timer = setTimeout(() => {
@@ -84,7 +92,11 @@ export function watchGestures(frame, surface) {
     if (!pointers.size) frame.classList.remove("moving");
     const finished = event.type === "pointerup";
     surface.endLine(finished && gesture === "draw");
-    if (finished && gesture === "tap") surface.tap(camera.toMap(point));
+    if (!finished || gesture !== "tap") return;
+    const touch = touches;
+    lastTap = { time: performance.now(), point };
+    if (quickTaps === 0) surface.tap(camera.toMap(point), () => touches === touch);
+    if (quickTaps === 1) camera.zoomInOrOut(point);
   };
 
   // Or the browser takes a quick drag for a fling, and the next tap only for stopping it.

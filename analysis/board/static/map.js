@@ -4,6 +4,7 @@ import { Camera } from "./camera.js";
 import { byId } from "./dom.js";
 import { watchGestures } from "./gestures.js";
 import { Hexes } from "./hexes.js";
+import { redraw } from "./taps.js";
 
 /** @import { MapView, Pieces, Point } from "./types.d.ts" */
 
@@ -11,7 +12,7 @@ const ZOOM_STEP = 1.6;
 
 export class BoardMap {
   camera = new Camera(byId("window"), byId("map"), (zoomed) => {
-    byId("fit").hidden = !zoomed;
+    byId("fit").toggleAttribute("disabled", !zoomed);
   });
   hexes = new Hexes({ box: [0, 0, 1, 1], centers: {}, corners: [], pieces: {} });
   /** @type {Map<string, { element: Element, svg: string }>} */
@@ -24,7 +25,7 @@ export class BoardMap {
   anchor = [0, 0];
 
   /**
-   * @param {(hex: string | undefined) => void} onTap
+   * @param {(hex: string | undefined, isSingle?: () => boolean) => void} onTap
    * @param {(hexes: string[]) => void} onLine
    */
   constructor(onTap, onLine) {
@@ -35,19 +36,20 @@ export class BoardMap {
     };
     byId("zoom-in").onclick = () => this.camera.zoomBy(ZOOM_STEP);
     byId("zoom-out").onclick = () => this.camera.zoomBy(1 / ZOOM_STEP);
-    byId("fold").onclick = () => this.fold(!document.body.classList.contains("folded"));
+    byId("fold").onclick = () =>
+      redraw(() => this.fold(!document.body.classList.contains("folded")));
     byId("fit").onclick = () => this.camera.fit();
     watchGestures(byId("window"), {
       camera: this.camera,
       canDraw: () => !draw.hidden,
       dragDraws: () => !draw.hidden && draw.ariaPressed === "true",
-      tap: (point) => onTap(this.hexes.nearest(point)),
+      tap: (point, isSingle) => onTap(this.hexes.nearest(point), isSingle),
       lead: (point) => this.lead(point),
       endLine: (keep) => {
         const { line } = this;
         this.setLine([]);
         if (keep && line.length > 1) onLine(line);
-        else if (keep) onTap(line[0]);
+        else if (keep && line[0] !== this.cursor) onTap(line[0]);
       },
     });
   }
@@ -96,6 +98,18 @@ export class BoardMap {
     this.fold(false);
     this.anchor = this.hexes.center(hex);
     this.camera.reveal(this.anchor, this.hexes.radius);
+  }
+
+  /**
+   * @param {string[]} hexes those that the last action, or a tapped event, is about
+   * @param {boolean} reveals
+   */
+  light(hexes, reveals) {
+    const outlines = hexes.map((hex) => `M${this.hexes.outline(hex).join(" ")}Z`);
+    byId("lit").setAttribute("d", outlines.join(""));
+    if (!reveals || !hexes.length) return;
+    this.fold(false);
+    for (const hex of hexes) this.camera.reveal(this.hexes.center(hex), this.hexes.radius);
   }
 
   /** @param {Point} direction */

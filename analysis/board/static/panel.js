@@ -2,6 +2,8 @@
 
 import { showBlocks } from "./blocks.js";
 import { byId, make } from "./dom.js";
+import { Log } from "./log.js";
+import { redraw } from "./taps.js";
 
 /** @import { Actions, Menu, Page } from "./types.d.ts" */
 
@@ -15,20 +17,26 @@ export class Panel {
   /** @param {Actions} actions */
   constructor(actions) {
     this.actions = actions;
+    this.log = new Log(actions);
   }
 
   /** @param {Page} page */
   show(page) {
-    // After a move far down a list, the next one starts at the top.
-    if (page.moment !== this.page?.moment && Object.keys(page.tabs).indexOf(this.tab) < 1) {
-      byId("panel").scrollTop = 0;
+    if (page.moment !== this.page?.moment && !page.draws) {
+      // The next move starts at the top, and with nothing that was typed for the last one.
+      if (Object.keys(page.tabs).indexOf(this.tab) < 1) byId("panel").scrollTop = 0;
+      for (const form of byId("panel").querySelectorAll("form")) form.reset();
     }
     this.page = page;
     document.title = `${page.title} - Trunkline`;
     byId("title").textContent = page.title;
-    byId("file").textContent = page.saving;
-    byId("undo").toggleAttribute("disabled", !page.can_undo);
-    byId("redo").toggleAttribute("disabled", !page.can_redo);
+    for (const [id, words] of Object.entries({ undo: page.undo, redo: page.redo })) {
+      const button = byId(id);
+      button.toggleAttribute("disabled", !words);
+      button.title = button.dataset.meaning = `${button.ariaLabel} ${words}`.trim();
+    }
+    const keys = { kind: /** @type {const} */ ("buttons"), buttons: page.keys, style: "wrap" };
+    showBlocks(byId("keys"), [keys], this.actions);
     showBlocks(byId("headline"), page.headline, this.actions);
     showBlocks(byId("summary"), page.summary, this.actions);
     this.showTab(page);
@@ -46,10 +54,11 @@ export class Panel {
       button.ariaCurrent = String(name === shown);
       /** @type {HTMLElement} */ (button).onclick = () => {
         this.tab = name;
-        if (this.page) this.showTab(this.page);
+        redraw(() => this.page && this.showTab(this.page));
       };
     });
     showBlocks(byId("tab"), page.tabs[shown] ?? [], this.actions);
+    this.log.show(shown === "Log" ? page.log : undefined);
     this.markOverlay(this.overlay);
   }
 

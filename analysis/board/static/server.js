@@ -1,10 +1,65 @@
 // Requests. Every address is relative to the page's own, which holds the token.
 
-/** @import { Command, Menu, Screen } from "./types.d.ts" */
+/** @import { Command, LogLine, Menu, Screen } from "./types.d.ts" */
 
-export const GONE =
-  "The server is gone. Start “trunkline board” again, and open the address that it prints.";
-const RETRY_MS = 1500;
+const RETRY_MS = 1000;
+const POLL_MS = 13_000; // the server answers sooner, even if nothing has changed
+const POST_MS = 20_000;
+
+/** The request may or may not have reached the server. */
+export class Unanswered extends Error {}
+
+export function randomName() {
+  return crypto.getRandomValues(new Uint32Array(3)).join("");
+}
+
+// The server knows a page, and its changes to undo, by this name. It is stored only while the page
+// is away, so that a reload or the next tab takes it over and a second tab does not.
+const page = sessionStorage.page ?? localStorage.page ?? randomName();
+function holdName() {
+  if (document.hidden) sessionStorage.page = page;
+  else delete sessionStorage.page;
+  if (!document.hidden && localStorage.page === page) delete localStorage.page;
+}
+holdName();
+addEventListener("visibilitychange", holdName);
+addEventListener("pagehide", () => {
+  localStorage.page = sessionStorage.page = page;
+});
+
+/** @type {Set<AbortController>} */
+const polls = new Set();
+/** @type {Set<AbortController>} */
+const posts = new Set();
+
+/** @param {Set<AbortController>} requests */
+function giveUp(requests) {
+  for (const request of requests) request.abort();
+}
+
+/**
+ * @param {string} address
+ * @param {BodyInit} [body]
+ */
+async function request(address, body) {
+  const controller = new AbortController();
+  const [method, open, limit] = body ? ["POST", posts, POST_MS] : ["GET", polls, POLL_MS];
+  const timer = setTimeout(() => controller.abort(), limit);
+  open.add(controller);
+  try {
+    const response = await fetch(`${address}&page=${page}`, {
+      method,
+      body,
+      signal: controller.signal,
+    });
+    return { status: response.status, text: await response.text() };
+  } catch {
+    return { status: 0, text: "" };
+  } finally {
+    clearTimeout(timer);
+    open.delete(controller);
+  }
+}
 
 /** @type {Promise<unknown>} */
 let latest = Promise.resolve();
@@ -16,11 +71,11 @@ let latest = Promise.resolve();
  */
 function post(address, body) {
   const answered = latest.then(async () => {
-    const response = await fetch(address, { method: "POST", body: body() }).catch(() => {
-      throw new Error(GONE);
-    });
-    if (!response.ok) throw new Error(await response.text());
-    return response.json();
+    const { status, text } = await request(address, body());
+    if (status === 200) return JSON.parse(text);
+    if (status) throw new Error(text);
+    giveUp(polls);
+    throw new Unanswered();
   });
   latest = answered.catch(() => {});
   return answered;
@@ -29,11 +84,12 @@ function post(address, body) {
 /**
  * @param {Command} command
  * @param {Screen | undefined} screen the one on which it was given
+ * @param {string} tap
  * @returns {Promise<Screen>}
  */
-export function sendCommand(command, screen) {
+export function sendCommand(command, screen, tap) {
   const meant = { opened: screen?.opened, seen: screen?.page.moment };
-  return post("command", () => JSON.stringify({ ...command, ...meant }));
+  return post(`command?tap=${tap}`, () => JSON.stringify({ ...command, ...meant }));
 }
 
 /**
@@ -42,47 +98,51 @@ export function sendCommand(command, screen) {
  * @returns {Promise<Menu>}
  */
 export function fetchMenu(hex, memo) {
-  return post("menu", () => JSON.stringify({ hex, memo: memo() }));
+  return post("menu?", () => JSON.stringify({ hex, memo: memo() }));
+}
+
+/** @returns {Promise<LogLine[]>} */
+export function fetchLog() {
+  return post("log?", () => "{}");
 }
 
 /**
  * @param {File} file
+ * @param {string} tap
  * @returns {Promise<Screen>}
  */
-export function upload(file) {
-  return post(`upload?name=${encodeURIComponent(file.name)}`, () => file);
+export function upload(file, tap) {
+  return post(`upload?tap=${tap}&name=${encodeURIComponent(file.name)}`, () => file);
 }
 
 /**
  * Follows every change, whoever makes it, for as long as the page is open.
- * @param {(screen: Screen) => void} onScreen
- * @param {(reached: boolean) => void} onContact
+ * @param {(screen: Screen) => Promise<void>} onScreen
+ * @param {(contact: "made" | "lost" | "refused") => void} onContact
  */
 export async function follow(onScreen, onContact) {
-  let version = -1;
-  for (;;) {
+  for (const type of ["online", "offline", "visibilitychange"]) {
+    addEventListener(type, () => giveUp(polls));
+  }
+  for (let version = -1; ; ) {
     // A browser allows only a few open requests, which tabs out of sight must not use up.
     while (document.hidden) {
       await new Promise((resolve) => addEventListener("visibilitychange", resolve, { once: true }));
     }
-    /** @type {Screen | undefined} */
-    let screen;
-    try {
-      const response = await fetch(`screen?after=${version}`);
-      if (!response.ok) throw new Error(response.statusText);
-      if (response.status === 200) screen = await response.json();
-      onContact(true);
-    } catch {
-      // A phone that wakes up has lost its request, so only a second failure counts.
-      if (version < 0) {
-        onContact(false);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-      }
-      version = -1;
-    }
-    if (screen) {
+    const { status, text } = await request(`screen?after=${version}`);
+    if (status === 200) {
+      const screen = JSON.parse(text);
       version = screen.version;
-      onScreen(screen);
+      await onScreen(screen);
+    }
+    if (status === 200 || status === 204) {
+      onContact("made");
+    } else if (version >= 0) {
+      version = -1; // a phone that wakes up has lost its request, so only a second failure counts
+    } else if (!document.hidden) {
+      giveUp(posts);
+      onContact(status === 403 ? "refused" : "lost");
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
 }

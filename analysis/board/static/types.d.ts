@@ -17,6 +17,7 @@ export interface Button {
   prices?: [number, number];
   overlay?: string;
   hex?: string;
+  repeats?: boolean;
 }
 
 export type Choice = { kind: "choice"; label: string; options: Button[] };
@@ -36,6 +37,9 @@ export interface MapView {
   pieces: Pieces;
 }
 
+export type LogPlace = { timeline: string; start: number; end: number; picked: boolean };
+export type LogLine = [action: number, kind: string, text: string];
+
 export interface Page {
   title: string;
   map: MapView;
@@ -45,16 +49,26 @@ export interface Page {
   overlays: Record<string, Pieces>;
   overlay?: string;
   draws: boolean;
-  can_undo: boolean;
-  can_redo: boolean;
+  lit: string[];
+  log?: LogPlace;
+  keys: Button[];
+  undo: string;
+  redo: string;
   saving: string;
+  unsaved: string;
   moment: string;
 }
 
 export interface Screen {
+  visit: string;
   version: number;
-  opened: number;
   status: string;
+  file: string;
+  opened: string;
+  tap: string;
+  notice?: { id: string; text: string; reverse?: "undo" | "redo" };
+  trouble: string;
+  resume: Command[];
   page: Page;
   files: Block[];
 }

@@ -1,6 +1,5 @@
 """A moment of Chicago Express: the map, a company's best expansion and its way to Chicago."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -39,11 +38,6 @@ class ExpressMoment(MomentView):
         self.open = [n for n, company in enumerate(self.game.state.companies) if company.open]
         self.routes: dict[int, CompanyRoutes] = {}
         self.revision += 1
-
-    def told(self, words: str) -> str:
-        if sale := re.fullmatch(r"auction (\S+) ([0-9]+) (.+)", words, re.DOTALL):
-            return f"auction {sale[1]}, won by {sale[3]} for ${sale[2]}"
-        return words
 
     def work(self) -> Work:
         game, companies, routes = self.game, self.open, self.routes

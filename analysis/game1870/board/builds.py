@@ -1,6 +1,6 @@
 """The best builds and the way to the connection, each of which can be shown on the map."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from analysis.board.views import Cancelled, Page, Pieces
@@ -18,9 +18,10 @@ from sim.game1870.files.position_file import Position
 from sim.game1870.game import Game1870
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.layout import Layout
-from sim.game1870.moves import BRIDGE_LAY, LAY, Move, tile_of
+from sim.game1870.moves import BRIDGE_LAY, LAY, Move, rotation_of, tile_of
 from sim.game1870.notation.actions import spell
 from sim.game1870.notation.names import hex_label
+from sim.game1870.notation.tiles import lay_in_words
 
 
 class Builds:
@@ -49,6 +50,17 @@ class Builds:
             if listed.text == command.get("words"):
                 return listed
         raise InputError("That build is no longer listed.")
+
+    @staticmethod
+    def words(listed: ListedBuild) -> str:
+        return ", ".join(map(_words, listed.build.moves))
+
+    def _lays_in_words(self, lays: Sequence[Move]) -> str:
+        board = self.position.board
+        return "; ".join(
+            lay_in_words(board, lay.what, tile_of(lay.which), rotation_of(lay.which))
+            for lay in lays
+        )
 
     def _overlays(self, answer: BuildAnswer, cancelled: Cancelled) -> dict[str, Pieces]:
         board, overlays = self.position.board, {}
@@ -82,17 +94,19 @@ class Builds:
     def blocks(self, verb: str) -> Iterator[Block]:
         """`verb` says what applying one does."""
         if not (answer := self.answer):
-            yield Text(self.refusal, "warning") if self.refusal else Text("Searching…", "note")
+            yield Text(self.refusal, "warning") if self.refusal else Text("Searching…", "lead")
             return
+        if self.listed():
+            yield Text(f"With no build, it runs for ${answer.unbuilt}.", "lead")
         for number, listed in enumerate(self.listed(), 1):
-            label = f"{number}. {', '.join(map(_words, listed.build.moves))}"
+            label = f"{number}. {self.words(listed)}"
             shown = Button(label, note=_figures(answer, listed), overlay=f"build {number}")
             command = do("apply build", words=listed.text, closes=True)
             applied = Button(verb, command, name=f"{verb} build {number}", primary=number == 1)
             yield Buttons([shown, applied], style="row")
         if not self.listed():
-            yield Text(answer.why_nothing())
-        note = " ".join(connection_sentences(answer.turn, answer.connection))
+            yield Text(answer.why_nothing(), "lead")
+        note = " ".join(connection_sentences(answer.turn, answer.connection, self._lays_in_words))
         if "connection" in self.overlays:
             way = Button("The way to the connection", note=note, overlay="connection")
             yield Buttons([way], style="list")

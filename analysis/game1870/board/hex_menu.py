@@ -15,9 +15,7 @@ from sim.game1870.notation.names import hex_label
 from sim.game1870.notation.tiles import TurnedTile
 
 
-def hex_menu(
-    position: Position, chosen: int, hex_index: int, memo: object, faults: Sequence[Fault]
-) -> Menu:
+def hex_menu(position: Position, hex_index: int, memo: object, faults: Sequence[Fault]) -> Menu:
     """The tiles keep the order that they had as the menu opened, so none moves under a finger."""
     layout, name = position.layout, HEXES[hex_index]
     first = TurnedTile(layout.tile[hex_index], layout.rotation[hex_index])
@@ -30,17 +28,19 @@ def hex_menu(
     ranked = likeliest_tiles(position.board, opened, hex_index)
     tiles = list(_tile_buttons(position, hex_index, ranked))
     blocks: list[Block] = [Buttons(tiles, style="tiles")] if tiles else []
+    blocks += _stations(position, hex_index)
+    blocks += _tokens(position, hex_index)
     # A hex's first tile has no old track to say how it lies, and could take five taps to turn.
     if first.tile == NONE and len(rotations := ranked.get(layout.tile[hex_index], [])) > 3:
         blocks.append(_rotations(position, hex_index, sorted(rotations)))
-    blocks += _stations(position, hex_index)
-    blocks += _tokens(position, chosen, hex_index)
     blocks += [Text(fault.cause, "warning") for fault in faults if name in fault.hexes]
     if not blocks:
         blocks = [Text("Nothing can be placed here.", "note")]
     again = next((button.command for button in tiles if button.pressed), None)
-    removal = Button("Remove", do("tile", hex=name, tile=""), name="Remove the tile", key="Delete")
-    tools = [Buttons([removal])] * (layout.tile[hex_index] != NONE)
+    removal = do("tile", hex=name, tile="") if layout.tile[hex_index] != NONE else None
+    tools = [Buttons([Button("Remove", removal, name="Remove the tile", key="Delete")])] * bool(
+        tiles
+    )
     return Menu(hex_label(hex_index), blocks, [name, *first], again, tools=tools)
 
 
@@ -60,6 +60,7 @@ def _tile_buttons(
             note=COLORS[board.tiles[tile].color],
             picture=tile_picture(board, hex_index, tile, shown),
             pressed=is_there,
+            repeats=is_there,
             key=str(place) if place < 10 else None,
         )
 
@@ -99,34 +100,38 @@ def _stations(position: Position, hex_index: int) -> Iterator[Block]:
             )
             for name in CORPORATIONS
         ]
-        full = "; lay a larger tile, or take one off" * (len(present) >= slots)
+        full = "; it is full" * (len(present) >= slots)
         yield Buttons(buttons, f"Stations: {len(present)} of {slots}{full}", "five")
 
 
-def _tokens(position: Position, chosen: int, hex_index: int) -> Iterator[Block]:
+def _tokens(position: Position, hex_index: int) -> Iterator[Block]:
     board, layout, name = position.board, position.layout, HEXES[hex_index]
-    buttons, owners = [], []
+    buttons = []
     for corporation, charter in zip(CORPORATIONS, board.charters, strict=True):
         if charter.destination == hex_index:
             is_there = corporation in corporations_in(layout.destination_tokens[hex_index])
             command = do("destination", corporation=corporation, on=not is_there)
             buttons.append(Button(f"{corporation} destination", command, pressed=is_there))
+    if buttons:
+        yield Buttons(buttons)
     for token in ("cattle", "port"):
         if not getattr(board.hexes[hex_index], token):
             continue
         is_there = getattr(layout, f"{token}_hex") == hex_index
-        command = do(token, hex="" if is_there else name, corporation=CORPORATIONS[chosen])
-        buttons.append(Button(token.capitalize(), command, pressed=is_there))
-        if is_there:
-            owner = getattr(layout, f"{token}_owner")
-            options = [
-                Button(each or "nobody", do(token, hex=name, corporation=each), pressed=n == owner)
-                for n, each in enumerate(["", *CORPORATIONS], NONE)
-            ]
-            owners.append(Choice(f"The {token} belongs to", options))
-    if layout.port_hex == hex_index:
-        closed = not layout.port_open
-        buttons.append(Button("Closed port", do("open port", on=closed), pressed=closed))
-    if buttons:
-        yield Buttons(buttons)
-        yield from owners
+        owner = getattr(layout, f"{token}_owner") if is_there else NONE
+        owners = [
+            Button(each or "Whose?", do(token, hex=name, corporation=each), pressed=n == owner)
+            for n, each in enumerate(["", *CORPORATIONS], NONE)
+        ]
+        row: list[Button | Choice] = [
+            Button(token.capitalize(), do(token, hex="" if is_there else name), pressed=is_there),
+            Choice(f"The {token} belongs to", owners),
+        ]
+        if token == "port":
+            closed = is_there and not layout.port_open
+            row.append(
+                Button(
+                    "Closed port", do("open port", on=closed) if is_there else None, pressed=closed
+                )
+            )
+        yield Buttons(row)

@@ -56,7 +56,7 @@ def contents(layout: Layout, hex_index: int) -> tuple[int, ...]:
         layout.stations[hex_index],
         layout.destination_tokens[hex_index],
         layout.cattle_hex == hex_index and layout.cattle_owner + 2,
-        layout.port_hex == hex_index and layout.port_owner + 2,
+        layout.port_hex == hex_index and 2 * (layout.port_owner + 2) + layout.port_open,
     )
 
 

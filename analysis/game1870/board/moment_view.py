@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from analysis.board.views import (
     SCALE,
+    Back,
     Cancelled,
     Menu,
     Moment,
@@ -27,6 +28,7 @@ from analysis.game1870.board.runs import Runs
 from analysis.game1870.drawing.pictures import draw_market
 from analysis.output.shapes import to_svg
 from sim.errors import InputError
+from sim.game1870.components import CORPORATIONS
 from sim.game1870.files.loading import position_of
 from sim.game1870.files.position_file import Position
 from sim.game1870.game import Game1870
@@ -59,9 +61,17 @@ class Moment1870(MomentView):
         return deciding_corporation(state) if state.round == OPERATING_ROUND else None
 
     def _choose(self, corporation: int, shows_builds: bool) -> None:
-        self.chosen, self.runs = corporation, Runs(self.position, corporation)
+        is_due = self.position.connection_run and corporation == self.position.operating
+        may_have_token = is_due and corporation not in self._connected()
+        self.chosen, self.runs = corporation, Runs(self.position, corporation, may_have_token)
         self.builds = Builds(self.position, corporation, self.game) if shows_builds else None
         self.revision += 1
+
+    def resume(self) -> list[Command]:
+        return [do("choose", corporation=CORPORATIONS[self.chosen])]
+
+    def _connected(self) -> list[int]:
+        return [n for n, each in enumerate(self.game.state.corporations) if each.connected]
 
     def _can_build(self) -> bool:
         """Whether the chosen corporation's build can be played now."""
@@ -85,18 +95,21 @@ class Moment1870(MomentView):
                 if self._can_build():
                     return Play(listed.actions)
                 view = self._what_if()
-                view.save(replace(view.position, layout=listed.state.layout))
+                view.save(replace(view.position, layout=listed.state.layout), Builds.words(listed))
                 return view
             case _:
                 raise not_here(command)
         return None
 
     def _what_if(self) -> WhatIfView:
-        def keep(position: Position) -> Outcome:
-            return NewFile(f"what-if-{self.game.round}.toml", position.to_content())
+        name = f"what-if-{self.game.round}.toml"
+
+        def keep(_: Position, position: Position) -> Back:
+            return Back(copy=NewFile(name, position.to_content()))
 
         connects = self.position.connection_run and self.chosen == self.position.operating
-        return WhatIfView(replace(self.position, connection_run=connects), self.chosen, keep)
+        base = replace(self.position, operating=self.chosen, connection_run=connects)
+        return WhatIfView(base, keep, self._connected())
 
     def work(self) -> Work:
         runs, builds, review = self.runs, self.builds, self.played.work()
@@ -131,14 +144,19 @@ class Moment1870(MomentView):
         building = self._building() if started else []
         if self.moves:
             best = runs.run.revenue if is_runner and runs.run and runs.run.optimal else None
-            page.tabs["Move"] += building * self._can_build()
             page.tabs["Move"] += self.moves.blocks(best)
+            page.tabs["Move"] += building * self._can_build()
         if is_runner:
             page.tabs["Move"] += self.played.beside_best(page, runs.run)
         page.tabs["Move"] += tables[:2]
         if started:
-            page.tabs["Runs"] += [runs.headline(), runs.corporations(started), *building]
-            page.tabs["Runs"] += [*runs.routes(), *self.played.listed()]
+            page.tabs["Runs"] += [runs.headline(), runs.subline(), runs.corporations(started)]
+            page.tabs["Runs"] += [
+                *building,
+                *runs.dividends(),
+                *runs.routes(),
+                *self.played.listed(),
+            ]
         else:
             page.tabs["Runs"] += [Text("No corporation has floated yet.", "note")]
         if self.builds:

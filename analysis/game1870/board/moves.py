@@ -1,9 +1,11 @@
 """The legal moves of 1870 as buttons, and as taps on the map."""
 
+import re
 from collections.abc import Iterator
 
 from analysis.board.widgets import Block, Button, Buttons, Text, action_button
 from analysis.game1870.board.map_pieces import tile_picture
+from analysis.game1870.board.runs import dividend_table
 from analysis.game1870.drawing.board_map import CORPORATION_COLORS
 from sim.game import Action
 from sim.game1870 import moves as move
@@ -18,7 +20,12 @@ from sim.game1870.rules.operating.track import lay_cost
 from sim.game1870.rules.operating.trains import trade_in_price
 from sim.game1870.rules.stock.market import price
 from sim.game1870.rules.stock.shares import share_cost
-from sim.game1870.state import OPERATING_ROUND
+from sim.game1870.state import (
+    CONNECTION_DIVIDEND_STEP,
+    DIVIDEND_STEP,
+    OPERATING_ROUND,
+    current_step,
+)
 
 _LAYS = (move.LAY, move.BRIDGE_LAY)
 _TOKENS = (move.STATION, move.PLACE_CATTLE, move.PLACE_PORT)
@@ -51,6 +58,11 @@ class Moves:
         ]
         yield Text(f"Cash. {self._purses()}", "note")
         yield from [Buttons(plain, style="even")] if plain else ()
+        if (step := current_step(self.state)) in (DIVIDEND_STEP, CONNECTION_DIVIDEND_STEP):
+            railway = self.state.corporations[deciding_corporation(self.state)]
+            is_connection = step == CONNECTION_DIVIDEND_STEP
+            revenue = self.state.connection_revenue if is_connection else railway.revenue
+            yield dividend_table(self.board, revenue, is_connection)
         if lays := [HEXES[n] for n in sorted({chosen.what for chosen, _ in self._of(*_LAYS)})]:
             yield Text("Tap a ringed hex to lay a tile.", "note")
             yield Buttons([Button(name, hex=name, name=f"Tiles for {name}") for name in lays])
@@ -127,7 +139,8 @@ class Moves:
 
 
 def _label(action: Action) -> str:
-    return action.words[0].upper() + action.words[1:]
+    words = re.sub(r"^(buy|discard)(?: train)? ([0-9]+|D)\b", r"\1 \2-train", action.words)
+    return words[0].upper() + words[1:]
 
 
 def _listed(buttons: list[Button]) -> list[Block]:

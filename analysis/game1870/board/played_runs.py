@@ -73,7 +73,8 @@ class PlayedRuns:
         options = [Button("choose one")]
         short = []
         for run in self.runs:
-            words = f"{run.round}: {CORPORATIONS[run.corporation]} ran ${run.run.revenue}"
+            verb = "made its connection run for" if run.connection else "ran"
+            words = f"{run.round}: {CORPORATIONS[run.corporation]} {verb} ${run.run.revenue}"
             go, best = do("go", number=run.action), self.best.get(_key(run))
             options.append(Button(words, go, pressed=run is self.just_played))
             if best is not None and best > run.run.revenue:

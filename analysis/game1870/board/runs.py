@@ -1,26 +1,48 @@
 """The best runs of a position: the chosen corporation's on the map, the others' as totals."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from analysis.board.views import Cancelled, Pieces
-from analysis.board.widgets import Block, Button, Buttons, Text, do
+from analysis.board.widgets import Block, Button, Buttons, Grid, Text, do
 from analysis.game1870.board.map_pieces import routes_piece, train_picture
 from analysis.game1870.drawing.board_map import CORPORATION_COLORS
 from analysis.game1870.run.run_answer import route_text
+from routes.jit.bits import contains, including
 from sim.errors import InputError
+from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, CORPORATIONS, SHARES
 from sim.game1870.files.position_file import Position
+from sim.game1870.map.best_run import find_run
+from sim.game1870.map.editing import put_trains
 from sim.game1870.map.layout import Layout, train_count
 from sim.game1870.map.pricing import PricedRun
+from sim.game1870.moves import HALF, PAYOUT
+from sim.game1870.notation.display import train_names
+from sim.game1870.notation.names import hex_label
+from sim.game1870.rules.operating.dividends import dividend_refusal, to_holder, withheld
 
 _FIRST_LOOK = 0.02  # seconds for each corporation, before any search is seen through
+_USUAL_MOST_SHARES = 6
 
 
 class Runs:
-    def __init__(self, position: Position, chosen: int) -> None:
+    def __init__(self, position: Position, chosen: int, may_have_token: bool = False) -> None:
+        """With `may_have_token`, the chosen one's destination token may be missing from the map."""
         self.position, self.chosen, self.name = position, chosen, CORPORATIONS[chosen]
+        self.is_connection = position.connection_run and chosen == position.operating
         self.found: dict[int, PricedRun | str] = {}  # or why there can be none
+        self.destination = city = position.board.charters[chosen].destination
+        layout = position.layout.copy()
+        self.lacks_token = not contains(
+            layout.stations[city] | layout.destination_tokens[city], chosen
+        )
+        layout.destination_tokens[city] = including(layout.destination_tokens[city], chosen)
+        self._with_token = replace(position, layout=layout)
+        self._doubts_token = may_have_token and self.lacks_token
+        self.can_connect = False  # known only where the token is in doubt
+        self._run_with_token: PricedRun | None = None
 
     @property
     def run(self) -> PricedRun | None:
@@ -32,14 +54,32 @@ class Runs:
             n: self._search(n, _FIRST_LOOK, cancelled)
             for n in dict.fromkeys([self.chosen, *numbers])
         }
-        yield partial(self.found.update, found)
-        for number, run in found.items():
-            if isinstance(run, PricedRun) and not run.optimal:
+        if self._doubts_token and self._connects(cancelled):
+            yield partial(setattr, self, "can_connect", True)
+            yield partial(self.found.update, found)
+            run = self._with_token.best_run(self.chosen, cancelled=cancelled)
+            yield partial(setattr, self, "_run_with_token", run)
+        else:
+            yield partial(self.found.update, found)
+        for number, run_or_why in found.items():
+            if isinstance(run_or_why, PricedRun) and not run_or_why.optimal:
                 yield partial(self.found.update, {number: self._search(number, None, cancelled)})
 
-    def _search(self, number: int, limit: float | None, cancelled: Cancelled) -> PricedRun | str:
+    def _connects(self, cancelled: Cancelled) -> bool:
+        """The longest train alone settles that."""
+        board, layout = self.position.board, self.position.layout.copy()
+        put_trains(layout, self.chosen, train_names(layout.trains.tolist()[self.chosen])[-1:])
         try:
-            return self.position.best_run(number, time_limit=limit, cancelled=cancelled)
+            find_run(board, layout, self.chosen, connection=True, cancelled=cancelled)
+        except InputError:
+            return False
+        return self._has_trains(self.chosen)
+
+    def _search(self, number: int, limit: float | None, cancelled: Cancelled) -> PricedRun | str:
+        counts_token = self._doubts_token and self.is_connection and number == self.chosen
+        try:
+            position = self._with_token if counts_token else self.position
+            return position.best_run(number, time_limit=limit, cancelled=cancelled)
         except InputError as error:
             return self._search(number, None, cancelled) if limit else f"{error}."
 
@@ -50,14 +90,34 @@ class Runs:
         if not self._has_trains(self.chosen):
             return Text(f"{self.name} has no train", "headline")
         if isinstance(found := self.found.get(self.chosen), str):
-            return Text(found, "warning")
+            return Text(
+                f"{self.name} cannot {'connect' if self.is_connection else 'run'}", "headline"
+            )
         if not found:
             return Text(f"{self.name}: searching…", "headline")
-        is_connection = self.position.connection_run and self.chosen == self.position.operating
-        verb = "connects for" if is_connection else "runs for"
+        verb = "connects for" if self.is_connection else "runs for"
         if not found.optimal:
             return Text(f"{self.name} {verb} ${found.revenue} to ${found.bound}…", "headline")
         return Text(f"{self.name} {verb} ${found.revenue}, {a_share(found.revenue)}", "headline")
+
+    def subline(self) -> Text:
+        """What the figure hangs on."""
+        run, other, place = self.run, self._run_with_token, hex_label(self.destination)
+        if not run or not run.optimal or not run.revenue:
+            return Text("", "subline")
+        if self.is_connection and self._doubts_token:
+            return Text(f"That counts its token on {place}.", "alert")
+        if other and other.revenue != run.revenue:
+            return Text(f"${other.revenue} once its token is on {place}.", "alert")
+        if self.is_connection:
+            return Text("A connection run has no half dividend.", "subline")
+        kept = withheld(self.position.board, run.revenue, HALF)
+        return Text(f"Half pays {a_share(run.revenue - kept)} and keeps ${kept}.", "subline")
+
+    def dividends(self) -> list[Block]:
+        if not (run := self.run) or not run.optimal or not run.revenue:
+            return []
+        return [dividend_table(self.position.board, run.revenue, self.is_connection)]
 
     def corporations(self, numbers: Sequence[int] = range(CORPORATION_COUNT)) -> Buttons:
         place = list(numbers).index(self.chosen) if self.chosen in numbers else 0
@@ -86,6 +146,8 @@ class Runs:
         return f"${run.revenue}" + "+" * (not run.optimal)
 
     def routes(self) -> list[Block]:
+        if isinstance(why := self.found.get(self.chosen), str):
+            return [Text(why, "note")]
         if not (run := self.run) or not self._has_trains(self.chosen):
             return []
         if not run.routes:
@@ -102,6 +164,17 @@ class Runs:
 def a_share(revenue: int) -> str:
     dollars, rest = divmod(revenue, SHARES)
     return f"${revenue / SHARES:.2f} a share" if rest else f"${dollars} a share"
+
+
+def dividend_table(board: Board, revenue: int, is_connection: bool) -> Grid:
+    """What each holding gets."""
+    holdings = range(1, _USUAL_MOST_SHARES + 1)
+    rows = [
+        [name, *(f"${to_holder(board, revenue, choice, shares)}" for shares in holdings)]
+        for name, choice in (("Full", PAYOUT), ("Half", HALF))
+        if not dividend_refusal(choice, is_connection)
+    ]
+    return Grid("", ["Pays", *(f"{shares}0%" for shares in holdings)], rows)
 
 
 def route_buttons(run: PricedRun, prefix: str) -> Buttons:

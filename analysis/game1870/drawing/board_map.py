@@ -24,7 +24,7 @@ from sim.game1870.map.editing import corporations_in, slot_count
 from sim.game1870.map.layout import Layout
 from sim.game1870.map.pricing import PricedRoute
 from sim.game1870.notation.names import CITY_NAMES
-from sim.game1870.notation.tokens import placed_tokens
+from sim.game1870.notation.tokens import PlacedToken, placed_tokens
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 ROUTE_COLORS = ("#0072B2", "#D55E00", "#CC79A7", "#56B4E9", "#009E73", "#E69F00", "#F0E442", "#777")
@@ -41,12 +41,15 @@ CORPORATION_COLORS = {
     "TP": "#2b2c2e",
 }
 GRAY_TEXT, CHANGE_COLOR, _SMALL_PRINT = "#66625a", "#b5179e", "#403d36"
-TOKEN_SIGNS = {"cattle": "C", "port": "\N{ANCHOR}"}
+_TOKEN_SIGNS = {"cattle": "C", "port": "\N{ANCHOR}"}
 _TILE_COLORS = ("#fbe65a", "#86c56a", "#cf9462", "#c3c6c9")
 _LAND, _WATER, _OFFBOARD = "#f1ecda", "#79b8e0", "#e8776d"
 _TERRAIN_COLORS = {"mountain": "#e6dcc0", "coast": "#dcebe9"}
 _GROUND, _RIVER, _BORDERS, _TRACK, _CASING, _ROUTES, _STOPS, _TOKENS = range(8)
 _SLOT = 0.28
+# A variant can make one hex the destination of all ten corporations.
+_FURTHER_TAGS = [0.76j, -0.47 + 0.74j, 0.47 + 0.74j, -0.47 - 0.72j, 0.47 - 0.72j]
+_FURTHER_TAGS += [0.66 + 0.5j, -0.66 + 0.5j, 1j, -1j]
 _SLOT_CENTERS = {1: [0j], 2: [0j - _SLOT, 0j + _SLOT], 3: [-_SLOT + 0.17j, _SLOT + 0.17j, -0.315j]}
 _TOP_LEFT, _BOTTOM_RIGHT = complex(-0.7, -1.7), complex(24 * APOTHEM - 0.2, 22.7)
 
@@ -281,18 +284,19 @@ class _HexDrawing:
         spots = [-0.5 - 0.45j, -0.62 + 0.27j]
         if self.land.kind == OFFBOARD:
             spots = [-0.58 - 0.13j, -0.58 + 0.13j] if self.land.slots else [-0.42j]
-        for corporation, spot in zip(bound, spots, strict=False):
+        for corporation, spot in zip(bound, spots + _FURTHER_TAGS, strict=False):
             placed = bool(layout.destination_tokens[hex_index] >> corporation & 1)
             draw_tag(self.canvas, self.center + spot, CORPORATIONS[corporation], placed)
         free = self._at([-0.6 - 0.39j] * (not bound) + [0.7 + 0.3j, 0.7 - 0.05j, -0.7 - 0.05j])
         for token in placed_tokens(self.board, layout):
             if token.hex_index == hex_index:
-                draw_bonus(self.canvas, free.pop(0), TOKEN_SIGNS[token.name], token.owner)
+                draw_bonus(self.canvas, free.pop(0), token)
 
 
-def draw_bonus(canvas: Canvas, center: Point, sign: str, owner: int) -> None:
-    """The cattle or the port, in its owner's colour."""
-    color = GRAY_TEXT if owner == NONE else CORPORATION_COLORS[CORPORATIONS[owner]]
+def draw_bonus(canvas: Canvas, center: Point, token: PlacedToken) -> None:
+    """The cattle or the port, in its owner's colour. An open port is hollow."""
+    color = GRAY_TEXT if token.owner == NONE else CORPORATION_COLORS[CORPORATIONS[token.owner]]
+    fill, ink = ("white", color) if token.is_open else (color, "white")
     diamond = [center + 0.23 * corner for corner in (1, 1j, -1, -1j)]
-    canvas.add(_TOKENS, Area(diamond, color, "white", 0.025))
-    canvas.add(_TOKENS, Label(center, sign, 0.22, "white", bold=True))
+    canvas.add(_TOKENS, Area(diamond, fill, ink, 0.025))
+    canvas.add(_TOKENS, Label(center, _TOKEN_SIGNS[token.name], 0.22, ink, bold=True))

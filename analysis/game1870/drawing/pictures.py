@@ -154,7 +154,7 @@ def _draw_key(canvas: Canvas, board: Board, layout: Layout) -> None:
         board_map.draw_tag(canvas, spot, "TP", placed)
         explain(meaning)
     for token in placed_tokens(board, layout):
-        board_map.draw_bonus(canvas, spot, board_map.TOKEN_SIGNS[token.name], token.owner)
+        board_map.draw_bonus(canvas, spot, token)
         how = "" if token.name == "cattle" else "open " if token.is_open else "closed "
         explain(f"{how}{token.name}, {owned(token.owner)}")
 

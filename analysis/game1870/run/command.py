@@ -10,15 +10,8 @@ from analysis.output.answers import Answer
 from analysis.output.pictures import save_figure
 from analysis.output.progress import SearchProgress
 from sim.errors import InputError, warn
-from sim.files.documents import (
-    Document,
-    copy_document,
-    read_document,
-    rewrite_document,
-    stored_bytes,
-    write_document,
-)
-from sim.files.outputs import check_output, is_same_file
+from sim.files.documents import Document, read_document, rewrite_document, stored_bytes
+from sim.files.replacing import POSITION, check_save, is_same_file, save_document
 from sim.game1870.files.loading import open_position
 from sim.game1870.files.position_edits import edited_content
 from sim.loading import unwrapped
@@ -33,20 +26,20 @@ def best_runs(request: RunRequest, whole: Document) -> Iterator[Answer]:
     position, game = open_position(document, request.at, request.before)
     in_place = stored is not None and not game
     if request.save and not in_place:
-        check_output(request.save, request.file, request.force, state=True)
+        check_save(request.save, POSITION, request.file, request.force)
     try:
         answered = answer_run(position, request, game, watching=SearchProgress)
     except InputError as error:
         raise InputError(*(fault.within(file=document.name) for fault in error.details)) from None
     warn(*(warning.within(file=document.name) for warning in answered.warnings))
     if request.save and game:
-        write_document(request.save, answered.position.to_content())
+        save_document(request.save, answered.position.to_content(), request.file, request.force)
     elif request.save:
         content = edited_content(whole, answered.position)
         if in_place:
             rewrite_document(request.save, content, replacing=stored)
         else:
-            copy_document(request.file, request.save, content)
+            save_document(request.save, content, request.file, request.force, is_edit=True)
     if request.picture and not answered.cut_off:
         _draw(answered.answers, request.picture)
     yield from answered.answers

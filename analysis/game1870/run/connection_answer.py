@@ -1,5 +1,6 @@
 """The distance to a connection run, as JSON and in sentences."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.game1870.best_build.connection import ConnectionPlan
@@ -10,10 +11,16 @@ from sim.game1870.moves import Move
 from sim.game1870.notation.actions import spell
 from sim.game1870.notation.names import hex_label
 
+Told = Callable[[Sequence[Move]], str]
+
 
 def lay_text(lay: Move) -> str:
     """As `--lay` takes it."""
     return spell(lay, ()).partition(" ")[2]
+
+
+def _as_typed(lays: Sequence[Move]) -> str:
+    return " ".join(map(lay_text, lays))
 
 
 def connection_json(connection: ConnectionPlan | None) -> dict[str, Any]:
@@ -47,7 +54,9 @@ def _waits_for(connection: ConnectionPlan) -> list[str]:
     return river + ([] if connection.color == NONE else [f"{COLORS[connection.color]} tiles"])
 
 
-def connection_sentences(turn: BuildingTurn, connection: ConnectionPlan | None) -> list[str]:
+def connection_sentences(
+    turn: BuildingTurn, connection: ConnectionPlan | None, told: Told = _as_typed
+) -> list[str]:
     charter = turn.board.charters[turn.corporation]
     start = f"Connection run, {hex_label(charter.home)} to {hex_label(charter.destination)}"
     if not connection:
@@ -57,14 +66,16 @@ def connection_sentences(turn: BuildingTurn, connection: ConnectionPlan | None) 
     sentences = [
         f"{start}, before this build: "
         + f"no way today. With {waits}: " * bool(waits)
-        + _distance_text(connection.distance, train)
+        + _distance_text(connection.distance, told, train)
     ]
     if connection.with_own_train:
-        sentences.append(f"For its own longest train: {_distance_text(connection.with_own_train)}")
+        sentences.append(
+            f"For its own longest train: {_distance_text(connection.with_own_train, told)}"
+        )
     return sentences
 
 
-def _distance_text(distance: Distance, train: str = "") -> str:
+def _distance_text(distance: Distance, told: Told, train: str = "") -> str:
     way, bound = distance.way, f"at least {_lays(distance.at_least)}"
     if not way and distance.exact:
         return "no tiles in the supply can make a way."
@@ -73,7 +84,7 @@ def _distance_text(distance: Distance, train: str = "") -> str:
     stops = f"{way.stops} stops{train}"
     if way.lays:
         text = f"{_lays(len(way.lays))} for ${way.cost}, {stops}: "
-        text += " ".join(map(lay_text, way.lays))
+        text += told(way.lays)
     else:
         text = f"the track is there, {stops}"
     return f"{text}." if distance.exact else f"{text}. Not proven best: it takes {bound}."

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from analysis.studies.balance.groups import Group
-from analysis.studies.findings import Findings, Sheet, Shown, listed, points
+from analysis.studies.findings import Findings, Sheet, Shown, points
 from analysis.studies.statistics import Estimate
+from sim.wording import series
 
 
 class _Gap(NamedTuple):
@@ -72,7 +73,7 @@ def add_comparison(findings: Findings, groups: Sequence[Group], names: Sequence[
     findings.sheets[:0] = sheets
     nothing = "No win edge is shown to differ between the variant and the standard game."
     findings.headlines.insert(
-        0, f"The variant moves the win edge of {listed(moved)}." if moved else nothing
+        0, f"The variant moves the win edge of {series(moved)}." if moved else nothing
     )
 
 
@@ -92,7 +93,7 @@ def add_disagreements(findings: Findings, groups: Sequence[Group], names: Sequen
     items = dict.fromkeys(gap.item for gap in gaps)
     findings.headlines.insert(
         0,
-        f"The styles disagree on {listed(items)}: there the edge depends on how one plays."
+        f"The styles disagree on {series(items)}: there the edge depends on how one plays."
         if items
         else "The styles are not shown to disagree on any item.",
     )

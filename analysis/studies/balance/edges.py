@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.studies.statistics import Estimate, around, critical
-from sim.experiments.trials import Item
+from sim.trials import Item
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

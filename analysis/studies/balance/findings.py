@@ -19,7 +19,6 @@ from analysis.studies.findings import (
     basis,
     bots_in_words,
     gain,
-    listed,
     money,
     percent,
     points,
@@ -28,6 +27,7 @@ from analysis.studies.findings import (
 from analysis.studies.statistics import Estimate, precision_to_tell
 from sim.experiments.designs import AUCTION_EVERY
 from sim.experiments.result_folder import ResultFolder
+from sim.wording import series
 
 MARGIN = 0.02  # a win edge known to be smaller than this counts as fair
 _FINE_PRICES = 60  # where no price is higher, tenths of a dollar matter
@@ -200,7 +200,7 @@ def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
     clear = [item for item in group.items if edges[item.item.id].sign]
     for sign, word in ((1, "Too cheap"), (-1, "Too dear")):
         if found := [name for name, edge in edges.items() if edge.sign == sign]:
-            yield f"{word} at face value: {listed(found)}."
+            yield f"{word} at face value: {series(found)}."
     if clear:
         item = max(clear, key=lambda item: abs(item.win_edge().value or 0))
         yield (
@@ -209,9 +209,9 @@ def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
         )
     undecided = {name: edge for name, edge in edges.items() if not edge.sign}
     if fair := [name for name, edge in undecided.items() if _is_fair(edge)]:
-        yield f"Fair to within {100 * MARGIN:g} points: {listed(fair)}."
+        yield f"Fair to within {100 * MARGIN:g} points: {series(fair)}."
     if open_ones := [name for name in undecided if name not in fair]:
-        yield f"Cannot tell yet: {listed(open_ones)}."
+        yield f"Cannot tell yet: {series(open_ones)}."
     seats = [seat for seat in group.seats if seat.win_edge(groups * group.players).sign > 0]
     if seats:
         best = max(seats, key=lambda seat: seat.wins)
@@ -219,7 +219,7 @@ def _headlines(group: Group, comparisons: int, groups: int) -> Iterator[str]:
         yield f"As these bots bid, seat {best.seat} wins {edge} points over an even share."
     if far := [item.item.id for item in group.items if _far_from_people(item)]:
         if not group.variant:
-            yield f"The bots pay far from what people do for {listed(far)}; doubt the bots first."
+            yield f"The bots pay far from what people do for {series(far)}; doubt the bots first."
 
 
 def _sheets(group: Group, verdict: Callable[[Measured], str]) -> Iterator[Sheet]:

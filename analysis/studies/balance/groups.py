@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.studies.balance.edges import Curve, DealtGames, FairPrice, fit_curve
 from analysis.studies.statistics import UNKNOWN, Estimate, mean, share
 from sim.experiments.result_folder import ResultFolder
-from sim.experiments.trials import Item
+from sim.trials import Item
 
 _COLUMNS = ["game", "arm", "block", "dealt", "operating_rounds"]
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from analysis.output.pictures import check_picture_path, save_figure
 from analysis.studies.balance.findings import balance_findings
 from analysis.studies.balance.groups import measure_groups
 from analysis.studies.balance.solving import solve_balance
-from analysis.studies.familiarity import cautions
+from analysis.studies.checked_study import CheckedStudy, seated
 from analysis.studies.findings import Findings
 from analysis.studies.simulate import replay, with_speed
 from analysis.studies.statistics import games_for_precision
@@ -37,6 +36,7 @@ def measure_balance(
     solve: str | None = None,
     bounds: Sequence[str] = (),
     plot: str | Path | None = None,
+    force: bool = False,
 ) -> Findings:
     """With `precision`, in points, `study.games` is only a limit.
 
@@ -53,9 +53,9 @@ def measure_balance(
     if bounds and not solve:
         raise InputError("--bound goes with --solve")
     if plot:
-        check_picture_path(plot)
+        check_picture_path(plot, force, study.out)
     if solve:
-        findings = solve_balance(study, solve, bounds)
+        findings = solve_balance(study, solve, bounds, force)
     else:
         findings = _measure(study, precision, compare, styles, sweep)
     if plot and findings.charts:
@@ -76,7 +76,7 @@ def _swept(
     if not 2 <= len(given) <= MAX_SWEPT:
         raise InputError(f"--sweep: expected KEY=A,B,C, with 2 to {MAX_SWEPT} values")
     title, base = study.setup()
-    setups = [study.with_setting(word, value).setup()[1] for value in given]
+    setups = [study.setups({word: value})[1][0] for value in given]
     keys = [key for key in title.settings() if len({s.settings.get(key) for s in setups}) > 1]
     if len({repr(setup) for setup in setups}) < len(setups):
         raise InputError("--sweep: two of the values are the same")
@@ -99,18 +99,17 @@ def _measure(
         raise InputError("--styles chooses the bots itself; leave out --bots")
     title, setups = study.setups()
     setups, swept = _swept(study, sweep) if sweep else (setups, {})
-    stored = dict.fromkeys(lineup[0] for lineup in study.stored_lineups(title))
-    chosen = stored if len(stored) > 1 else title.styles
-    tables = [replace(study, bots=style) for style in chosen] if styles else [study]
+    tables = [[setup, _standard(title, setup)] if compare else [setup] for setup in setups]
+    checked = CheckedStudy.of_new_games(study, setups, styles)
     arms = [
-        _arm(table, title, version)
-        for setup in setups
-        for table in tables
-        for version in ([setup, _standard(title, setup)] if compare else [setup])
+        _arm(checked, lineup, version)
+        for versions in tables
+        for lineup in checked.lineups
+        for version in versions
     ]
     design = Deals(arms)
     if study.only:
-        return replay(study, design)
+        return replay(checked, design)
     for number in range(1, design.games_per_block + 1):
         design.assign(number)  # a deal that nobody can pay is refused before a folder is made
     described = [
@@ -125,13 +124,10 @@ def _measure(
         }
         for index, arm in enumerate(arms)
     ]
-    models = {bot: data for arm in arms for bot, data in arm.scenario.model_files.items()}
-    first = replace(arms[0].scenario, model_files=models)
-    notes = {"cautions": cautions(arm.scenario for arm in arms)}
-    about = {"arms": described} | ({"sweep": swept} if swept else {})
-    with study.runner("balance", first, arms[0].bots, notes, **about) as runner:
+    about: dict[str, Any] = {"arms": described} | ({"sweep": swept} if swept else {})
+    with checked.runner("balance", **about) as runner:
         if precision is None:
-            games = study.games_or(title, seconds=480, most=240_000)
+            games = checked.games_or(seconds=480, most=240_000)
             runner.refuse_more_than(games)
             runner.play(design, games)
         else:
@@ -151,9 +147,8 @@ def _standard(title: Title, variant: Setup) -> Setup:
     return make_setup(title, variant.players, variant.rules, options)
 
 
-def _arm(study: Study, title: Title, setup: Setup) -> Arm:
-    bots = study.seated_bots(title, setup.players)
-    items, cash = tuple(title.items(setup)), title.starting_cash(setup)
+def _arm(study: CheckedStudy, lineup: Sequence[str], setup: Setup) -> Arm:
+    items, cash = tuple(study.title.items(setup)), study.title.starting_cash(setup)
     if not items:
         raise InputError(
             "this variant leaves nothing to auction; `simulate` gives the seats' edges"
@@ -161,7 +156,7 @@ def _arm(study: Study, title: Title, setup: Setup) -> Arm:
     for item in items:
         if item.face + item.reserve > cash:
             raise InputError(f"a player with ${cash} cannot pay for {item.id} at its face value")
-    return Arm(study.scenario(title, setup, bots), bots, items, cash)
+    return Arm(study.scenario(setup=setup), seated(lineup, setup), items, cash)
 
 
 def _play_to(precision: float, runner: Runner, design: Deals, limit: int) -> None:

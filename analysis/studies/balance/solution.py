@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.output import charts
-from analysis.studies.balance.edges import DealtGames, fit_curve, rival_weights
+from analysis.studies.balance.edges import Curve, DealtGames, fit_curve, rival_weights
 from analysis.studies.balance.findings import MARGIN
-from analysis.studies.balance.tuning import Dial, Surface, Tried
+from analysis.studies.balance.tuning import AIM, LEFT_ALONE, Dial, Surface, Tried
 from analysis.studies.findings import (
     Chart,
     Findings,
@@ -18,14 +18,14 @@ from analysis.studies.findings import (
     Shown,
     basis,
     bots_in_words,
-    listed,
     money,
     points,
     variant_title,
 )
 from analysis.studies.statistics import UNKNOWN, Estimate
 from sim.experiments.result_folder import ResultFolder
-from sim.experiments.trials import Item
+from sim.trials import Item
+from sim.wording import series
 
 SOLVED_FILE = "solved.toml"
 SPREADS = (1.0, 0.5, 0.3, 0.15)  # how far each stage strays, as a part of the printed value
@@ -34,11 +34,13 @@ SEARCHING, PRINTED, CONFIRMING = range(3)  # in the games' column `part`
 _METHOD = [
     "Every item is dealt to a random seat at its face value. The search plays many settings around "
     "its present guess, fits each item's edge to all the values together, and moves its guess. It "
-    "does that four times, each time closer in.",
-    "A printed value stays unless its edge is shown to be over 1.5 points. Any other moves only as "
-    "far as brings its edge within 1 point, which leaves room for the error of the search.",
+    f"does that {len(SPREADS)} times, each time closer in.",
+    f"A printed value stays while its edge is within {100 * LEFT_ALONE:.1f} points, or within its "
+    f"own error. Any other moves only as far as brings its edge within {100 * AIM:.1f} points, "
+    "which leaves room for the error of the search.",
     "The set that was found and the game that it started from then play new seeds, and the table "
-    "gives only those games.",
+    "gives only those games. Its 95% intervals hold one at a time. The verdicts and the headline "
+    "use wider ones, which hold for all the items together.",
 ]
 
 
@@ -86,14 +88,23 @@ def _measured(results: ResultFolder, part: int, dials: Sequence[Dial]) -> list[d
     found = []
     for index, (item, dial) in enumerate(zip(items, dials, strict=True)):
         win, worth = (
-            curve.at_face.estimate() if curve else UNKNOWN
+            fit_curve(each, items, results.manifest["cash"], index)
             for each in (dealt, dealt._replace(results=worths))
-            for curve in [fit_curve(each, items, results.manifest["cash"], index)]
         )
-        value = int(games[value_column(dial)].iloc[0])
-        about = {"id": item.id, "name": item.name, "face": item.face, "key": dial.key}
-        found.append(about | {"value": value, "win_edge": win.within(-1, 1), "worth_edge": worth})
+        found.append(
+            {"id": item.id, "name": item.name, "face": item.face, "key": dial.key}
+            | {
+                "value": int(games[value_column(dial)].iloc[0]),
+                "win_edge": _edge(win).within(-1, 1),
+                "joint_win_edge": _edge(win, len(items)).within(-1, 1),
+                "worth_edge": _edge(worth),
+            }
+        )
     return found
+
+
+def _edge(curve: Curve | None, comparisons: int = 1) -> Estimate:
+    return curve.at_face.estimate(comparisons) if curve else UNKNOWN
 
 
 def solution_findings(results: ResultFolder) -> Findings:
@@ -116,7 +127,7 @@ def solution_findings(results: ResultFolder) -> Findings:
     values = [item["value"] for item in items]
     surface = Surface(dials, tried_games(results), values, SPREADS[0])
     for index, (item, old) in enumerate(zip(items, before, strict=True)):
-        verdict, obstacle = _verdict(item["win_edge"], surface, values, index, kind)
+        verdict, obstacle = _verdict(item["joint_win_edge"], surface, values, index, kind)
         item |= {"printed": old["value"], "printed_win_edge": old["win_edge"]}
         item |= {"fair_price": UNKNOWN, "verdict": verdict, "obstacle": obstacle}
     is_balanced = all(item["verdict"].startswith("within") for item in items)
@@ -182,9 +193,9 @@ def _headlines(items: Sequence[dict[str, Any]], is_balanced: bool, kind: str) ->
         for item in items
         if item["value"] != item["printed"]
     ]
-    changed = f"{kind}s: {listed(changes)}" if changes else f"printed {kind}s"
+    changed = f"{kind}s: {series(changes)}" if changes else f"printed {kind}s"
     if is_balanced:
-        reach = max(item["win_edge"].reach for item in items)
+        reach = max(item["joint_win_edge"].reach for item in items)
         yield f"Balanced, with these {changed}."
         yield (
             f"On fresh seeds every edge measures within {100 * MARGIN:g} points of zero, give or "
@@ -194,8 +205,8 @@ def _headlines(items: Sequence[dict[str, Any]], is_balanced: bool, kind: str) ->
     yield f"No set was confirmed as balanced. The nearest has these {changed}."
     for item in items:
         if item["obstacle"]:
-            edge = Shown(item["win_edge"], points)
+            edge = Shown(item["joint_win_edge"], points)
             yield f"The {item['name']} stands in the way, at {edge} points: {item['obstacle']}."
     is_open = ("perhaps", "too few")
     if unsure := [item["id"] for item in items if item["verdict"].startswith(is_open)]:
-        yield f"These games cannot settle {listed(unsure)}; solve again with more --games."
+        yield f"These games cannot settle {series(unsure)}; solve again with more --games."

@@ -19,13 +19,16 @@ from analysis.studies.balance.solution import (
     value_column,
 )
 from analysis.studies.balance.tuning import Dial, Surface, scattered
+from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.findings import Findings
 from analysis.studies.simulate import with_speed
 from analysis.studies.study import Study
 from sim.errors import InputError, quoted, unknown
 from sim.experiments.designs import Arm, AtFace, draw_deals
+from sim.experiments.result_folder import stored_manifest
 from sim.files.documents import FORMAT_VERSION
 from sim.files.formatting import toml_text
+from sim.files.replacing import check_output
 from sim.files.writing import write_file
 from sim.game import Setup
 from sim.title import Title, make_setup
@@ -37,20 +40,28 @@ _FEWEST_BLOCKS = 2  # in each stage
 _BOUND = re.compile(r"(.+?)\s*=\s*\$?(\d{1,6})(?:\s*(?:[-\u2013,]|to|\.\.)\s*\$?(\d{1,6}))?")
 
 
-def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findings:
+def solve_balance(
+    study: Study, kind: str, bounds: Sequence[str] = (), force: bool = False
+) -> Findings:
     """`kind` is "price" or "revenue". Each bound is ITEM=LOW-HIGH, or ITEM=VALUE to fix one."""
     if not study.out:
         raise InputError(f"--solve needs --out DIR, where it keeps its games and {SOLVED_FILE}")
     if study.only:
         raise InputError(f"--only cannot go with --solve; use it with --variant DIR/{SOLVED_FILE}")
-    title, setup = study.setup()
-    bots, dials = study.seated_bots(title, setup.players), _dials(title, setup, kind, bounds)
-    games = study.games_or(title, seconds=2_000, most=100_000)
+    file = Path(study.out) / SOLVED_FILE
+    read = study.variant if isinstance(study.variant, str | Path) else study.game
+    held = stored_manifest(file.parent)
+    is_finished = "budget" in held and held["games"] >= held["budget"]
+    if file.exists():  # a finished search plays nothing more, and compares the text below
+        check_output(file, lambda _: is_finished, read, force, own_folder=study.out)
+    checked = CheckedStudy.of_new_games(study)
+    title, setup, bots = checked.title, checked.setup, checked.bots
+    dials = _dials(title, setup, kind, bounds)
+    games = checked.games_or(seconds=2_000, most=100_000)
     if games < (fewest := _FEWEST_BLOCKS * setup.players * (len(SPREADS) + 2)):
         raise InputError(
             f"--games: solving needs at least {fewest} games, and thousands to succeed"
         )
-    scenario = study.scenario(title, setup, bots)
 
     def arm(values: Sequence[int]) -> tuple[Arm, dict[str, int]] | None:
         """None for a setting that the rules, or the players' cash, do not allow."""
@@ -61,7 +72,7 @@ def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findin
         except InputError:
             return None
         labels = {value_column(dial): value for dial, value in zip(dials, values, strict=True)}
-        return Arm(replace(scenario, setup=variant), bots, items, cash), labels
+        return Arm(checked.scenario(setup=variant), bots, items, cash), labels
 
     printed = tuple(dial.printed for dial in dials)
     center = tuple(dial.nearest(dial.printed) for dial in dials)
@@ -74,7 +85,7 @@ def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findin
         "cash": title.starting_cash(setup),
         "budget": games,
     }
-    with study.runner("solve", scenario, bots, **design) as runner:
+    with checked.runner("solve", **design) as runner:
         sizes = list(_stage_sizes(games, setup.players))
         ends = list(itertools.accumulate(sizes))
 
@@ -91,11 +102,12 @@ def solve_balance(study: Study, kind: str, bounds: Sequence[str] = ()) -> Findin
         play(len(SPREADS), PRINTED, [printed])
         play(len(SPREADS) + 1, CONFIRMING, [center])
         findings = with_speed(solution_findings(runner.results), runner)
-    file = Path(study.out) / SOLVED_FILE
-    name = f"{study.variant_name or title.name}, balanced by {kind}"
+    name = f"{checked.variant_name or title.name}, balanced by {kind}"
     name = name if findings.data["balanced"] else f"{name} as nearly as was found"
     confirmed = [item["value"] for item in findings.data["items"]]
-    write_file(file, _variant_text(name, _with_values(title, setup, dials, confirmed)))
+    text = _variant_text(name, _with_values(title, setup, dials, confirmed))
+    check_output(file, lambda old: old == text.encode(), read, force, own_folder=study.out)
+    write_file(file, text)
     findings.data["file"] = str(file)
     findings.headlines.append(f"Wrote {file}. Give it to any command as --variant.")
     return findings

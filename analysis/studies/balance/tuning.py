@@ -15,7 +15,7 @@ from analysis.studies.balance.edges import Floats, Integers
 
 # The search's own error is about a point, so it aims well inside the margin of two.
 AIM = 0.005  # of an edge that has to be moved
-_LEFT_ALONE = 0.01  # the printed value stays while its edge is no larger than this...
+LEFT_ALONE = 0.01  # the printed value stays while its edge is no larger than this...
 _DOUBT = 1.0  # ...or than so many standard errors
 _NOISE = 0.33  # the variance of an owner's win less a rival's
 # How large each term may be, before any game is played, for a change by the printed value.
@@ -132,7 +132,7 @@ class Surface:
         options, sizes = np.array(dial.values), np.abs(edges)
         is_near = np.abs(options - self._center[index]) <= max(reach * dial.scale, dial.step)
         usual = dial.values.index(dial.nearest(dial.printed))
-        if is_near[usual] and sizes[usual] <= max(_LEFT_ALONE, _DOUBT * errors[usual]):
+        if is_near[usual] and sizes[usual] <= max(LEFT_ALONE, _DOUBT * errors[usual]):
             return int(options[usual])
         # Where no value is fair, a large change is not worth a gain that noise could explain.
         least = sizes[is_near].min()

@@ -1,6 +1,5 @@
 """Reviewing a record's decisions, and the page of that review."""
 
-import contextlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from analysis.output.answers import Answer
 from analysis.output.pages import render_page
 from analysis.output.pictures import figure_svg
 from analysis.output.progress import ProgressBar
+from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.decisions.lessons import DecisionLine, DecisionReview, PlayerReview
 from analysis.studies.decisions.weighing import Weigher, record_decisions
 from analysis.studies.moments.timeline import (
@@ -19,11 +19,12 @@ from analysis.studies.moments.timeline import (
     round_starts,
     timeline_figure,
 )
+from analysis.studies.stalls import playout_stalls
 from analysis.studies.study import Study
 from analysis.titles import title_analysis
-from sim.errors import Argument, Fault, InputError
+from sim.errors import Argument, Fault, InputError, warn
 from sim.experiments.batches import Scenario
-from sim.experiments.runner import Progress, open_workers
+from sim.experiments.runner import Progress
 from sim.experiments.workers import Workers
 from sim.files.documents import Document
 from sim.files.players import find_seat
@@ -40,14 +41,12 @@ def review_decisions(
     if not open_recording(document).numbers:
         raise InputError(document.fault("actions", "there are none, so no decision to review"))
     title, seat = title_of(document), None if player is None else _seat(player, game)
-    bots = study.seated_bots(title, game.setup.players)
+    checked = CheckedStudy.of(study, title, [game.setup])
+    bots = checked.bots
     if len(set(bots)) > 1 or not title.has_learned(bots):
         raise InputError("--bots: a review needs one learned bot, such as expert or MODEL.npz")
-    scenario = study.scenario(title, game.setup, bots, open_recording(document).game)
-    with (
-        contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers,
-        ProgressBar("decisions") as bar,
-    ):
+    scenario = checked.scenario(open_recording(document).game)
+    with checked.workers() as workers, ProgressBar("decisions") as bar:
         workers.prepare([scenario])
         review = weigh_record(workers, scenario, bots, document, last, seat, study.progress or bar)
         if html:
@@ -104,7 +103,8 @@ def weigh_record(
         DecisionLine(each, [loss for loss in exact if loss.action == each.played.action])
         for each in weighed
     ]
-    return DecisionReview(players, lines, bots, scenario.seed, weigher.playouts)
+    warn(*playout_stalls(weigher.played))
+    return DecisionReview(players, lines, bots, scenario.seed, sum(map(len, weigher.played)))
 
 
 def _page(review: DecisionReview, points: list[dict[str, Any]], title: str, name: str) -> str:

@@ -14,8 +14,8 @@ from analysis.studies.moments.reasons import reason
 from analysis.studies.statistics import Estimate, exactly, mean
 from sim.errors import IllegalAction
 from sim.experiments.batches import Scenario
+from sim.experiments.playout_results import PlayoutResults, Question, Values, answer
 from sim.experiments.runner import Progress
-from sim.experiments.sequels import Question, Sequels, Values, answer
 from sim.experiments.workers import Task, Workers
 from sim.game import Game, Recording
 
@@ -94,7 +94,7 @@ def record_decisions(recording: Recording, last: int) -> Iterator[Played]:
                 yield Played(number, game, words)
 
 
-def _screened(question: Question, words: str) -> tuple[str, list[Sequels]] | None:
+def _screened(question: Question, words: str) -> tuple[str, list[PlayoutResults]] | None:
     """The bot's own move and, if that is another, both moves' playouts. None for no decision."""
     simulator = question.scenario.simulator()
     assert callable(question.scenario.start)
@@ -110,7 +110,7 @@ def _screened(question: Question, words: str) -> tuple[str, list[Sequels]] | Non
     return (own, []) if others or len(set(first.prices or ())) > 1 else None
 
 
-def _against_others(question: Question, words: str) -> tuple[list[str], list[Sequels]]:
+def _against_others(question: Question, words: str) -> tuple[list[str], list[PlayoutResults]]:
     """`question` holds the bot's own move, which comes first among the others."""
     proposed = question.scenario.simulator().candidates(question.bots[0])[1:]
     others = [str(question.actions[0]), *(action for action in proposed if action != words)]
@@ -118,7 +118,7 @@ def _against_others(question: Question, words: str) -> tuple[list[str], list[Seq
     return others, answer(question._replace(actions=[words, *others]))
 
 
-def _weighed(played: Played, other: str, own: Sequels, theirs: Sequels) -> Weighed:
+def _weighed(played: Played, other: str, own: PlayoutResults, theirs: PlayoutResults) -> Weighed:
     wins = (theirs.chances - own.chances)[:, played.seat]
     return Weighed(played, other, wins, theirs.lead(played.seat) - own.lead(played.seat))
 
@@ -136,7 +136,8 @@ class Weigher:
     ) -> None:
         """`done` keeps each piece of work, so that a review that was given up can go on."""
         self.workers, self.scenario, self.bots, self.progress = workers, scenario, bots, progress
-        self.done, self.playouts = {} if done is None else done, 0
+        self.done = {} if done is None else done
+        self.played: list[PlayoutResults] = []
         assert scenario.title.curriculum
         self._unit = scenario.title.curriculum.unit
 
@@ -149,9 +150,9 @@ class Weigher:
         found = []
         for played, result in zip(decisions, self._run("Screening", calls), strict=True):
             if result:
-                own, sequels = result
-                self.playouts += sum(map(len, sequels))
-                found.append(_weighed(played, own, *sequels) if sequels else Weighed(played))
+                own, pair = result
+                self.played += pair
+                found.append(_weighed(played, own, *pair) if pair else Weighed(played))
         differing = sum(each.other is not None for each in found)
         return [replace(each, comparisons=differing) for each in found]
 
@@ -169,10 +170,10 @@ class Weigher:
         ]
         results = self._run("Checking", calls)
         for place, (others, (own, *theirs)) in zip(suspects, results, strict=True):
-            self.playouts += len(own) * (1 + len(others))
+            self.played += [own, *theirs]
             tried = [
-                _weighed(found[place].played, other, own, sequels)
-                for other, sequels in zip(others, theirs, strict=True)
+                _weighed(found[place].played, other, own, after)
+                for other, after in zip(others, theirs, strict=True)
             ]
             found[place] = replace(tried[0], comparisons=len(suspects))
             best[place] = max(tried, key=self._cost)
@@ -185,7 +186,7 @@ class Weigher:
         ]
         results = self._run("Measuring", [functools.partial(answer, each) for each in questions])
         for place, (own, theirs) in zip(lessons, results, strict=True):
-            self.playouts += 2 * len(own)
+            self.played += [own, theirs]
             each = _weighed(best[place].played, str(best[place].other), own, theirs)
             why = reason(each.player, each.played.seat, own, theirs, str(each.other))
             found[place] = replace(each, reason=why, is_lesson=each.better is not None)

@@ -5,21 +5,21 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.findings import Findings
 from analysis.studies.moments.advice_findings import Asked, advice_findings, unplayed_findings
 from analysis.studies.moments.bid_limits import bid_limit
+from analysis.studies.stalls import playout_stalls
 from analysis.studies.study import Study
-from sim.errors import IllegalAction, InputError, quoted
+from sim.errors import IllegalAction, InputError, quoted, warn
 from sim.experiments.batches import Scenario
+from sim.experiments.playout_results import PlayoutResults
 from sim.experiments.playouts import race
-from sim.experiments.runner import SharedOut, open_workers
-from sim.experiments.sequels import Values
-from sim.experiments.trials import OutOfTime, Trial, time_limit
+from sim.experiments.runner import SharedOut
 from sim.experiments.workers import Workers
 from sim.game import Game
 from sim.loading import next_decisions
+from sim.trials import OutOfTime, Trial, time_limit
 
 USUAL_SECONDS = 5.0
 MAX_SECONDS = 3_600
@@ -44,17 +44,15 @@ def advise(
         raise InputError(f"--playouts: must lie between 1 and {MAX_PLAYOUTS:,}, not {playouts}")
     if len(tries) > MAX_TRIES:
         raise InputError(f"--try: at most {MAX_TRIES} actions, not {len(tries)}")
-    title, game = study.state()
+    checked, game = CheckedStudy.of_game_in_file(study)
     if game.acting is None:
         raise InputError(f"{study.game}: the game is over; choose an earlier point with --at")
-    bots = study.seated_bots(title, game.setup.players)
     ideas = [_spelled(game, action) for action in tries]
     played = played_here(game, next_decisions(study.document, study.at, study.before))
     seconds = USUAL_SECONDS if seconds is None and playouts is None else seconds
-    with contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers:
-        scenario = study.scenario(title, game.setup, bots, game)
-        asked = Asked(game, bots, study.seed, ideas, played)
-        return weigh_actions(workers, scenario, asked, seconds, playouts)
+    with checked.workers() as workers:
+        asked = Asked(game, checked.bots, study.seed, ideas, played)
+        return weigh_actions(workers, checked.scenario(), asked, seconds, playouts)
 
 
 def played_here(game: Game, decisions: Sequence[tuple[Game, str]]) -> str | None:
@@ -81,10 +79,10 @@ def weigh_actions(
         raise InputError(f"--playouts: {len(actions)} actions need at least {2 * len(actions)}")
     lots = {action: simulator.lot(action) for action in actions if looks_ahead}
     began, part = time.monotonic(), _BIDDING_PART * any(lots.values())
-    finals = None
+    whole_games = None
     if looks_ahead:
         whole = SharedOut(workers, replace(scenario, horizon=None))
-        finals = _final_worths(whole, bots, seat, seconds and _WHOLE_PART * seconds)
+        whole_games = _whole_games(whole, bots, seconds and _WHOLE_PART * seconds)
     result = race(
         SharedOut(workers, scenario),
         seat,
@@ -93,27 +91,29 @@ def weigh_actions(
         playouts or MAX_PLAYOUTS,
         None if seconds is None else began + seconds * (1 - part),
         enough_alone=_ENOUGH_ALONE,
-        fallibility=title.fallibility,
+        error_model=title.error_model,
         details=looks_ahead,
     )
     if not result.playouts:
         return unplayed_findings(asked, actions, seconds or 0)
-    bid = None
+    played = [each.results for each in result.candidates if each.results]
+    warn(*playout_stalls([*played, *filter(None, [whole_games])]))
+    finals, bid = whole_games.worths[:, seat] if whole_games else None, None
     if lot := lots.get(result.ranking()[0].action):
         each = max(8, min(int(result.playouts * part) // 10, 400))
         bid = bid_limit(workers, scenario, bots, seat, lot, each)
     return advice_findings(asked, result, bid, looks_ahead, finals)
 
 
-def _final_worths(
-    games: SharedOut, bots: tuple[str, ...], seat: int, seconds: float | None
-) -> Values | None:
-    """From a few whole games, if there is time. The network learns who is ahead and by how much,
-    and is far less sure how rich they will all be."""
+def _whole_games(
+    games: SharedOut, bots: tuple[str, ...], seconds: float | None
+) -> PlayoutResults | None:
+    """A few, for the final worths, if there is time. The network learns who is ahead and by how
+    much, and is far less sure how rich they will all be."""
     trials = [Trial(n, n, bots) for n in range(_WHOLE_GAMES * games.scenario.title.thoroughness)]
     with time_limit(seconds), contextlib.suppress(OutOfTime):
-        worths = games.play(trials, details=False)["players"]["worth"]
-        return np.asarray(worths[seat :: len(bots)], dtype=float)
+        tables = games.play(trials, details=False)
+        return PlayoutResults.of(tables, games.scenario.title.error_model)
     return None
 
 

@@ -12,16 +12,16 @@ from analysis.studies.findings import (
     basis,
     bots_in_words,
     chance,
-    listed,
     points,
 )
 from analysis.studies.moments.bid_limits import limit_in_words
 from analysis.studies.moments.reasons import reason
 from analysis.studies.moments.timeline import stated_chance
 from analysis.studies.statistics import UNKNOWN, Estimate, exactly, mean
+from sim.experiments.playout_results import Values
 from sim.experiments.playouts import Candidate, Race
-from sim.experiments.sequels import Values
 from sim.game import Game
+from sim.wording import series
 
 _EXPLAINED = 3  # of the best actions; and always the one played, and the user's own
 _LEAST_GAP = 0.005  # of chance to win; the network cannot be trusted with a finer one
@@ -69,10 +69,10 @@ def advice_findings(
         action["reason"] = None
         if len(ranking) > 1 and (place < _EXPLAINED or action["tried"] or action["played"]):
             other = ranking[0 if place else 1]
-            assert candidate.sequels
-            assert other.sequels
+            assert candidate.results
+            assert other.results
             action["reason"] = reason(
-                asked.player, seat, candidate.sequels, other.sequels, other.action
+                asked.player, seat, candidate.results, other.results, other.action
             )
     rows = [
         [
@@ -151,7 +151,7 @@ def _beside(base: Estimate, theirs: Values, own: Values) -> Estimate:
 
 def _verdict(actions: Sequence[dict[str, Any]]) -> str:
     def named(some: Sequence[dict[str, Any]]) -> str:
-        words = listed(f"“{action['action']}”" for action in some)
+        words = series(f"“{action['action']}”" for action in some)
         return words if len(some) <= 3 else f"{len(some)} of the others"
 
     first, others = named(actions[:1]), actions[1:]

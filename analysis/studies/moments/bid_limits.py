@@ -7,9 +7,9 @@ import numpy as np
 from analysis.studies.findings import money
 from analysis.studies.statistics import Estimate, critical
 from sim.experiments.batches import Scenario
-from sim.experiments.sequels import Question, answers
-from sim.experiments.trials import Lot, Sale
+from sim.experiments.playout_results import Question, answers
 from sim.experiments.workers import Workers
+from sim.trials import Lot, Sale
 
 _PRICES = 6
 

@@ -1,6 +1,5 @@
 """`odds`: each player's chances from a state, and through a recorded game."""
 
-import contextlib
 import itertools
 from collections.abc import Sequence
 from functools import partial
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.output import charts
 from analysis.output.pictures import check_picture_path, save_figure
+from analysis.studies.checked_study import CheckedStudy, digest
 from analysis.studies.findings import (
     Chart,
     Findings,
@@ -18,7 +18,6 @@ from analysis.studies.findings import (
     bots_in_words,
     chance,
     counted,
-    listed,
     money,
     points,
 )
@@ -31,22 +30,24 @@ from analysis.studies.moments.timeline import (
     timeline_figure,
 )
 from analysis.studies.simulate import replay, with_speed
+from analysis.studies.stalls import playout_stalls
 from analysis.studies.statistics import share
-from analysis.studies.study import Study, digest
-from sim.errors import InputError
+from analysis.studies.study import Study
+from sim.error_model import ErrorModel
+from sim.errors import InputError, warn
 from sim.experiments.batches import state_text
 from sim.experiments.designs import FromStates
-from sim.experiments.fallibility import Fallibility
 from sim.experiments.result_folder import ResultFolder
-from sim.experiments.runner import MAX_GAMES, open_workers
+from sim.experiments.runner import MAX_GAMES
 from sim.game import Game
 from sim.title import TITLES, find_title
+from sim.wording import series
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _POINT_SHARE = 5  # a point of the timeline gets one game for every so many of the main state
-_FALLIBLE = (
+_WITH_MISTAKES = (
     "The chances are those of good players who make mistakes: a near miss by the bots counts as "
     "part of a win, the more so the more of the game is left."
 )
@@ -57,10 +58,9 @@ def estimate_odds(
 ) -> Findings:
     """Let bots finish the game in `study.game` many times. `timeline` names a picture to draw."""
     if timeline:
-        check_picture_path(timeline, force)
-    title, game = study.state()
-    games = study.games_or(title, seconds=20, most=10_000)
-    bots = study.seated_bots(title, game.setup.players)
+        check_picture_path(timeline, force, study.out)
+    checked, game = CheckedStudy.of_game_in_file(study)
+    title, bots, games = checked.title, checked.bots, checked.games_or(seconds=20, most=10_000)
     record = record_moments(study.document) if timeline else []
     wants_whole_games = study.games or study.out or study.only or study.export
     is_quick = bool(record) and title.has_learned(bots) and not wants_whole_games
@@ -72,13 +72,13 @@ def estimate_odds(
     counts = [0 if g.is_over else games if action is None else each for action, g in moments]
     if sum(counts) > MAX_GAMES:
         raise InputError(f"--games: with the timeline that makes over {MAX_GAMES:,} games")
-    scenarios = [study.scenario(title, game.setup, bots, state) for _, state in moments]
+    scenarios = [checked.scenario(state) for _, state in moments]
     design = FromStates(scenarios, list(itertools.accumulate(counts)), bots)
     if study.only:
         if study.only > sum(counts):
             raise InputError(f"--only: this run has {sum(counts):,} games, so no game {study.only}")
         return replay(
-            study, design, start={"round": game.round, "digest": digest(state_text(game))}
+            checked, design, start={"round": game.round, "digest": digest(state_text(game))}
         )
     states = [
         {
@@ -92,15 +92,16 @@ def estimate_odds(
     ]
     notes, drawn, swings = {}, None, None
     if title.has_learned(bots) and (record or not game.is_over):
-        with contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers:
-            scenario = study.scenario(title, game.setup, bots, record[0].game if record else game)
+        with checked.workers() as workers:
+            scenario = checked.scenario(record[0].game if record else game)
             workers.prepare([scenario])
             short = Timeline(workers, scenario, bots)
             notes["short_playouts"] = None if game.is_over else short.chances(game)
             drawn = short.points(starts) if is_quick else None
             swings = short.swings(record) if record else None
+            warn(*playout_stalls(short.played))
     about: dict[str, Any] = {"names": list(game.players), "states": states}
-    with study.runner("odds", scenarios[0], bots, notes, **about) as runner:
+    with checked.runner("odds", notes, **about) as runner:
         runner.refuse_more_than(sum(counts))
         runner.play(design, sum(counts))
         findings = with_speed(odds_findings(runner.results), runner)
@@ -116,7 +117,7 @@ def estimate_odds(
 def odds_findings(results: ResultFolder) -> Findings:
     manifest, name = results.manifest, results.manifest["game"]
     main, *timeline = _states(
-        results, find_title(name).fallibility if name in TITLES else Fallibility()
+        results, find_title(name).error_model if name in TITLES else ErrorModel()
     )
     players = main["players"]
     top = max(players, key=lambda player: player["win"].value)
@@ -126,10 +127,10 @@ def odds_findings(results: ResultFolder) -> Findings:
     described = (
         f"From {counted(main['games'], 'game')}{also} by {bots_in_words(manifest['bots'])}, seed "
         f"{manifest['seed']}. Brackets hold 95% intervals, and a ± is the error of an average. "
-        + _FALLIBLE
+        + _WITH_MISTAKES
     )
     if manifest["states"][0]["result"]:
-        headline = f"The game is over: {listed(p['name'] for p in players if p['win'].value)} won."
+        headline = f"The game is over: {series(p['name'] for p in players if p['win'].value)} won."
         described = "This is the result itself. For the chances at an earlier point, use --at."
     table = [
         [
@@ -151,7 +152,10 @@ def odds_findings(results: ResultFolder) -> Findings:
         [Sheet("odds", "Odds", columns, table)],
         {"game": name, "seed": manifest["seed"], "bots": manifest["bots"], **main},
         [Chart("Chance to win.", draw)],
-        ["Bots take every seat and finish the game from this state, again and again.", _FALLIBLE],
+        [
+            "Bots take every seat and finish the game from this state, again and again.",
+            _WITH_MISTAKES,
+        ],
     )
     del findings.data["action"]
     if timeline:
@@ -159,7 +163,7 @@ def odds_findings(results: ResultFolder) -> Findings:
     return findings
 
 
-def _states(results: ResultFolder, fallibility: Fallibility) -> list[dict[str, Any]]:
+def _states(results: ResultFolder, error_model: ErrorModel) -> list[dict[str, Any]]:
     """Those that are over, or have games."""
     names, found = results.manifest["names"], []
     games, rows = results.read("games"), results.read("players", ["game", "worth", "win"])
@@ -172,7 +176,7 @@ def _states(results: ResultFolder, fallibility: Fallibility) -> list[dict[str, A
             wins, worths = (
                 seats[c].to_numpy(float).reshape(len(own), -1) for c in ("win", "worth")
             )
-            chances = fallibility.chances(dict(own), dict(seats))
+            chances = error_model.chances(dict(own), dict(seats))
             if index == 0 and (short := results.notes.get("short_playouts")):
                 chances = (chances + short["chances"]) / 2
             players = player_odds(names, chances, worths)

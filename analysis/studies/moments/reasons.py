@@ -1,8 +1,9 @@
 """Why one move does better or worse than another, from what happened in their playouts."""
 
-from analysis.studies.findings import listed, money
+from analysis.studies.findings import money
 from analysis.studies.statistics import mean, paired_share
-from sim.experiments.sequels import Sequels
+from sim.experiments.playout_results import PlayoutResults
+from sim.wording import series
 
 _FEWEST = 6  # playouts
 _TELLING = 0.2  # the least difference in how often something happens that is worth a mention
@@ -11,7 +12,9 @@ _SOURCES = 2
 _SMALL = 0.25  # of the largest difference in money
 
 
-def reason(player: str, seat: int, own: Sequels, other: Sequels, other_action: str) -> str | None:
+def reason(
+    player: str, seat: int, own: PlayoutResults, other: PlayoutResults, other_action: str
+) -> str | None:
     """A sentence or two on `own`. None where the playouts were whole games, or too few."""
     count = min(len(own), len(other))
     if count < _FEWEST or not own.holdings:
@@ -29,7 +32,7 @@ def _in_ten(rate: float) -> str:
     return str(round(10 * rate))
 
 
-def _what_follows(own: Sequels, other: Sequels, other_action: str) -> str:
+def _what_follows(own: PlayoutResults, other: PlayoutResults, other_action: str) -> str:
     gaps = {name: own.events[name] - other.events[name] for name in own.events}
     tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
     clear = [
@@ -51,14 +54,14 @@ def _what_follows(own: Sequels, other: Sequels, other_action: str) -> str:
     return f"In {_in_ten(own.events[name].mean())} playouts of 10 {name}{contrast}."
 
 
-def _money(player: str, seat: int, own: Sequels, other: Sequels) -> str:
+def _money(player: str, seat: int, own: PlayoutResults, other: PlayoutResults) -> str:
     gaps = {name: own.holdings[name] - other.holdings[name] for name in own.holdings}
     tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
     clear = {name: float(gap.mean()) for name, gap in gaps.items() if mean(gap, tried).sign}
     least = max(1.0, _SMALL * max(map(abs, clear.values()), default=0))
     largest = sorted(clear, key=lambda name: -abs(clear[name]))[:_SOURCES]
     parts = [f"{_more(clear[name])} in {name}" for name in largest if abs(clear[name]) >= least]
-    soon = [f"soon has {listed(parts)}"] if parts else []
+    soon = [f"soon has {series(parts)}"] if parts else []
     final = own.lead(seat) - other.lead(seat)
     if mean(final).sign and abs(final.mean()) >= 1:
         ends = f"ends {money(round(abs(final.mean())))} {'better' if final.mean() > 0 else 'worse'}"

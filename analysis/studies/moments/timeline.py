@@ -12,7 +12,7 @@ from analysis.output import charts
 from analysis.studies.statistics import Estimate, exactly, mean
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
-from sim.experiments.sequels import Question, Values, answers
+from sim.experiments.playout_results import PlayoutResults, Question, Values, answers
 from sim.experiments.workers import Workers
 from sim.files.documents import Document
 from sim.game import Game
@@ -44,9 +44,10 @@ def record_moments(document: Document) -> list[Moment]:
         cause = "--timeline needs a record of actions, and this is one state"
         raise InputError(f"{document.name}: {cause}")
     moments = [Moment(0, recording.game.copy())]
-    for index, number in enumerate(recording.numbers):
-        actor, words = recording.actor(index), recording.play(index)
-        moments.append(Moment(number, recording.game.copy(), actor.player if actor else "", words))
+    for played in map(recording.logged, range(len(recording.numbers))):
+        player = played.decision.player if played.decision else ""
+        words = played.words + f" (automatic: {played.automatic_words})" * bool(played.automatic)
+        moments.append(Moment(played.number, recording.game.copy(), player, words))
     return moments
 
 
@@ -102,6 +103,13 @@ class Timeline:
             scenario.title.horizon,
             _PLAYOUTS * scenario.title.thoroughness,
         )
+        self.played: list[PlayoutResults] = []
+
+    def _play(self, moments: Sequence[Moment], horizon: int, count: int) -> list[PlayoutResults]:
+        questions = (self._question(each.game, horizon, count) for each in moments)
+        found = [results for (results,) in answers(self.workers, questions)]
+        self.played += found
+        return found
 
     def _question(self, game: Game, horizon: int, playouts: int) -> Question:
         scenario = replace(self.scenario, start=game.packed(), horizon=horizon)
@@ -114,23 +122,21 @@ class Timeline:
 
     def points(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
         open_ones = [moment for moment in moments if not moment.game.is_over]
-        questions = (self._question(each.game, self.horizon, self.playouts) for each in open_ones)
-        played, found = answers(self.workers, questions), []
+        played, found = iter(self._play(open_ones, self.horizon, self.playouts)), []
         for action, game, _, _ in moments:
             point = {"action": action, "round": game.round, "games": 0}
             if game.is_over:
                 point |= {"playouts": 0, "players": final_result(game.players, game.worths())}
             else:
-                (sequels,) = next(played)
-                players = player_odds(game.players, sequels.chances, sequels.worths)
-                point |= {"playouts": len(sequels), "players": players}
+                results = next(played)
+                players = player_odds(game.players, results.chances, results.worths)
+                point |= {"playouts": len(results), "players": players}
             found.append(point)
         return found
 
     def _chances(self, moments: Sequence[Moment], horizon: int, playouts: int) -> Values:
         """By moment, playout and seat."""
-        questions = (self._question(each.game, horizon, playouts) for each in moments)
-        return np.array([sequels.chances for (sequels,) in answers(self.workers, questions)])
+        return np.array([results.chances for results in self._play(moments, horizon, playouts)])
 
     def swings(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
         """The actions that moved the chances most, in the order played.

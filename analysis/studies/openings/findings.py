@@ -17,7 +17,6 @@ from analysis.studies.findings import (
     basis,
     bots_in_words,
     counted,
-    listed,
     money,
     percent,
     points,
@@ -26,6 +25,7 @@ from analysis.studies.findings import (
 from analysis.studies.statistics import UNKNOWN, Estimate, mean, paired_share, share
 from sim.experiments.playouts import leads
 from sim.experiments.result_folder import ResultFolder
+from sim.wording import series
 
 FINALISTS = 4
 FEWEST_FOR_TWINS = 50  # equal results in this many games make two lines the same line
@@ -255,7 +255,7 @@ def _headlines(
     rate = f"it wins {Shown(best.rate(), percent)} of games, where {percent(even)} is even"
     if level:
         said = [f"“{best.label}” leads: {rate}."]
-        rivals = listed(f"“{name}”" for name in level)
+        rivals = series(f"“{name}”" for name in level)
         said.append(f"Allowing for the luck of leading, these games cannot tell it from {rivals}.")
     else:
         said = [f"“{best.label}”{' beats the other finalists' * bool(others)}: {rate}."]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.findings import Findings, counted
 from analysis.studies.openings.findings import (
     BASELINE,
@@ -22,11 +23,10 @@ from analysis.studies.study import Study
 from sim.errors import Fault, InputError, warn
 from sim.experiments.designs import PlanStage
 from sim.experiments.playouts import soft_wins
-from sim.experiments.result_folder import stored_manifest
-from sim.experiments.trials import Plan
 from sim.files.documents import Document, document_of
 from sim.game import Setup
 from sim.title import Title
+from sim.trials import Plan
 
 MAX_LINES = 500
 _FEWEST_EACH = 2
@@ -40,7 +40,6 @@ class _Field(NamedTuple):
 
     lines: int
     barred: set[int]  # they can never be played
-    has_baseline: bool  # release 1.0.0 had none and barred nothing, and its runs go on that way
 
 
 def compare_openings(study: Study, plans: Plans | None = None, seat: int = 1) -> Findings:
@@ -48,7 +47,8 @@ def compare_openings(study: Study, plans: Plans | None = None, seat: int = 1) ->
 
     `plans` is a plan file, what such a file holds, or just its list of plans.
     """
-    title, setup = study.setup()
+    checked = CheckedStudy.of_new_games(study)
+    title, setup, bots = checked.title, checked.setup, checked.bots
     if not 1 <= seat <= setup.players:
         raise InputError(f"--seat: must lie between 1 and {setup.players}, not {seat}")
     document = None if plans is None else _plan_document(plans)
@@ -59,22 +59,18 @@ def compare_openings(study: Study, plans: Plans | None = None, seat: int = 1) ->
     rivals = lines[0].steps.get("rivals", {})
     if str(seat) in rivals:
         raise InputError(f"{source}: rivals: seat {seat} follows the plans; choose another --seat")
-    games = study.games_or(title, seconds=8 * min(max(len(lines), 10), 60), most=100_000)
+    games = checked.games_or(seconds=8 * min(max(len(lines), 10), 60), most=100_000)
     if games < (fewest := _FEWEST_EACH * (len(lines) + FINALISTS)):
         raise InputError(f"--games: {counted(len(lines), 'line')} need at least {fewest} games")
     if study.only and study.only > games:
         raise InputError(f"--only: this run has {games:,} games, so no game {study.only}")
-    bots = study.seated_bots(title, setup.players)
-    scenario, notes = study.scenario(title, setup, bots), _notes(title, setup, lines, source)
-    stored = stored_manifest(Path(study.out)) if study.out else {}
-    has_baseline = "lines" not in stored or "baseline" in stored
-    barred = {n for n, line in enumerate(lines) if has_baseline and line.name in notes["obstacles"]}
+    scenario, notes = checked.scenario(), _notes(title, setup, lines, source)
+    barred = {n for n, line in enumerate(lines) if line.name in notes["obstacles"]}
     design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games}
-    design |= {"baseline": True} if has_baseline else {}
     entrants = [*lines, Plan(BASELINE, {"rivals": rivals})]
     # Which line a game plays depends on the stages before it, so --only needs those too.
-    with study.whole().runner("openings", scenario, bots, notes, **design) as runner:
-        played, field = 0, _Field(len(lines), barred, has_baseline)
+    with checked.whole().runner("openings", notes, baseline=True, **design) as runner:
+        played, field = 0, _Field(len(lines), barred)
         stages = _stages(field, games, lambda: seat_results(runner.results, played))
         for stage, (running, count, final) in enumerate(stages, 1):
             entered = [(line, entrants[line]) for line in running]
@@ -85,7 +81,7 @@ def compare_openings(study: Study, plans: Plans | None = None, seat: int = 1) ->
             runner.play(heat, played, f"Stage {stage}, {counted(len(running), 'line')}", games)
         else:
             return with_speed(openings_findings(runner.results), runner)
-    return replay(study, heat)
+    return replay(checked, heat)
 
 
 def _plan_document(plans: Plans) -> Document:
@@ -117,7 +113,7 @@ def _stages(
         out = _out_of_it(field, played := so_far())
         running = [line for line in running if line not in out]
         running, heat = _survivors(played, running) if running else [], heat + 1
-    baseline = [field.lines] * field.has_baseline
+    baseline = [field.lines]
     finalists = running[: min(FINALISTS, left // _FEWEST_EACH - len(baseline))]
     final, challengers = finalists + baseline, list[int]()
     while left:
@@ -140,7 +136,7 @@ def _out_of_it(field: _Field, games: pd.DataFrame) -> set[int]:
     """The lines that can never be played, or never were in games enough to tell."""
     done = games.groupby("line")["carried_out"].agg(["sum", "size"])
     never = done.index[(done["sum"] == 0) & (done["size"] >= _FEWEST_TO_DROP)]
-    return field.barred | set(never) if field.has_baseline else set()
+    return field.barred | set(never)
 
 
 def _challengers(games: pd.DataFrame, finalists: list[int]) -> tuple[list[int], int]:

@@ -9,7 +9,8 @@ import math
 
 from routes.jit.bits import copy_into
 from routes.jit.compiling import kernel, rule
-from routes.jit.records import Floats, Ints, Record, floats, ints, records
+from routes.jit.records import Floats, Ints, Record, floats, ints
+from routes.jit.tables import Table, make_room, table
 from routes.search.arcs import Arcs
 from routes.search.linear.cuts import Cuts, add_cuts
 from routes.search.linear.listing import (
@@ -80,8 +81,8 @@ class Cutting(Record):
     loss: Floats = floats(MAX_VARIABLES, 2)
     moved: Floats = floats(MAX_VARIABLES, 2)
     queue: Ints = ints(MAX_CASES)
-    tree: list[Case] = records(Case, MAX_CASES)
-    route: list[Listed] = records(Listed, MAX_CASES)  # by root
+    tree: Table[Case] = table(Case)
+    route: Table[Listed] = table(Listed)  # by root
     cuts: Cuts
     parity: Parity
     sharing: Sharing
@@ -268,6 +269,7 @@ def _choose_variable(cutting: Cutting) -> int:
 def _split(cutting: Cutting, variable: int, value: float, wanted: float) -> None:
     lp, first = cutting.program.lp, cutting.cases
     _leave_case(cutting, wanted)
+    make_room(cutting.tree, first + 2)
     for way in range(2):
         part, whole = cutting.tree[first + way], math.floor(value) + way
         part.parent, part.variable, part.moved = cutting.case, variable, whole - value
@@ -315,8 +317,10 @@ def _close(cutting: Cutting, wanted: float) -> None:
 def _take_up_root(cutting: Cutting) -> None:
     number, listing = cutting.cases, cutting.listing
     cutting.cases += 1
+    make_room(cutting.tree, cutting.cases)
     cutting.tree[number].parent, cutting.tree[number].bound = -1, UNBOUNDED
     if cutting.program.listed:
+        make_room(cutting.route, cutting.cases)
         copy_into(cutting.route[number], listing.routes[listing.top])
         cutting.tree[number].bound = listed_bound(listing)
     _take_up(cutting, number)

@@ -7,7 +7,8 @@ the others too, and most are struck off without ever being tried.
 
 from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
-from routes.jit.records import Ints, Record, ints, records
+from routes.jit.records import Ints, Record, ints
+from routes.jit.tables import Table, make_room, table
 from routes.search.arcs import MAX_WORDS, Arcs
 from routes.search.linear.program import Program
 from routes.search.linear.simplex import proven_bound
@@ -33,7 +34,7 @@ class Listing(Record):
     stop: Ints = ints(MAX_LISTED_STOPS)
     arc: Ints = ints(MAX_LISTED_STOPS)  # from that stop
     usable: Ints = ints(MAX_LISTED_STOPS, MAX_WORDS)
-    routes: list[Listed] = records(Listed, MAX_LISTED)
+    routes: Table[Listed] = table(Listed)
 
 
 @rule
@@ -83,6 +84,7 @@ def list_routes(network: Network, arcs: Arcs, program: Program, listing: Listing
 
 @rule
 def _add_route(network: Network, arcs: Arcs, program: Program, listing: Listing, size: int) -> None:
+    make_room(listing.routes, listing.size + 1)
     route, pays = listing.routes[listing.size], 0
     first, last = listing.stop[0], listing.stop[size]
     low, high = min(network.home, network.destination), max(network.home, network.destination)

@@ -15,6 +15,7 @@ from routes.search.linear.simplex import (
     TOLERANCE,
     Simplex,
     add_row,
+    term_of,
 )
 
 _WORDS = (MAX_VARIABLES + MAX_ROWS) // 64 + 2
@@ -133,9 +134,9 @@ def _start_sums(lp: Simplex, parity: Parity, width: int, usable: int) -> None:
         for word in range(width):
             parity.bits[one, word] = 0
         parity.bits[one, parity.words + (row >> 6)] = 1 << (row & 63)
-        for term in range(-1, lp.size[row]):
-            if term < 0 or int(lp.term_factor[row, term]) & 1:
-                variable = lp.columns + row if term < 0 else lp.term_column[row, term]
+        for index in range(-1, lp.size[row]):
+            if index < 0 or int(term_of(lp, row, index).factor) & 1:
+                variable = lp.columns + row if index < 0 else term_of(lp, row, index).column
                 odd ^= _nearer_bound(lp, parity, variable) & 1
                 bit = parity.bit[variable]
                 if bit >= 0:
@@ -156,8 +157,9 @@ def _draft_sum(lp: Simplex, parity: Parity, one: int, width: int) -> int:
             bits &= ~(1 << lowest_bit(bits))
             sign = 2 * parity.at_top[lp.columns + row] - 1
             limit += sign * _nearer_bound(lp, parity, lp.columns + row)
-            for term in range(lp.size[row]):
-                lp.draft[lp.term_column[row, term]] += sign * lp.term_factor[row, term]
+            for index in range(lp.size[row]):
+                term = term_of(lp, row, index)
+                lp.draft[term.column] += sign * term.factor
             lp.work += lp.size[row] // 16
     for column in range(lp.columns):
         factor = int(lp.draft[column])

@@ -4,8 +4,10 @@ Every variable lies between two bounds, so the last basis is always a fit start.
 a variable too, numbered after the columns. The inverse of the basis is kept whole.
 """
 
+from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from routes.jit.records import Floats, Ints, Record, floats, ints
+from routes.jit.tables import Table, make_room, table
 
 MAX_ROWS = 1000
 MAX_COLUMNS = 9000
@@ -18,6 +20,15 @@ _FAR = 100.0
 _NUDGE = 1e-4  # the most that is taken off a gain, so that few corners tie
 _ALL_NUDGES = 300 * _NUDGE
 _ROUNDING = 1e-11  # more than a sum of MAX_VARIABLES terms can lose, as a share of their sizes
+
+
+class Term(Record):
+    column: int
+    factor: float
+
+
+class Column(Record):
+    factor: Floats = floats(MAX_ROWS)
 
 
 class Simplex(Record):
@@ -47,9 +58,13 @@ class Simplex(Record):
     overlap: Floats = floats(MAX_ROWS)  # by place: its line times that line
     eligible: Ints = ints(MAX_VARIABLES)
     inverse: Floats = floats(MAX_ROWS, MAX_ROWS)  # by row and place
-    factor: Floats = floats(MAX_COLUMNS, MAX_ROWS)
-    term_column: Ints = ints(MAX_ROWS, MAX_COLUMNS)
-    term_factor: Floats = floats(MAX_ROWS, MAX_COLUMNS)
+    by_column: Table[Column] = table(Column)
+    terms: Table[Term] = table(Term)  # each row has room for one in every column
+
+
+@rule
+def term_of(lp: Simplex, row: int, index: int) -> Term:
+    return lp.terms[row * lp.columns + index]
 
 
 @rule
@@ -82,13 +97,16 @@ def add_row(lp: Simplex, low: int, high: int) -> None:
         for column in range(lp.columns):
             lp.draft[column] = 0.0
         return
+    make_room(lp.by_column, lp.columns)
+    make_room(lp.terms, (row + 1) * lp.columns)
     for other in range(row):
         lp.inverse[other, row] = lp.inverse[row, other] = 0.0
     for column in range(lp.columns):
-        factor = lp.factor[column, row] = lp.draft[column]
+        factor = lp.by_column[column].factor[row] = lp.draft[column]
         if factor:
             lp.draft[column] = 0.0
-            lp.term_column[row, size], lp.term_factor[row, size] = column, factor
+            term = term_of(lp, row, size)
+            term.column, term.factor = column, factor
             size += 1
             total += factor * lp.value[column]
             least += min(factor, 0.0) * lp.ceiling[column]
@@ -96,10 +114,11 @@ def add_row(lp: Simplex, low: int, high: int) -> None:
     for other in range(row):
         if lp.place[lp.columns + other] < 0:
             entry = 0.0
-            for term in range(size):
-                place = lp.place[lp.term_column[row, term]]
+            for index in range(size):
+                term = term_of(lp, row, index)
+                place = lp.place[term.column]
                 if place >= 0:
-                    entry += lp.term_factor[row, term] * lp.inverse[other, place]
+                    entry += term.factor * lp.inverse[other, place]
             lp.inverse[other, row] = entry
             lp.weight[row] += entry * entry
     variable = lp.columns + row
@@ -123,12 +142,13 @@ def drop_row(lp: Simplex, row: int) -> None:
         return
     for other in range(last):
         lp.inverse[row, other] = lp.inverse[last, other]
-    for term in range(lp.size[row]):
-        lp.factor[lp.term_column[row, term], row] = 0.0
+    for index in range(lp.size[row]):
+        lp.by_column[term_of(lp, row, index).column].factor[row] = 0.0
     lp.size[row] = lp.size[last]
-    for term in range(lp.size[row]):
-        column = lp.term_column[row, term] = lp.term_column[last, term]
-        lp.factor[column, row] = lp.term_factor[row, term] = lp.term_factor[last, term]
+    for index in range(lp.size[row]):
+        term = term_of(lp, last, index)
+        copy_into(term_of(lp, row, index), term)
+        lp.by_column[term.column].factor[row] = term.factor
     lp.floor[variable], lp.ceiling[variable] = lp.floor[moved], lp.ceiling[moved]
     lp.low[variable], lp.high[variable] = lp.low[moved], lp.high[moved]
     lp.value[variable], lp.reduced[variable] = lp.value[moved], lp.reduced[moved]
@@ -151,8 +171,9 @@ def settle(lp: Simplex) -> None:
         lp.change[place] = 0.0
     for row in range(rows):
         excess = lp.value[lp.columns + row]
-        for term in range(lp.size[row]):
-            excess -= lp.term_factor[row, term] * lp.value[lp.term_column[row, term]]
+        for index in range(lp.size[row]):
+            term = term_of(lp, row, index)
+            excess -= term.factor * lp.value[term.column]
         _add_to_change(lp, row, excess)
         lp.work += lp.size[row] // 16 + 2
     for place in range(rows):
@@ -206,8 +227,9 @@ def _choose_entering(lp: Simplex, place: int, excess: float) -> int:
         if abs(entry) < _TINY:
             entry = lp.inverse[row, place] = 0.0
         else:
-            for term in range(lp.size[row]):
-                lp.slope[lp.term_column[row, term]] += entry * lp.term_factor[row, term]
+            for index in range(lp.size[row]):
+                term = term_of(lp, row, index)
+                lp.slope[term.column] += entry * term.factor
             touched += lp.size[row] + lp.rows // 2
         lp.line[row], lp.slope[columns + row] = entry, -entry
     lp.work += (touched + 3 * columns + 8 * lp.rows) // 24
@@ -240,7 +262,7 @@ def _pivot(lp: Simplex, place: int, entering: int, excess: float) -> bool:
         lp.change[other] = lp.overlap[other] = 0.0
     if entering < lp.columns:
         for row in range(rows):
-            _add_to_change(lp, row, lp.factor[entering, row])
+            _add_to_change(lp, row, lp.by_column[entering].factor[row])
     else:
         _add_to_change(lp, entering - lp.columns, -1.0)
     if abs(lp.change[place] - slope) > TOLERANCE * abs(slope):
@@ -286,9 +308,10 @@ def proven_bound(lp: Simplex) -> float:
         sizes += abs(lp.gain[column])
     for row in range(lp.rows):
         price = lp.slope[columns + row] = lp.reduced[columns + row] + lp.along * lp.line[row]
-        for term in range(lp.size[row] if price else 0):
-            part = price * lp.term_factor[row, term]
-            lp.slope[lp.term_column[row, term]] -= part
+        for index in range(lp.size[row] if price else 0):
+            term = term_of(lp, row, index)
+            part = price * term.factor
+            lp.slope[term.column] -= part
             sizes += abs(part)
     bound = 0.0
     for variable in range(columns + lp.rows):

@@ -7,9 +7,8 @@ from typing import Any
 
 from routes.jit.records import Record, records
 
-RANDOM_POLICY, GREEDY_POLICY, STANDARD_POLICY = range(3)
 BOTS = ["random", "greedy", "standard", "builder", "investor"]
-STANDARD_BOT = BOTS.index("standard")  # it and those after it have a full set of weights
+RANDOM_BOT, GREEDY_BOT, STANDARD_BOT = range(3)  # from the last on, each has a full set of weights
 
 
 class Weights(Record):
@@ -57,13 +56,8 @@ class Weights(Record):
     route_noise: float
 
 
-class Bot(Record):
-    policy: int
-    weights: Weights
-
-
 class Roster(Record):
-    bots: list[Bot] = records(Bot, len(BOTS))
+    weights: list[Weights] = records(Weights, len(BOTS))
 
 
 @functools.cache
@@ -81,11 +75,10 @@ def named_weights(bot: str, players: int) -> dict[str, float]:
     return {name: row[column] * factors.get(name, 1) for name, row in data["standard"].items()}
 
 
+@functools.cache
 def make_roster(players: int) -> Roster:
-    policies = {"random": RANDOM_POLICY, "greedy": GREEDY_POLICY}
     roster = Roster()
-    for name, bot in zip(BOTS, roster.bots, strict=True):
-        bot.policy = policies.get(name, STANDARD_POLICY)
+    for name, weights in zip(BOTS, roster.weights, strict=True):
         for weight, value in named_weights(name, players).items():
-            setattr(bot.weights, weight, value)
+            setattr(weights, weight, value)
     return roster

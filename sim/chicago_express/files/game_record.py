@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sim.chicago_express.components import MAX_PLAYERS, NAME
@@ -10,11 +11,11 @@ from sim.chicago_express.files.state_file import STATE_KEYS, read_state
 from sim.chicago_express.game import ChicagoExpress
 from sim.errors import ActionNumber, IllegalAction, InputError, unknown
 from sim.files.action_lists import actions_in, actions_key, edited_actions
-from sim.files.documents import Document
+from sim.files.documents import FORMAT_VERSION, Document, format_version
 from sim.files.fields import Faults, listed, text
 from sim.files.players import find_seat, folded, read_players
-from sim.files.setup import SetupReader
 from sim.game import PlayedAction, Recording
+from sim.setup_reader import SetupReader
 
 MAX_MOVES = 5_000
 _KEYS = (
@@ -22,7 +23,8 @@ _KEYS = (
     *STATE_KEYS,
 )
 _SYNONYMS = {"title": "game", "actions": "moves", "corporations": "companies", "set": "settings"}
-_TRACE_KEYS = ("action", "move")  # a line of `history --json` loads as a state
+# A line of `history --json` loads as a state.
+_TRACE_KEYS = ("action", "move", "words", "player", "corporation", "automatic")
 _RULES = "standard"
 
 
@@ -45,6 +47,7 @@ class ChicagoExpressRecording(Recording):
     game: ChicagoExpress
 
     def __init__(self, document: Document) -> None:
+        format_version(document, FORMAT_VERSION)
         faults = Faults(document)
         content = {k: v for k, v in document.content.items() if k not in _TRACE_KEYS}
         self.document, self.top = document, faults.table("", content, _KEYS, _SYNONYMS)
@@ -75,20 +78,22 @@ class ChicagoExpressRecording(Recording):
         game, number = self.game, len(self.moves) + 1
         played_in, decision = game.round, game.decision
         try:
-            words, kept = game.play(action)
+            with game.logging(number) as events:
+                words, kept = game.play(action)
         except IllegalAction as error:
             place = ActionNumber(number, "move", action)
             raise IllegalAction(self.document.fault(place, str(error))) from None
         assert decision
         self.moves.append(words)
-        bidding, skips = self.moves[self.before_bidding :], []
+        bidding, notes = self.moves[self.before_bidding :], []
         self.last_auction = bidding if kept and len(bidding) > 1 else []
         if kept:
             self.moves[self.before_bidding :] = [kept]
             self.before_bidding = len(self.moves)
         if kept and kept != words:
-            skips.append(f"Nobody else can bid, and move {len(self.moves)} is now: {kept}")
-        return PlayedAction(number, words, played_in, decision, skips)
+            notes.append(f"Nobody else can bid, and move {len(self.moves)} is now: {kept}")
+        events = [replace(event, action=len(self.moves)) for event in events]
+        return PlayedAction(number, words, played_in, decision, events, notes=notes)
 
     def to_content(self) -> dict[str, Any]:
         content = {k: v for k, v in self.document.content.items() if folded(k) != "last_auction"}

@@ -82,9 +82,9 @@ def read_dial(word: str) -> int:
     return DIALS.index(name)
 
 
-def _read_buyer(words: Sequence[str], players: Sequence[str]) -> int:
+def _read_buyer(name: str, players: Sequence[str]) -> int:
     try:
-        return find_seat(" ".join(words), players)
+        return find_seat(name, players)
     except InputError as error:
         raise IllegalAction(*error.details) from None
 
@@ -115,9 +115,8 @@ def read_move(text: str, players: Sequence[str]) -> int:
             return make_move(SALE, read_company(company), 0, NONE, NONE)
         case ["auction", company, price, *name] if name:
             sold, paid = read_company(company), _read_price(price)
-            return make_move(
-                SALE, sold, paid, _read_buyer(text.split()[-len(name) :], players), NONE
-            )
+            typed = text.strip().split(maxsplit=len(text.split()) - len(name))[-1]
+            return make_move(SALE, sold, paid, _read_buyer(typed, players), NONE)
         case ["expand", company, *words] if hexes := split_hexes(" ".join(words)):
             if len(hexes) > MAX_BUILD:
                 raise IllegalAction(f"an expansion places at most {MAX_BUILD} locomotives")

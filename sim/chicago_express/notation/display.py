@@ -23,6 +23,7 @@ from sim.chicago_express.rules.legal_moves import occupied
 from sim.chicago_express.rules.turns import is_red
 from sim.chicago_express.state import State, hex_income, round_number, unsold
 from sim.game import Table
+from sim.wording import who_wins
 
 _ENDINGS = (
     "three companies have no locomotive left",
@@ -90,11 +91,8 @@ def snapshot(board: Board, state: State, players: Sequence[str]) -> dict[str, An
 def prompt(board: Board, state: State, players: Sequence[str]) -> str:
     auction = state.auction
     if state.stage == OVER:
-        most = max(player.cash for player in state.players)
-        winners = [name for seat, name in enumerate(players) if state.players[seat].cash == most]
-        wins = "wins" if len(winners) == 1 else "share the win"
-        why = _ENDINGS[ending(board, state)]
-        return f"The game is over: {why}. {' and '.join(winners)} {wins} with ${most}."
+        result = who_wins(players, [state.players[seat].cash for seat in range(board.players)])
+        return f"The game is over: {_ENDINGS[ending(board, state)]}. {result}"
     if auction.company != NONE:
         line = f"{players[auction.bidder]} to bid ${lowest_bid(board, state)} or more"
         line += f" for a share of {COMPANIES[auction.company]}, or pass."

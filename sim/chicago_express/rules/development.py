@@ -1,6 +1,8 @@
 """Developing: houses, forests and the industrial cities."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.chicago_express import happenings
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import COMPANY_COUNT, DETROIT, FOREST, INDUSTRIAL
 from sim.chicago_express.rules import reasons
@@ -43,6 +45,7 @@ def development_gain(board: Board, state: State, hex_index: int) -> int:
 @rule
 def develop(board: Board, state: State, hex_index: int) -> None:
     gain = development_gain(board, state, hex_index)
+    tell(state, happenings.HEX_DEVELOPS, hex_index, gain)
     state.developed[hex_index] += 1
     if takes_house(board, hex_index):
         state.houses -= 1

@@ -1,6 +1,8 @@
 """Dividends, and the four endings that are checked after them."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.chicago_express import happenings
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import (
     COMPANY_COUNT,
@@ -26,6 +28,7 @@ def dividend(state: State, company: int) -> int:
 @rule
 def pay_dividend(board: Board, state: State, company: int) -> int:
     each = dividend(state, company)
+    tell(state, happenings.DIVIDEND_PAID, company, each)
     for seat in range(board.players):
         state.players[seat].cash += each * state.players[seat].shares[company]
     return each

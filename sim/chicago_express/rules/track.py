@@ -3,6 +3,8 @@
 from routes.jit.bits import count_bits, including
 from routes.jit.compiling import rule
 from routes.jit.records import Ints
+from routes.jit.telling import tell
+from sim.chicago_express import happenings
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import FOREST, MAX_BUILD, MOUNTAIN, START, WORDS
 from sim.chicago_express.moves import company_of, hex_count, value_of
@@ -98,10 +100,13 @@ def place_locomotive(board: Board, state: State, company: int, hex_index: int) -
 @rule
 def expand(board: Board, state: State, move: int) -> None:
     company = company_of(move)
+    railway = state.companies[company]
+    cash, income = railway.cash, railway.income
     for index in range(hex_count(move)):
         hex_index = value_of(move, index)
-        state.companies[company].cash -= building_cost(board, state, hex_index)
+        railway.cash -= building_cost(board, state, hex_index)
         place_locomotive(board, state, company, hex_index)
+    tell(state, happenings.EXPANDED, move, cash - railway.cash, railway.income - income)
 
 
 @rule

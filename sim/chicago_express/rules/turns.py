@@ -1,6 +1,8 @@
 """The order of play: setting up, the dials, and what follows each move."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.chicago_express import happenings
 from sim.chicago_express.board import Board
 from sim.chicago_express.components import (
     AUCTION_DIAL,
@@ -137,6 +139,7 @@ def apply_move(board: Board, state: State, move: int) -> int:
         set_auction(state, company)
         return NONE
     if kind == SALE:
+        tell(state, happenings.AUCTION_ENDS, company, value_of(move, 0), value_of(move, 1))
         set_auction(state, NONE)
         if value_of(move, 1) != NONE:
             sell_share(state, company, value_of(move, 0), value_of(move, 1))
@@ -164,13 +167,16 @@ def _continue_opening(board: Board, state: State, sold: int, buyer: int) -> None
     for seat in range(board.players):
         if state.players[seat].shares[PRR]:
             state.turn = seat
+    tell(state, happenings.ROUND_BEGUN)
 
 
 @rule
 def _chicago_phase(board: Board, state: State, company: int) -> None:
+    tell(state, happenings.CHICAGO_REACHED, company)
     state.companies[company].chicago_dividend = pay_dividend(board, state, company)
     if not state.companies[WABASH].open:
         open_company(board, state, WABASH)
+        tell(state, happenings.WABASH_OPENED)
         set_auction(state, WABASH)
 
 
@@ -179,6 +185,7 @@ def _end_turn(board: Board, state: State) -> None:
     state.turn = next_seat(board, state.turn)
     if red_dials(board, state) < RED_DIALS_FOR_DIVIDEND:
         return
+    tell(state, happenings.ROUND_ENDS)
     for company in range(COMPANY_COUNT):
         state.companies[company].dividends += pay_dividend(board, state, company)
     if ending(board, state) != NONE:
@@ -187,3 +194,4 @@ def _end_turn(board: Board, state: State) -> None:
     for dial in range(DIAL_COUNT):
         state.dials[dial] = 0
     develop(board, state, DETROIT)
+    tell(state, happenings.ROUND_BEGUN)

@@ -5,7 +5,7 @@ from sim.chicago_express.components import COMPANIES, NONE
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.moves import OFFER, SALE, company_of, kind_of, make_move
 from sim.chicago_express.rules.auction import lowest_bid, minimum_bid
-from sim.experiments.trials import Lot, Sale
+from sim.trials import Lot, Sale
 
 
 def lot(game: ChicagoExpress, move: int) -> Lot | None:

@@ -4,6 +4,10 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
+from routes.jit.records import Ints
+from sim.chicago_express.bots.plan_following import PlanLine
 from sim.chicago_express.components import (
     COMPANIES,
     MAX_PLAN_CASES,
@@ -22,11 +26,11 @@ from sim.experiments.plan_files import (
     cases_of,
     optional_items,
 )
-from sim.experiments.trials import Plan
 from sim.files.documents import Document
 from sim.files.fields import listed, text, whole_number
 from sim.files.players import folded
 from sim.game import Setup
+from sim.trials import Plan
 
 
 def default_plans(setup: Setup) -> list[Plan]:
@@ -128,26 +132,27 @@ def obstacle(setup: Setup, steps: Steps) -> str | None:
     return None
 
 
-def set_line(line: Any, steps: Steps) -> None:
-    """`line` is the numpy view of a `game_loop.PlanLine` that is all NONE."""
+def set_line(line: PlanLine, steps: Steps) -> None:
+    line.octets.view(np.int64).fill(NONE)
+    line.step = 0
     for name, limit in steps.get("bids", {}).items():
-        line["limits"][COMPANIES.index(name)] = limit
-    for flat, case in zip(line["cases"], cases_of(steps), strict=False):
-        flat["if_won"], flat["if_lost"] = (_set_of(case.get(k, ())) for k in ("if_won", "if_lost"))
+        line.limits[COMPANIES.index(name)] = limit
+    for flat, case in zip(line.cases, cases_of(steps), strict=False):
+        flat.if_won, flat.if_lost = (_set_of(case.get(key, ())) for key in ("if_won", "if_lost"))
         for step, words in enumerate(case.get("moves", [])[:MAX_PLAN_MOVES]):
-            flat["moves"][step] = plan_move(words)
+            flat.moves[step] = plan_move(words)
 
 
 def _set_of(companies: Iterable[str]) -> int:
     return sum(1 << COMPANIES.index(name) for name in set(companies))
 
 
-def failure(steps: Steps, result: Any, seat: int) -> str | None:
-    """The first thing that went otherwise in the game of this `game_loop.Result`, if any."""
+def failure(steps: Steps, line: PlanLine, owners: Ints, seat: int) -> str | None:
+    """The first thing that went otherwise in the game just played, if anything did."""
     for name in _needed(steps):
-        if result["owners"][COMPANIES.index(name)] != seat:
+        if owners[COMPANIES.index(name)] != seat:
             return f"a rival won the share of the {name}"
-    case, step, missed = result["plans"][seat].item()
+    case, step, missed = line.case, line.step, line.missed
     if case == NONE:
         return "none of its cases came true"
     moves = cases_of(steps)[case].get("moves", [])

@@ -1,214 +1,119 @@
-"""Trials in, tables out: the checked boundary of the compiled game loop."""
+"""Chicago Express's part of the simulator."""
 
-import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
-
-import numpy as np
 
 from routes.jit.bits import copy_into
 from sim.chicago_express.bots.candidates import Candidates, find_candidates, same_move
-from sim.chicago_express.bots.expert.curriculum import CURRICULUM
 from sim.chicago_express.bots.memory import BotMemory, clear_memory
 from sim.chicago_express.bots.roster import BOTS, STANDARD_BOT, make_roster
 from sim.chicago_express.components import NONE, OPENING_SHARES
 from sim.chicago_express.game import ChicagoExpress, setup_content
-from sim.chicago_express.moves import MAX_VALUE, SALE, kind_of
+from sim.chicago_express.moves import MAX_VALUE, SALE, kind_of, make_move
 from sim.chicago_express.notation.actions import spell_move
-from sim.chicago_express.notation.refusals import refusal
-from sim.chicago_express.rules.turns import check_move
-from sim.chicago_express.simulation import lots, sequels
-from sim.chicago_express.simulation.game_loop import (
-    FIRST_NETWORK,
-    IN_PYTHON,
-    MAX_TRIALS,
-    Loop,
-    Result,
-    play_on,
-)
+from sim.chicago_express.simulation import lots
+from sim.chicago_express.simulation.game_loop import STEPS, Loop, Result, play_on
 from sim.chicago_express.simulation.plans import failure, set_line
+from sim.chicago_express.simulation.playout_details import events, holdings
 from sim.chicago_express.simulation.tables import result_tables
 from sim.chicago_express.state import round_number
 from sim.chicago_express.variants import setting
 from sim.errors import InputError
-from sim.experiments.plan_files import steps_by_seat, with_failures
+from sim.experiments.plan_files import Steps
 from sim.experiments.search_bot import SearchBot
-from sim.experiments.trials import GameFailed, Lot, Sale, Tables, Trial, check_time
-from sim.experiments.user_bots import SEARCH, UserBot, is_user_bot, plays_in_python
+from sim.experiments.user_bots import UserBot
 from sim.game import Setup
-from sim.learning.learning_simulator import LearningSimulator
-from sim.randomness import stream_key
+from sim.simulation.driver import Driver
+from sim.simulation.workspace import Workspace
+from sim.title import Title
+from sim.trials import GameFailed, Lot, Sale, Tables, Trial
 
 
-def _ask(bot: UserBot | SearchBot, game: ChicagoExpress) -> int:
-    if (words := bot.act(game.copy())) is None:
-        return NONE
-    move = game.checked(words)
-    if kind_of(move) == SALE and isinstance(bot, UserBot):
-        cause = f"{words!r} would skip the other players' bids; offer the share, then bid"
-        raise GameFailed(f"game {bot.number}: {bot.path} chose badly: {cause}")
-    return move
+class ExpressSimulator(Driver[ChicagoExpress, Loop, int]):
+    kernel = staticmethod(play_on)
+    built_in, steps, search_steps, moves_between_looks = BOTS, STEPS, STEPS, 1_000
 
-
-class ExpressSimulator(LearningSimulator):
-    start: ChicagoExpress
-    curriculum, steps = CURRICULUM, ("action", "bid")
-    search_steps = steps
-
-    def __init__(self, setup: Setup, seed: int, start: ChicagoExpress | None = None) -> None:
-        super().__init__(setup, seed, start, [*BOTS, SEARCH, *CURRICULUM.shipped])
-        self.start = ChicagoExpress(setup, self.players, start.state.copy() if start else None)
-        for company in self.start.state.companies:
-            company.dividends = company.chicago_dividend = 0
-        self.roster = make_roster(setup.players)
+    def __init__(self, title: Title, setup: Setup, seed: int, game: ChicagoExpress) -> None:
+        start = ChicagoExpress(setup, game.players, game.state.copy())
+        super().__init__(title, seed, start, start.board, round_number(start.state))
         self.search_playouts = setting(setup, "search.playouts")
-        self._seats_of: dict[tuple[str, ...], list[int]] = {}
-        self._first_moves: dict[str | Sale | None, int] = {None: NONE}
+        self._roster, self._at_start = make_roster(setup.players), Result()
+        for company in start.state.companies:
+            company.dividends = company.chicago_dividend = 0
+        copy_into(self._at_start.state, start.state)
+        self._at_start.raw["owners"] = NONE
 
-    @functools.cached_property
-    def _loop(self) -> Loop:
-        loop = Loop()
-        loop.seed = self.seed
-        copy_into(loop.start, self.start.state)
-        return loop
+    def new_loop(self) -> Loop:
+        return Loop()
 
-    def play(self, trials: Sequence[Trial], details: bool = True) -> Tables:
-        self.check(trials)
-        bots = {bot for lineup in {trial.bots for trial in trials} for bot in lineup}
-        size = 1 if any(map(plays_in_python, bots)) else MAX_TRIALS
-        results = np.empty(len(trials), Result.dtype)
-        for at in range(0, max(1, len(trials)), size):
-            check_time()
-            results[at : at + size] = self._play(trials[at : at + size])
-        start, is_whole = self.start, self.horizon is None
-        first_round, seat = round_number(start.state), start.acting or 0
-        tables = result_tables(
-            trials, results, len(self.players), first_round, details and is_whole
-        )
-        if is_whole:
-            causes = [
-                failure(trial.plan.steps, results[index], trial.plan_seat) if trial.plan else None
-                for index, trial in enumerate(trials)
-            ]
-            return with_failures(tables, trials, causes)
-        if not details:
-            return self.with_verdicts(tables, results["verdict"])
-        return self.with_verdicts(
-            tables,
-            results["verdict"],
-            events=sequels.events(start, results, seat),
-            holdings=sequels.holdings(start, results, seat),
-        )
+    def set_up(self, loop: Loop, trial: Trial) -> Sequence[int]:
+        copy_into(loop.roster, self._roster)
+        copy_into(loop.result, self._at_start)
+        if isinstance(trial.first_action, Sale):
+            return [lots.sale_move(self.start, trial.first_action)]
+        if not trial.deal:
+            return ()
+        owners, prices = trial.deal
+        if not (
+            len(owners) == len(prices) == OPENING_SHARES
+            and 0 <= min(owners) <= max(owners) < len(trial.bots)
+            and 0 <= min(prices) <= max(prices) <= MAX_VALUE
+        ):
+            raise InputError(f"a deal needs a seat and a price for {OPENING_SHARES} shares")
+        return [make_move(SALE, n, prices[n], owners[n], NONE) for n in range(OPENING_SHARES)]
+
+    def set_plan(self, loop: Loop, seat: int, steps: Steps) -> None:
+        set_line(loop.plans[seat], steps)
+
+    def plan_failure(self, loop: Loop, seat: int, steps: Steps) -> str | None:
+        return failure(steps, loop.plans[seat], loop.result.owners, seat)
+
+    def game_in(self, loop: Loop) -> ChicagoExpress:
+        return ChicagoExpress(self.start.setup, self.start.players, loop.result.state.copy())
+
+    def ask(self, bot: UserBot | SearchBot, game: ChicagoExpress) -> Sequence[int]:
+        moves = super().ask(bot, game)
+        if moves and kind_of(moves[0]) == SALE and isinstance(bot, UserBot):
+            words = spell_move(moves[0], game.players)
+            cause = f"{words!r} would skip the other players' bids; offer the share, then bid"
+            raise GameFailed(f"game {bot.number}: {bot.path} chose badly: {cause}")
+        return moves
+
+    def moves_of(self, before: ChicagoExpress, words: str, after: ChicagoExpress) -> Sequence[int]:
+        return [before.checked(words)]
+
+    def numbers_of(self, move: int) -> Sequence[int]:
+        return (move,)
+
+    def last_choice(self, loop: Loop) -> str:
+        return spell_move(loop.move, self.start.players)
+
+    def other_candidates(self, space: Workspace, bot: str) -> list[str]:
+        memory, found = BotMemory(), Candidates()
+        clear_memory(memory, space.loop.memory.key)
+        weights = self._roster.weights[max(BOTS.index(bot) if bot in BOTS else 0, STANDARD_BOT)]
+        find_candidates(self.board, self.start.state, weights, memory, found)
+        others = [
+            m for m in found.moves.tolist()[: found.count] if not same_move(m, space.loop.move)
+        ]
+        return [spell_move(move, self.start.players) for move in others]
+
+    def tables(self, trials: Sequence[Trial], results: Any, details: bool) -> Tables:
+        return result_tables(trials, results, len(self.start.players), self.round, details)
+
+    def playout_details(self, results: Any, seat: int) -> Mapping[str, Mapping[str, Any]]:
+        start = self.start
+        return {"events": events(start, results, seat), "holdings": holdings(start, results, seat)}
 
     def lot(self, action: str) -> Lot | None:
         return lots.lot(self.start, self.start.checked(action))
 
     def record(self, trial: Trial) -> dict[str, Any]:
-        self.check([trial])
-        count = self._play([trial])["moves"][0]
         start = self.start
-        moves = [spell_move(move, start.players) for move in self._loop.log.tolist()[:count]]
+        with self.workspace([trial]) as space:
+            self.play_one(space, trial)
+            log = space.loop.log.tolist()[: space.loop.result.moves]
+        moves = [spell_move(move, start.players) for move in log]
         if start.state == ChicagoExpress(start.setup, start.players).state:
             return setup_content(start.setup) | {"players": list(start.players), "moves": moves}
         return start.to_content() | {"moves": moves}
-
-    def built_in_candidates(self, bot: str) -> list[str]:
-        start, own = self.start, self._own_choice(bot)
-        memory, found = BotMemory(), Candidates()
-        clear_memory(memory, stream_key(self.seed, 0))
-        weights = self.roster.bots[max(BOTS.index(bot) if bot in BOTS else 0, STANDARD_BOT)].weights
-        find_candidates(start.board, start.state, weights, memory, found)
-        others = [move for move in found.moves.tolist()[: found.count] if not same_move(move, own)]
-        return [spell_move(move, start.players) for move in (own, *others)]
-
-    def _own_choice(self, bot: str) -> int:
-        loop = self._loop
-        self._fill([self.trial_of(bot)])
-        loop.only_choose, self.judge.daring = 1, 0.0
-        try:
-            self._play_on()
-        finally:
-            loop.only_choose = 0
-        return loop.choice
-
-    def _play(self, trials: Sequence[Trial]) -> Any:
-        loop, start = self._loop, self.start
-        self._fill(trials)
-        self._play_on()
-        if loop.waiting:
-            self._play_with_python(trials[0])
-        results = loop.raw["results"][: len(trials)]
-        for index in np.flatnonzero(results["refused"] != NONE)[:1]:
-            move = int(results["refused"][index])
-            reason = check_move(start.board, loop.state, move)
-            cause = refusal(start.board, loop.state, start.players, move, reason)
-            words = spell_move(move, start.players)
-            raise GameFailed(f"game {trials[index].number}: {words!r} is illegal: {cause}")
-        return results
-
-    def _play_with_python(self, trial: Trial) -> None:
-        loop, start, key = self._loop, self.start, stream_key(self.seed, trial.stream)
-        seated = self.python_bots(trial, lambda seat: key + seat)
-        for seat, bot in enumerate(trial.bots):
-            if is_user_bot(bot):
-                seated(seat)
-        while loop.waiting:
-            check_time()
-            game = ChicagoExpress(start.setup, start.players, loop.state)
-            loop.choice = _ask(seated(game.acting or 0), game)
-            self._play_on()
-
-    def _fill(self, trials: Sequence[Trial]) -> None:
-        loop, players = self._loop, self.start.setup.players
-        loop.count, loop.waiting = len(trials), 0
-        if not trials:
-            return
-        flat = loop.raw["trials"][: len(trials)]
-        flat.view(np.int64).fill(NONE)
-        flat["stream"] = [trial.stream for trial in trials]
-        flat["bots"][:, :players] = [self._seats(trial.bots) for trial in trials]
-        flat["first_move"] = [self._first_move(trial.first_action) for trial in trials]
-        if deals := {index: trial.deal for index, trial in enumerate(trials) if trial.deal}:
-            dealt = list(deals.values())
-            if not all(self._is_deal(*deal) for deal in dealt):
-                raise InputError(f"a deal needs a seat and a price for {OPENING_SHARES} shares")
-            flat["owners"][list(deals)] = [deal.owners for deal in dealt]
-            flat["prices"][list(deals)] = [deal.prices for deal in dealt]
-        for index, trial in enumerate(trials):
-            if trial.plan:
-                for seat, steps in steps_by_seat(trial.plan, trial.plan_seat, players).items():
-                    set_line(flat["lines"][index, seat], steps)
-        for seat, bot in enumerate(trials[0].bots):  # a game with such a bot is played alone
-            if plays_in_python(bot):
-                loop.asks[seat], loop.stand_in = self.asks(bot), self._seat(self.default_bot)
-        loop.last_round = 0
-        if self.horizon is not None:
-            self.ready_for_verdicts(trials[0].bots)
-            loop.last_round = round_number(self.start.state) + self.horizon
-
-    def _is_deal(self, owners: Sequence[int], prices: Sequence[int]) -> bool:
-        return (
-            len(owners) == len(prices) == OPENING_SHARES
-            and 0 <= min(owners) <= max(owners) < self.start.setup.players
-            and 0 <= min(prices) <= max(prices) <= MAX_VALUE
-        )
-
-    def _first_move(self, action: str | Sale | None) -> int:
-        if isinstance(action, Sale):
-            return lots.sale_move(self.start, action)
-        if action not in self._first_moves:
-            self._first_moves[action] = self.start.checked(str(action))
-        return self._first_moves[action]
-
-    def _seats(self, bots: tuple[str, ...]) -> list[int]:
-        if bots not in self._seats_of:
-            self._seats_of[bots] = [self._seat(bot) for bot in bots]
-        return self._seats_of[bots]
-
-    def _seat(self, bot: str) -> int:
-        if self.curriculum.is_learned(bot):
-            return FIRST_NETWORK + self.network_number(bot)
-        return BOTS.index(bot) if bot in BOTS else IN_PYTHON
-
-    def _play_on(self) -> None:
-        play_on(self.start.board, self.roster, self.networks, self.judge, self._loop)

@@ -13,7 +13,7 @@ from sim.chicago_express.components import (
     OPENING_SHARES,
     WABASH,
 )
-from sim.experiments.trials import Tables, Trial
+from sim.trials import Tables, Trial
 
 _COMPANIES, _ENDINGS = np.array(COMPANIES, object), np.array(ENDINGS, object)
 _PHASES = np.array(["before Chicago", "Wabash open"], object)
@@ -24,7 +24,7 @@ def result_tables(
 ) -> Tables:
     """`results` is a numpy array of `game_loop.Result`, one for each trial."""
     numbers = np.array([trial.number for trial in trials], np.int64)
-    companies, rounds = results["companies"], results["rounds"].copy()
+    companies, rounds = results["state"]["companies"], results["rounds"].copy()
     cash = results["cash"][:, :, :players]
     worth = cash[np.arange(len(trials)), rounds - 1]
     best = worth == worth.max(axis=1, keepdims=True)

@@ -5,9 +5,9 @@ from sim.game1870 import moves as move
 from sim.game1870 import state as steps
 from sim.game1870.board import Board
 from sim.game1870.bots import simple
+from sim.game1870.bots.forecast import look_ahead, value_shares, worst_train
 from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.bidding import choose_bid, sell_private
-from sim.game1870.bots.standard.forecast import look_ahead, value_shares, worst_train
 from sim.game1870.bots.standard.investing import choose_protection, choose_shares
 from sim.game1870.bots.standard.offers import is_good_offer
 from sim.game1870.bots.standard.selling import sell_as_required

@@ -2,13 +2,11 @@
 
 from routes.jit.compiling import rule
 from routes.jit.records import Floats, Ints, Record, floats, ints
-from sim.game1870.components import CORPORATION_COUNT, HEX_COUNT, TILE_COUNT, TRAIN_KINDS
+from sim.game1870.components import CORPORATION_COUNT, TRAIN_KINDS
 from sim.game1870.moves import KIND_COUNT, Moves
+from sim.game1870.planning.builds import Builder
 from sim.game1870.rules.scratch import Scratch
 from sim.randomness import uniform
-
-POINTS = 6 * HEX_COUNT  # the edges of all hexes, as `point_at` numbers them
-SHORTLIST = 8
 
 # Purposes of random numbers.
 ANY_MOVE, ANY_PRICE, PRIVATE_NOISE, HOME_NOISE, SHARE_NOISE, TILE_NOISE, TRAIN_NOISE, PATIENCE = (
@@ -45,9 +43,6 @@ class Weights(Record):
     milking: float  # what a dollar moved out of its corporation is worth
     destination: float  # pull of track toward the destination
     expansion: float  # pull of track toward cities not yet reached
-    hunger: float  # how much stronger that is while its trains lack routes
-    upgrading: float  # worth of a dollar of city value beyond the next run
-    branching: float  # worth of each new way out of a hex, by what lies beyond it
     terrain: float  # what a dollar of terrain costs in revenue a round
     station: float  # what a station must return for each dollar
     blocking: float  # worth of a slot in a busy city
@@ -79,37 +74,6 @@ class Outlook(Record):
     home_value: Floats = floats(CORPORATION_COUNT)
 
 
-class Atlas(Record):
-    """Fixed facts of the map."""
-
-    distance: Ints = ints(HEX_COUNT, HEX_COUNT)
-    city_count: int
-    cities: Ints = ints(HEX_COUNT)  # and off-boards
-    first_tiles: Ints = ints(HEX_COUNT)  # sets of tiles
-    fits: Ints = ints(
-        TILE_COUNT, 6, TILE_COUNT
-    )  # by tile and rotation: an upgrade's set of rotations
-
-
-class Survey(Record):
-    """One build's maps, by the edge at which a train comes into a hex."""
-
-    stops: Ints = ints(POINTS)  # the fewest stops behind it, from any station
-    from_home: Ints = ints(POINTS)  # the effort of the stops behind it, from home
-    to_destination: Ints = ints(POINTS)  # the effort still needed
-    best_effort: int
-    expansion: float  # the weights of this build
-    destination: float
-    queue: Ints = ints(8 * POINTS)
-    pull: Floats = floats(HEX_COUNT)
-    beyond: Floats = floats(6)
-    count: int
-    shortlist: Ints = ints(SHORTLIST + 1, 3)
-    guess: Floats = floats(SHORTLIST + 1)
-    promise: Floats = floats(SHORTLIST + 1)  # the part of the guess that no run will show yet
-    own_trains: Ints = ints(TRAIN_KINDS)
-
-
 class BotMemory(Record):
     key: int  # of this game's random numbers
     draws: int
@@ -124,8 +88,7 @@ class BotMemory(Record):
     outlook: Outlook
     value: Floats = floats(CORPORATION_COUNT)  # of a share, at this decision
     bill: Floats = floats(CORPORATION_COUNT)  # what its president may have to find for a train
-    atlas: Atlas
-    survey: Survey
+    builder: Builder
     moves: Moves
     scratch: Scratch
 

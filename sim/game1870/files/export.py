@@ -53,6 +53,8 @@ def record_content(
     replay.follow(log, write)
     opening = setup_content(start.setup) | {"players": list(start.players)}
     content = (opening if from_the_beginning else state_content(start)) | {"actions": actions}
+    if start.setup.is_version_1:
+        content["format_version"] = 1
     if game.is_over:
         content["result"] = dict(zip(game.players, game.worths(), strict=True))
     return content

@@ -1,12 +1,13 @@
 """Files that hold a game of 1870: a start or a download, and the actions typed after it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import resources
 from typing import Any
 
 from sim.errors import ActionNumber, Argument, Fault, IllegalAction, InputError, quoted
 from sim.files.action_lists import actions_in, actions_key, edited_actions
-from sim.files.documents import Document
+from sim.files.documents import Document, format_version
 from sim.files.fields import Faults, words
 from sim.files.formatting import toml_value
 from sim.files.players import read_players
@@ -19,6 +20,7 @@ from sim.game1870.files.online.replay import OnlineReplay
 from sim.game1870.files.setup import read_setup
 from sim.game1870.files.state_file.reading import STATE_KEYS, read_state
 from sim.game1870.files.stated_result import result_warnings
+from sim.game1870.files.versions import VersionWatch, with_newest_version
 from sim.game1870.game import Game1870
 
 __all__ = [
@@ -57,7 +59,10 @@ class Recording1870(Recording):
         self.added: list[str] = []
         with faults.at(self.key):
             self.typed = _typed(document.content.get(self.key))
-        self.game = self.download.game if self.download else _first_state(document, faults)
+        if self.download:
+            self.game = self.download.game
+        else:
+            self.game = _first_state(document, bool(self.typed), faults)
         faults.refuse()
         self.warnings = self.download.warnings if self.download else faults.warnings
         downloaded = self.download.numbers if self.download else []
@@ -65,6 +70,9 @@ class Recording1870(Recording):
         self.downloaded = len(downloaded)
         self.numbers = [*downloaded, *range(first, first + len(self.typed))]
         self.next_number = first + len(self.typed)
+        is_unsaid = self.game.setup.is_version_1 and document.get("format_version") is None
+        self._watch = VersionWatch(self.game) if is_unsaid else None
+        self._warn_of_version(0)
 
     def play(self, index: int) -> str:
         if self.download and index < self.downloaded:
@@ -79,19 +87,39 @@ class Recording1870(Recording):
             return self.download.actor(index)
         return self.game.decision
 
-    def add(self, action: str) -> PlayedAction:
-        played = self._apply(self.next_number + len(self.added), action, with_skips=True)
-        self.added.append(played.words)
-        return played
+    def logged(self, index: int) -> PlayedAction:
+        if self.download and index < self.downloaded:
+            return self.download.logged(index)
+        return super().logged(index)
 
-    def _apply(self, number: int, action: object, with_skips: bool = False) -> PlayedAction:
+    def add(self, action: str) -> PlayedAction:
+        number = self.next_number + len(self.added)
+        with self.game.logging(number) as events:
+            played = self._apply(number, action)
+        self.added.append(played.words)
+        return replace(played, events=events)
+
+    def _apply(self, number: int, action: object) -> PlayedAction:
         self.game.action_number = number - 1
         try:
             if not isinstance(action, str):
                 raise IllegalAction(f'expected words such as "pass", not {quoted(action)}')
-            return self.game.play_words(action, with_skips)
+            played = self.game.play_words(action)
         except IllegalAction as error:
             raise IllegalAction(self.document.fault(ActionNumber(number), str(error))) from None
+        self._warn_of_version(number, action)
+        return played
+
+    def _warn_of_version(self, number: int, action: str | None = None) -> None:
+        if self._watch and (rule := self._watch.difference(action)):
+            when = f"at action {number}" if number else "from the start"
+            cause = (
+                f"missing, so the file is played as version 1, which differs from the rule book "
+                f"{when}: by the book, {rule}. Add format_version = 1 to keep the game as it "
+                "is, or format_version = 2 if your table followed the book"
+            )
+            self.warnings.append(self.document.fault("format_version", cause))
+            self._watch = None
 
     def to_content(self) -> dict[str, Any]:
         return self.content_with([*self.typed, *self.added])
@@ -101,6 +129,8 @@ class Recording1870(Recording):
         content[self.key] = edited_actions(content.get(self.key), self.typed, typed)
         if not self.download:
             content.pop("result", None)
+            if typed and not self.typed:
+                return with_newest_version(self.document, content)
         elif not content[self.key]:
             del content[self.key]
         return content
@@ -117,9 +147,10 @@ def _typed(value: object) -> list[Any]:
     return value or []
 
 
-def _first_state(document: Document, faults: Faults) -> Game1870:
+def _first_state(document: Document, has_actions: bool, faults: Faults) -> Game1870:
     players = read_players(document.get("players"), "1870", MAX_PLAYERS, faults)
     setup = read_setup(document, len(players) or 4, faults)
+    setup = replace(setup, is_version_1=has_actions and format_version(document) == 1)
     if not players:
         raise InputError(*faults.found)
     stated = any("_".join(words(key)) in (*STATE_KEYS, "companies") for key in document.content)

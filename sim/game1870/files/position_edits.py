@@ -3,11 +3,13 @@
 import contextlib
 import copy
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from sim.errors import InputError
 from sim.files.documents import Document
-from sim.files.fields import words
+from sim.files.fields import listed, words
+from sim.game1870.components import HEX_COUNT
 from sim.game1870.files.position_file import SYNONYMS, Position, inspect_position
 from sim.game1870.notation import names
 from sim.loading import unwrapped
@@ -27,18 +29,25 @@ def edited_content(document: Document, position: Position) -> Table:
     if (inner := unwrapped(document)) is not document:
         word = _key_in(document.content, "position", _plain_key)
         return document.content | {word: edited_content(inner, position)}
-    wanted, content = position.to_content(), copy.deepcopy(document.content)
-    known = set(inspect_position(document).faults)  # left for the user to mend
+    content, first = copy.deepcopy(document.content), inspect_position(document)
+    known = {fault.place for fault in first.faults}  # left for the user to mend
+    position, inspected = replace(position, layout=position.layout.copy()), first
     # One change can bring another, such as a new reading of a missing `operating` or `phase`.
     for attempt in range(6):
-        inspected = inspect_position(Document(document.name, content))
-        read = inspected.position.to_content()
-        if read == wanted and known.issuperset(inspected.faults):
+        read, wanted = inspected.position.to_content(), position.to_content()
+        if read == wanted and all(fault.place in known for fault in inspected.faults):
             return content
         if attempt == 2:  # the lines lay track that is no longer wanted: their tiles replace them
             content.pop(_key_in(content, "lines", _plain_key), None)
         else:
             _edit_top(content, read, wanted)
+        inspected = inspect_position(Document(document.name, content))
+        # A station that was left out for lack of room comes in once it has room.
+        now, before = inspected.position.layout.stations, first.position.layout.stations
+        for hex_index in range(HEX_COUNT if known else 0):
+            position.layout.stations[hex_index] |= now[hex_index] & ~before[hex_index]
+    if known:
+        raise InputError("This change would lose an entry that cannot be read.", *first.faults)
     return wanted
 
 
@@ -89,23 +98,36 @@ def _edit_top(content: Table, read: Table, wanted: Table) -> None:
 def _edit_corporations(tables: Table, read: Table, wanted: Table) -> None:
     for name in _changed(read, wanted):
         word = _key_in(tables, name, names.corporation_number)
-        if name not in wanted:
-            del tables[word]
-            continue
-        table = _table_in(tables, word)
-        for key in _changed(read.get(name, {}), wanted[name]):
-            spelled, value = _key_in(table, key, _plain_key), wanted[name].get(key)
-            if key in _ITEMS and value:
-                value = _respelled(value, table.get(spelled), _ITEMS[key])
+        table, had = _table_in(tables, word), read.get(name, {})
+        has = wanted.get(name, {"trains": [], "stations": []})
+        for key in _changed(had, has):
+            spelled, value = _key_in(table, key, _plain_key), has.get(key)
+            if key in _ITEMS:
+                value = _respelled(table.get(spelled), had.get(key, []), value or [], _ITEMS[key])
             _set(table, spelled, value)
+        if name not in wanted and not any(table.values()):
+            del tables[word]
 
 
-def _respelled(items: list[str], given: object, meaning: Meaning) -> list[Any]:
-    """The items that stay, in the user's spelling and order, and then the new ones."""
-    new, kept = list(items), []
-    for word in given if isinstance(given, list) else ():
+def _respelled(given: object, read: list[str], wanted: list[str], meaning: Meaning) -> list[Any]:
+    """The items that stay, in the user's spelling and order, and then the new ones.
+
+    What was given but not read stays too.
+    """
+    given = [] if given is None else listed(given)
+    if len(given) < len(read):  # a text such as "4 4 3"
+        given = []
+    new, gone, kept = list(wanted), list(read), []
+
+    def take(word: Any, items: list[str]) -> bool:
         with contextlib.suppress(InputError, StopIteration):
-            new.remove(next(item for item in new if meaning(item) == meaning(word)))
+            items.remove(next(item for item in items if meaning(item) == meaning(word)))
+            return True
+        return False
+
+    for word in given:
+        was_read, is_wanted = take(word, gone), take(word, new)
+        if is_wanted or not was_read:
             kept.append(word)
     if all(isinstance(word, int) for word in kept):
         return kept + [int(item) if item.isdigit() else item for item in new]

@@ -5,10 +5,10 @@ import contextlib
 from sim.errors import InputError
 from sim.files.documents import Document
 from sim.files.fields import Faults
-from sim.files.setup import SetupReader
 from sim.game import Setup
 from sim.game1870.components import PHASE_D, RULE_SETS
 from sim.game1870.notation import names
+from sim.setup_reader import SetupReader
 
 _READER = SetupReader("1870", RULE_SETS[0], names.rule_set_name, names.option_name)
 

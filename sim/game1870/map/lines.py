@@ -1,13 +1,13 @@
 """Drawing track as lines of hexes. The tiles follow, and keep the track that is already there."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from sim.errors import Fault, InputError
 from sim.game1870.board import Board
-from sim.game1870.components import CITY, DOUBLE_TOWN, HEXES, NONE, OFFBOARD, PLAIN, TOWN
+from sim.game1870.components import CITY, DOUBLE_TOWN, HEX_COUNT, HEXES, NONE, OFFBOARD, PLAIN, TOWN
 from sim.game1870.map.editing import put_tile
 from sim.game1870.map.layout import Layout, exits_of
 from sim.game1870.notation.names import hex_label
@@ -62,16 +62,21 @@ def new_track(board: Board, layout: Layout, lines: Iterable[Sequence[int]]) -> l
     return needs
 
 
-def draw_lines(board: Board, layout: Layout, lines: Iterable[Sequence[int]]) -> list[NewTrack]:
-    """Lay the likeliest tile wherever a line needs one, and give all that was needed.
+def draw_lines(
+    board: Board,
+    layout: Layout,
+    lines: Iterable[Sequence[int]],
+    only: Container[int] = range(HEX_COUNT),
+) -> list[NewTrack]:
+    """Lay the likeliest tile wherever a line needs one on these hexes, and give what was needed.
 
-    A hex with no `choices` stays as it is, and so does a stop where a line only ends, unless its
-    tile is `certain`. A tile that is not certain has track that was guessed, and later lines keep
-    that too; to correct it, draw all the lines together on the layout as it was before.
+    A hex with no `choices` stays as it is. A tile that is not `certain` has track that was
+    guessed, and later lines keep that too; to correct it, draw all the lines together on the
+    layout as it was before.
     """
-    needs = new_track(board, layout, lines)
+    needs = [need for need in new_track(board, layout, lines) if need.hex_index in only]
     for need in needs:
-        if need.choices and (need.passed or need.certain):
+        if need.choices:
             put_tile(board, layout, need.hex_index, *need.choices[0])
     return needs
 

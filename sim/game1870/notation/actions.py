@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sim.errors import InputError, quoted, unknown
+from sim.files.players import find_seat, folded, seat_words
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATIONS, HEXES, PRIVATES, TILES, TRAINS
@@ -128,20 +129,15 @@ def spell_run(run: PricedRun) -> str:
 def _holder(source: int, players: Sequence[str]) -> str:
     if source == POOL:
         return "pool"
-    name = players[source]
-    plain = re.fullmatch(r"\w+( \w+)*", name, re.ASCII) and _source(name, players) == source
-    return name if plain else f"seat {source + 1}"
+    name = seat_words(source, players)
+    return f"seat {source + 1}" if _is_pool(folded(name), False) else name
 
 
 def _source(word: str, players: Sequence[str]) -> int:
-    word = word.casefold()
-    if word in ("pool", "market"):
+    """Records call the pool "pool", so a player of just that name goes by his seat."""
+    if word == "pool" or (word not in players and _is_pool(folded(word), False)):
         return POOL
-    seats = [f"seat {seat + 1}" for seat in range(len(players))]
-    for names in (seats, [" ".join(name.casefold().split()) for name in players]):
-        if word in names:
-            return names.index(word)
-    raise InputError(unknown("player", word, [*players, "pool"]))
+    return find_seat(word, players)
 
 
 class Typed(NamedTuple):
@@ -152,8 +148,8 @@ class Typed(NamedTuple):
 
 
 class _Reader:
-    def __init__(self, board: Board, state: State, players: Sequence[str]) -> None:
-        self.board, self.state, self.players = board, state, players
+    def __init__(self, board: Board, state: State, players: Sequence[str], typed: str) -> None:
+        self.board, self.state, self.players, self.typed = board, state, players, typed
 
     def bid(self, name: str, price: str | None) -> Move:
         private = private_number(name)
@@ -186,7 +182,9 @@ class _Reader:
         return self.sell(name, count, percent)
 
     def redeem(self, name: str, holder: str | None) -> Move:
-        return Move(move.REDEEM, corporation_number(name), _source(holder or "pool", self.players))
+        # Case and spacing can tell two players apart, so the name is taken as it was typed.
+        word = re.split(r"(?i)\sfrom\s", self.typed, maxsplit=1)[-1].strip() if holder else "pool"
+        return Move(move.REDEEM, corporation_number(name), _source(word, self.players))
 
     def reissue(self, name: str) -> Move:
         return Move(move.REISSUE, corporation_number(name))
@@ -288,12 +286,12 @@ def read_words(text: str, board: Board, state: State, players: Sequence[str]) ->
     """Raises InputError where the words name no move; whether it is legal is not checked."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"an action has at most {MAX_LENGTH} characters")
-    text = " ".join(text.casefold().split())
+    reader, text = _Reader(board, state, players, text), " ".join(text.casefold().split())
     if (bare := _SYNONYMS.get(text, text)) in _BARE:
         return Typed([_BARE[bare]])
     for form, read in _FORMS:
         if found := re.fullmatch(form, text):
-            result = read(_Reader(board, state, players), *found.groups())
+            result = read(reader, *found.groups())
             return result if isinstance(result, Typed) else Typed([result])
     verb = text.partition(" ")[0]
     if verb in _EXAMPLES:

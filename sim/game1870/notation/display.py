@@ -25,6 +25,7 @@ from sim.game1870.rules.engine import acting_seat, deciding_corporation
 from sim.game1870.rules.stock.market import price, sort_by_price
 from sim.game1870.rules.stock.shares import certificate_limit, certificates, worth
 from sim.game1870.state import CORPORATION_OWNER, ENDINGS, STEPS, UNSOLD, State, current_step
+from sim.wording import dollars, who_wins
 
 _ENDINGS = {
     states.BANK_ENDING: "the bank broke",
@@ -137,7 +138,8 @@ def figures(board: Board, state: State, players: Sequence[str]) -> dict[str, dic
 
 def prompt(board: Board, state: State, players: Sequence[str]) -> str:
     if state.round == states.GAME_OVER:
-        return f"The game is over: {_ENDINGS[state.ending]}."
+        result = who_wins(players, [worth(board, state, seat) for seat in range(board.players)])
+        return f"The game is over: {_ENDINGS[state.ending]}. {' '.join(result.split())}"
     name, step = players[acting_seat(board, state)], current_step(state)
     if step == states.OFFER_STEP:
         stock = state.round == states.STOCK_ROUND
@@ -160,10 +162,6 @@ def prompt(board: Board, state: State, players: Sequence[str]) -> str:
         task = f"{CORPORATIONS[deciding_corporation(state)]} ({name}) {_TASKS[step]}"
     # A line break in a name must not start a line of its own.
     return f"{round_name(state).replace('auction', 'Auction')}: {' '.join(task.split())}."
-
-
-def dollars(amount: int) -> str:
-    return f"{'-' * (amount < 0)}${abs(amount):,}"
 
 
 def tables(board: Board, state: State, players: Sequence[str]) -> list[Table]:

@@ -15,6 +15,7 @@ from sim.game1870.components import DATA, EDGES, HEXES, NONE, TILE_COUNT, TILES
 from sim.game1870.map.layout import Layout
 from sim.game1870.notation.names import EDGE_NAMES, hex_label, hex_number, leading_hex, tile_number
 from sim.game1870.rules.operating import tiles as rules
+from sim.wording import series
 
 _FILLERS = ("to", "and", "from", "joins", "joining")
 
@@ -75,15 +76,31 @@ def pieces_of(tile: int, rotation: int) -> tuple[int, ...]:
     return tuple(sum(1 << (edge + rotation) % 6 for edge in piece) for piece in pieces)
 
 
-def described(board: Board, hex_index: int, choices: Iterable[TurnedTile]) -> str:
-    """As in "23/1 (B3-B7, B3-C6); 24/4 (...)"."""
+def _sides(board: Board, hex_index: int, tile: int, rotation: int) -> list[list[str]]:
+    """The neighbors that each stop or piece of track leads to."""
     neighbors = board.hexes[hex_index].neighbor.tolist()
     sides = [EDGES[edge] if other == NONE else HEXES[other] for edge, other in enumerate(neighbors)]
+    return [
+        [side for edge, side in enumerate(sides) if piece >> edge & 1]
+        for piece in pieces_of(tile, rotation)
+    ]
 
-    def joined(piece: int) -> str:
-        return "-".join(side for edge, side in enumerate(sides) if piece >> edge & 1)
 
-    return "; ".join(f"{each} ({', '.join(map(joined, pieces_of(*each)))})" for each in choices)
+def described(board: Board, hex_index: int, choices: Iterable[TurnedTile]) -> str:
+    """As in "23/1 (B3-B7, B3-C6); 24/4 (...)"."""
+    return "; ".join(
+        f"{each} ({', '.join(map('-'.join, _sides(board, hex_index, *each)))})" for each in choices
+    )
+
+
+def lay_in_words(board: Board, hex_index: int, tile: int, rotation: int) -> str:
+    """As in "Wichita (D5): tile 5, toward C6 and E4"."""
+    pieces = [sorted(sides) for sides in _sides(board, hex_index, tile, rotation)]
+    if len(pieces) == 1:
+        track = f"toward {series(pieces[0])}"
+    else:
+        track = f"joining {series(map(' to '.join, sorted(pieces)))}"
+    return f"{hex_label(hex_index)}: tile {TILES[tile]}, {track}"
 
 
 def _named_edges(board: Board, hex_index: int, way: str) -> tuple[int, set[int]]:

@@ -1,11 +1,13 @@
 """The opening auction of the privates."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import NONE, PRIVATE_COUNT
 from sim.game1870.rules import reasons as why
 from sim.game1870.rules.privates import pay_income
-from sim.game1870.rules.stock.shares import start_corporation
+from sim.game1870.rules.stock.shares import float_if_due, start_corporation
 from sim.game1870.state import BID_STEP, CLOSED, FIRST_PAR_STEP, UNSOLD, State, is_player
 
 RAISE = 5
@@ -39,13 +41,22 @@ def bidders(board: Board, state: State, private: int) -> int:
 
 
 @rule
-def _lowest_bidder(board: Board, state: State, private: int) -> int:
-    found = NONE
+def _next_bidder(board: Board, state: State, private: int) -> int:
+    """The bidder on the high bidder's left or, on 18xx.games, the one with the lowest bid."""
+    lowest = highest = NONE
     for seat in range(board.players):
         bid = state.players[seat].bids[private]
-        if bid and (found == NONE or bid < state.players[found].bids[private]):
-            found = seat
-    return found
+        if bid and (lowest == NONE or bid < state.players[lowest].bids[private]):
+            lowest = seat
+        if bid and (highest == NONE or bid >= state.players[highest].bids[private]):
+            highest = seat
+    if board.rules.lowest_bid_acts_first:
+        return lowest
+    for distance in range(1, board.players):
+        seat = (highest + distance) % board.players
+        if state.players[seat].bids[private]:
+            return seat
+    return highest
 
 
 @rule
@@ -85,7 +96,7 @@ def bidding_seat(board: Board, state: State) -> int:
     if state.turn.step == FIRST_PAR_STEP:
         return state.private_owner[awaiting_par(board, state)]
     private = contested(board, state)
-    return state.seat if private == NONE else _lowest_bidder(board, state, private)
+    return state.seat if private == NONE else _next_bidder(board, state, private)
 
 
 @rule
@@ -130,6 +141,7 @@ def bid_refusal(board: Board, state: State, private: int, price: int) -> int:
 
 @rule
 def award(board: Board, state: State, seat: int, private: int, price: int) -> None:
+    tell(state, happenings.PRIVATE_AWARDED, seat, private, price)
     player = state.players[seat]
     player.cash -= price
     player.bids[private] = 0
@@ -144,13 +156,14 @@ def award(board: Board, state: State, seat: int, private: int, price: int) -> No
     elif corporation != NONE:
         player.shares[corporation] += 1
         state.corporations[corporation].ipo -= 1
+        float_if_due(board, state, corporation)
 
 
 @rule
 def award_unopposed(board: Board, state: State) -> None:
     private = contested(board, state)
     while private != NONE and bidders(board, state, private) == 1:
-        seat = _lowest_bidder(board, state, private)
+        seat = _next_bidder(board, state, private)
         award(board, state, seat, private, state.players[seat].bids[private])
         private = contested(board, state)
 
@@ -186,6 +199,7 @@ def pass_bid(board: Board, state: State) -> None:
         pay_income(board, state)
         return
     state.discount += RAISE
+    tell(state, happenings.PRIVATE_DISCOUNTED, private)
     if listed_price(board, state, private) == 0:
         award(board, state, state.seat, private, 0)
         state.priority = state.seat = (state.seat + 1) % board.players
@@ -196,7 +210,9 @@ def pass_bid(board: Board, state: State) -> None:
 def set_first_par(board: Board, state: State, par: int) -> None:
     private = awaiting_par(board, state)
     seat, corporation = state.private_owner[private], board.privates[private].share
+    tell(state, happenings.CORPORATION_STARTED, seat, corporation, par, 0)
     start_corporation(board, state, seat, corporation, par)
+    tell(state, happenings.PRIVATE_CLOSES, private)
     state.private_owner[private] = CLOSED
     if awaiting_par(board, state) == NONE:
         state.turn.step = BID_STEP

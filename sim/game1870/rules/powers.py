@@ -4,6 +4,8 @@ A variant's new private can be a second of any of them, so each rule names the p
 """
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import BRIDGE, CATTLE, MP, NEW_PRIVATE, NONE, PHASE_5, PORT, SSW
 from sim.game1870.map.layout import TOKEN_PRIVATES, set_token, token_of
@@ -136,6 +138,7 @@ def close_port_refusal(board: Board, state: State, private: int) -> int:
 def close_port(state: State, private: int) -> None:
     hex_index, owner, _ = token_of(state.layout, private)
     set_token(state.layout, private, hex_index, owner, 0)
+    tell(state, happenings.PRIVATE_CLOSES, private)
     state.private_owner[private] = CLOSED
 
 

@@ -1,6 +1,8 @@
 """Privates after the auction: their income, their sale and their closing."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import BRIDGE, NONE, PHASE_1, PRIVATE_COUNT
 from sim.game1870.rules import reasons as why
@@ -24,8 +26,10 @@ def pay_income(board: Board, state: State) -> None:
     for private in range(PRIVATE_COUNT):
         owner, revenue = state.private_owner[private], board.privates[private].revenue
         if owner >= CORPORATION_OWNER:
+            tell(state, happenings.PRIVATE_PAYS, private, revenue)
             state.corporations[owner - CORPORATION_OWNER].cash += from_bank(state, revenue)
         elif is_player(owner):
+            tell(state, happenings.PRIVATE_PAYS, private, revenue)
             state.players[owner].cash += from_bank(state, revenue)
 
 
@@ -89,6 +93,7 @@ def can_buy_any_private(board: Board, state: State) -> bool:
 
 @rule
 def buy_private(state: State, private: int, price: int) -> None:
+    tell(state, happenings.PRIVATE_BOUGHT, private, price)
     state.players[state.private_owner[private]].cash += price
     if state.round == STOCK_ROUND:
         state.players[state.seat].cash -= price

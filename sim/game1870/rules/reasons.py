@@ -49,6 +49,7 @@ SIX_REMAIN = _reason("at least six shares must remain with the players and the p
 POOL_FIRST = _reason("a redemption takes a share from the pool if there is one")
 STAYS_PRESIDENT = _reason("a president sells a share to his corporation only if he stays president")
 ROUND_CASH = _reason("a redemption is paid from the cash held when the stock round began")
+ONE_REISSUE = _reason("a corporation reissues shares once in a stock round")
 IPO_NOT_EMPTY = _reason("shares are reissued only when the initial offering is empty")
 NONE_REDEEMED = _reason("the corporation holds no redeemed shares")
 

@@ -1,6 +1,8 @@
 """The flow of play: from each move on to the next decision that somebody has to take."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATION_COUNT,
@@ -88,6 +90,7 @@ def _begin_stock_round(state: State) -> None:
     for corporation in range(CORPORATION_COUNT):
         state.corporations[corporation].round_cash = state.corporations[corporation].cash
     begin_turn(state, SHARES_STEP)
+    tell(state, happenings.ROUND_BEGUN)
 
 
 @rule
@@ -115,8 +118,9 @@ def _end_stock_turn(board: Board, state: State) -> None:
     _find_order(board, state)
     for index in range(state.order_length):
         railway = state.corporations[state.order[index]]
-        railway.round_cash = railway.redeemed = 0
+        railway.round_cash = railway.redeemed = railway.reissue_used = 0
         if railway.ipo == 0 and railway.pool == 0:  # sold out
+            tell(state, happenings.SOLD_OUT, state.order[index])
             move_marker(board, state, state.order[index], cell_above(railway.cell))
     if state.round != GAME_OVER:
         state.set_length = board.phases[state.layout.phase].operating_rounds
@@ -138,6 +142,7 @@ def _begin_operating_round(board: Board, state: State) -> None:
     state.round = OPERATING_ROUND
     state.operating_round += 1
     state.operating_rounds += 1
+    tell(state, happenings.ROUND_BEGUN)
     pay_income(board, state)
     _find_order(board, state)
     begin_operating_turn(board, state)
@@ -148,6 +153,7 @@ def begin_operating_turn(board: Board, state: State) -> None:
     if state.order_index >= state.order_length:
         begin_turn(state, TURN_OVER)
         return
+    tell(state, happenings.OPERATING_TURN_BEGINS)
     begin_turn(state, OPENING_CHECK)
     if state.corporations[operating(state)].stations_placed == 0:
         place_station(board, state, board.charters[operating(state)].home)
@@ -172,6 +178,7 @@ def _settle_sales(board: Board, state: State) -> bool:
     while state.sales_count:
         if can_protect(board, state):
             return True
+        tell(state, happenings.PROTECTION_SKIPPED)
         let_fall(board, state)
     return False
 
@@ -207,14 +214,14 @@ def _step_waits(board: Board, state: State, scratch: Scratch) -> bool:
 
 @rule
 def advance(board: Board, state: State, scratch: Scratch) -> None:
-    while move_on(board, state, scratch):
+    while _move_on(board, state, scratch):
         pass
     if state.stock_rounds >= LAST_STOCK_ROUND and state.round != GAME_OVER:
         end_game(state, STALLED_ENDING)
 
 
 @rule
-def move_on(board: Board, state: State, scratch: Scratch) -> bool:
+def _move_on(board: Board, state: State, scratch: Scratch) -> bool:
     """Do the next thing that happens unasked. Returns False where a decision is due instead."""
     turn = state.turn
     if state.round == GAME_OVER or state.stock_rounds > LAST_STOCK_ROUND:
@@ -228,6 +235,7 @@ def move_on(board: Board, state: State, scratch: Scratch) -> bool:
     elif state.round == STOCK_ROUND and turn.step == SHARES_STEP:
         if _stock_turn_is_open(board, state):
             return False
+        tell(state, happenings.STOCK_TURN_SKIPPED)
         turn.step = PROTECTION_STEP
     elif state.round == STOCK_ROUND:
         if _settle_sales(board, state):
@@ -235,10 +243,13 @@ def move_on(board: Board, state: State, scratch: Scratch) -> bool:
         _end_stock_turn(board, state)
     elif state.connecting_count:
         return False
+    elif turn.ending and turn.step > PROTECTION_STEP:
+        end_game(state, turn.ending)
     elif turn.step == TURN_OVER:
         _end_operating_turn(board, state)
     elif _step_waits(board, state, scratch):
         return False
     else:
+        tell(state, happenings.STEP_SKIPPED)
         turn.step += 1
     return True

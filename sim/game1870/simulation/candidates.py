@@ -30,8 +30,9 @@ def candidate_moves(game: Game1870, memory: BotMemory, weights: Weights, own: Mo
     ]
     others = list(_pars(game, memory, weights, [m for m, _ in legal if m.kind == move.PAR]))
     if current_step(state) == TRACK_STEP and own.kind != move.BUY_PRIVATE:
-        rows = memory.survey.shortlist.tolist()[: memory.survey.count]
-        others += [Move(*row) for row in rows if (Move(*row), 0) in legal]
+        builds = memory.builder.builds.builds[: memory.builder.builds.count]
+        lays = [Move(each.kinds[0], each.hexes[0], each.turned[0]) for each in builds]
+        others += [lay for lay in lays if (lay, 0) in legal]
     allowed = {chosen for chosen, _ in legal}
     for chosen, high in legal:
         others += _variations(game, chosen, high, allowed)

@@ -1,11 +1,11 @@
 """A private at auction, and the states in which it has gone to one seat or another."""
 
-from sim.experiments.trials import Lot, Sale
 from sim.game1870 import moves as move
 from sim.game1870.components import NONE, PRIVATES
 from sim.game1870.game import Game1870
 from sim.game1870.moves import Move
 from sim.game1870.rules import auction
+from sim.trials import Lot, Sale
 
 _HIGHEST = 60  # dollars over twice the face value, beyond which no private is worth asking about
 

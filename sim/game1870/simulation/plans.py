@@ -5,7 +5,6 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.experiments.plan_files import PlanReader, Steps, cases_of
-from sim.experiments.trials import Plan
 from sim.files.documents import Document
 from sim.files.fields import listed, text, whole_number, words
 from sim.game import Setup
@@ -35,6 +34,7 @@ from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.rules.stock.market import par_cell
 from sim.game1870.settings import MAX_MONEY
 from sim.game1870.variants import make_board
+from sim.trials import Plan
 
 MOST = "max"  # in place of a private's price
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from sim.experiments.trials import Tables, Trial
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
 from sim.game1870.components import (
@@ -16,6 +15,7 @@ from sim.game1870.components import (
     PRIVATES,
 )
 from sim.game1870.state import ENDINGS
+from sim.trials import Tables, Trial
 
 
 def result_tables(board: Board, trials: Sequence[Trial], results: Any, details: bool) -> Tables:

@@ -12,13 +12,14 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 
 @pytest.fixture
 def serve(tmp_path):
-    """Opens a board on a file, or on a copy of the example of that name."""
+    """Opens a board on a file, or on a copy of the example of that name, in place of the last."""
     with contextlib.ExitStack() as stack:
 
-        def start(file=None):
+        def start(file=None, **flags):
+            stack.close()
             if isinstance(file, str):
                 file = Path(shutil.copy(EXAMPLES / file, tmp_path))
-            return stack.enter_context(served(file, tmp_path / "saves"))
+            return stack.enter_context(served(file, tmp_path / "saves", **flags))
 
         yield start
 

@@ -15,7 +15,7 @@ _BECOMES_IDLE = """async () => {
     for (const end = Date.now() + 1000; Date.now() < end; await new Promise(requestAnimationFrame))
         if (body.dataset.version && body.ariaBusy !== "true" && !status.textContent) return true;
 }"""
-_MAP_POINT = """([x, y]) => {
+MAP_POINT = """([x, y]) => {
     const svg = document.getElementById("map"), box = svg.viewBox.baseVal;
     const { left, top, width } = svg.getBoundingClientRect(), scale = width / box.width;
     return [left + (x - box.x) * scale, top + (y - box.y) * scale];
@@ -39,17 +39,25 @@ def chromium():
 
 
 class Player:
-    def __init__(self, browser, address, device):
-        self.context = browser.new_context(**device)
+    def __init__(self, browser, address, device, is_timed=False):
+        """The page's clock is put forward in place of a person's pauses, unless it `is_timed`."""
+        self.context, self.is_timed = browser.new_context(**device), is_timed
+        if not is_timed:
+            self.context.clock.install()
         self.page, self.is_touch = self.context.new_page(), "has_touch" in device
         self.devtools = self.context.new_cdp_session(self.page)
         self.gestures, self.requests, self.errors = 0, [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._hear)
+        self.page.on("response", self._note_map)
+        self.address, self.centers, self._screen = address, {}, None
         self.page.goto(address)
         self.wait()
-        self.address, self.centers = address, {}
+
+    def _note_map(self, response):
+        if "/screen?" in response.url and response.status == 200:
+            self._screen = response
 
     def _hear(self, message):
         if "Failed to load resource" not in message.text:  # a refused command is no fault
@@ -60,8 +68,16 @@ class Player:
         for _ in range(PATIENCE):
             assert self.errors == []
             if self.page.evaluate(_BECOMES_IDLE):
-                return
+                return self.pause()
         raise AssertionError(f"the page stays busy: {self.text('#status')}")
+
+    def comes_back(self):
+        self.page.wait_for_selector("body:not(.gone)")
+        self.wait()
+
+    def pause(self):
+        """For long enough that the next tap is no double tap."""
+        (self.page.wait_for_timeout if self.is_timed else self.page.clock.fast_forward)(500)
 
     def text(self, selector="#panel"):
         return self.page.inner_text(selector)
@@ -83,17 +99,41 @@ class Player:
     def point(self, hex_id):
         box = self.page.get_attribute("#map", "viewBox")
         if box not in self.centers:
-            screen = self.page.request.get(self.address + "screen").json()
-            self.centers[box] = screen["page"]["map"]["centers"]
-        return self.page.evaluate(_MAP_POINT, self.centers[box][hex_id])
+            self.centers[box] = self._screen.json()["page"]["map"]["centers"]
+        return self.page.evaluate(MAP_POINT, self.centers[box][hex_id])
 
     def tap(self, hex_id):
         x, y = self.point(hex_id)
         top = self.page.evaluate("([x, y]) => document.elementFromPoint(x, y).id", [x, y])
         assert top == "window", f"{hex_id} is under #{top}"
         self.gestures += 1
-        self.page.touchscreen.tap(x, y) if self.is_touch else self.page.mouse.click(x, y)
+        self.touch(x, y)
         self.wait()
+
+    def touch(self, x, y):
+        self.page.touchscreen.tap(x, y) if self.is_touch else self.page.mouse.click(x, y)
+
+    def middle(self, name):
+        self.control(name).scroll_into_view_if_needed()
+        box = self.control(name).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    @contextlib.contextmanager
+    def in_no_time(self):
+        """The page's clock stands still, so that taps are quick however slow this computer is."""
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 5)
+        yield
+        self.page.clock.resume()
+        self.wait()
+
+    def tap_twice(self, point, waits=True):
+        """The second tap comes just after the answer to the first, or else before it."""
+        with self.in_no_time():
+            self.touch(*point)
+            self.page.clock.run_for(100)
+            if waits:
+                self.page.wait_for_selector("body:not([aria-busy='true'])")
+            self.touch(*point)
 
     def drag(self, *hex_ids, hold=False):
         self.stroke([self.point(hex_id) for hex_id in hex_ids], hold=hold)

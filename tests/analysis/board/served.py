@@ -17,8 +17,9 @@ class Refused(Exception):
 
 
 @contextlib.contextmanager
-def served(file, saves):
-    with open_board(file, saves=saves) as server:
+def served(file, saves, **flags):
+    """Leaving the block frees the port, for a restart."""
+    with open_board(file, saves=saves, **flags) as server:
         thread = threading.Thread(target=server.serve_until_stopped)
         thread.start()
         board = Served(server, thread)
@@ -29,9 +30,14 @@ def served(file, saves):
 
 
 class Served:
-    def __init__(self, server, thread):
+    def __init__(self, server, thread, page="A"):
         self.server, self.thread, self.address = server, thread, server.addresses[0]
-        self.parts = urlsplit(self.address)
+        self.parts, self.page = urlsplit(self.address), page
+
+    def another_page(self, name="B"):
+        other = Served(self.server, self.thread, name)
+        other.screen()
+        return other
 
     def stop(self):
         self.server.should_exit = True
@@ -52,7 +58,8 @@ class Served:
             return response.status, response.read().decode(), response.headers
 
     def ask(self, target, body=None):
-        status, text, _ = self.request(target, body)
+        joint = "&" if "?" in target else "?"
+        status, text, _ = self.request(f"{target}{joint}page={self.page}", body)
         if status == 400:
             raise Refused(text)
         assert status == 200, text
@@ -66,7 +73,8 @@ class Served:
         return screen
 
     def screen(self):
-        """Once nothing is being searched for, and no bot is to move."""
+        """Once all changes are on it, nothing is being searched for, and no bot is to move."""
+        self.server.desk.submit(lambda: None).result()
         return self.until(lambda screen: not screen["status"])
 
     def send(self, command, screen=None):
@@ -84,6 +92,9 @@ class Served:
 
     def menu(self, hex_id, memo=None):
         return self.ask("menu", json.dumps({"hex": hex_id, "memo": memo}))
+
+    def log(self):
+        return [text for _, _, text in self.ask("log", "{}")]
 
     def upload(self, name, data):
         self.ask(f"upload?name={quote(name)}", data)
@@ -111,5 +122,5 @@ def button(value, name):
 
 
 def words(value):
-    keys = ("title", "saving", "text", "label", "note")
+    keys = ("title", "saving", "trouble", "text", "label", "note")
     return "\n".join(part[key] for part in parts(value) for key in keys if key in part)

@@ -6,10 +6,12 @@ import random
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from analysis.board import coach
 from analysis.chicago_express.run import company_routes
 from analysis.games.review import review_game
+from cli import main
 from sim.files.documents import read_document
 from sim.loading import load_game
 from sim.title import find_title
@@ -30,6 +32,12 @@ def start(board, title):
 def moves(screen):
     offered = buttons(screen["page"]["tabs"]["Move"])
     return [each for each in offered if each.get("command", {}).get("actions")]
+
+
+def printed_log(path):
+    printed = CliRunner().invoke(main, ["history", str(path), "--log", "--json"]).stdout
+    events = map(json.loads, printed.splitlines())
+    return [event["text"] + " (automatic)" * event["automatic"] for event in events]
 
 
 @pytest.mark.parametrize("file", ["game.json", "chicago-express-game.json"])
@@ -61,6 +69,37 @@ def test_a_played_run_stands_beside_the_best(serve):
     assert button(screen, f"Best: ${miss.best.revenue}")["note"] == f"${miss.missed} more"
     page = screen["page"]
     assert page["overlays"]["played"]["routes"] not in ("", page["map"]["pieces"]["routes"])
+
+
+def test_a_download_has_the_printed_log_and_its_connection_runs_are_marked(serve):
+    board = serve("game.json")
+    assert board.log() == printed_log(board.path)
+    connections = [run.action for run in load_game(board.path).runs if run.connection]
+    [listed] = [each for each in board.screen()["page"]["tabs"]["Runs"] if "options" in each]
+    marked = [each for each in listed["options"] if "connection run" in each["label"]]
+    assert [each["command"]["number"] for each in marked] == connections != []
+
+
+def test_the_latest_events_end_with_the_dividend_and_a_train_is_named_as_one(serve):
+    board = serve("game.json")
+    board.do("go", number=230)
+    board.press("Branch off")
+    board.press("Run")
+    latest = board.press("Payout")["page"]["tabs"]["Move"][0]["text"]
+    assert latest.splitlines()[-2].startswith("SLSF pays out $230, $23 a share: ")
+    assert "skips" in board.log()[-1]
+    board.do("open", name="")
+    board.do("go", number=236)
+    board.press("Branch off")
+    assert button(board.press("Buy 4-train"), "Discard 3-train from FW")
+
+
+@pytest.mark.parametrize("rules", ["errata", "printed"])
+def test_a_new_table_game_asks_for_the_rule_at_the_ledge(serve, rules):
+    board = serve()
+    assert "ledge" in button(board.screen(), f"Start 1870, {rules}")["note"]
+    board.press(f"Start 1870, {rules}", text="Ann, Bo")
+    assert load_game(board.path).setup.rules == rules
 
 
 def test_a_download_is_never_changed_and_a_branch_is_a_new_file(serve, tmp_path):
@@ -102,15 +141,15 @@ def test_every_legal_move_is_a_button_or_a_tap_and_is_saved(serve, title):
         )
         chosen = chance.choice(offered)
         price = {"price": chosen["prices"][0]} if "prices" in chosen else {}
-        who, said = game.players[game.acting], chosen["command"]["actions"][0]
+        said = chosen["command"]["actions"][0]
         game.apply(f"{said} {price['price']}" if price else said)
         board.send(chosen["command"] | price, screen)
         screen = board.screen()
         assert headline(screen) == game.prompt()
-        assert who in buttons(screen["page"]["tabs"]["Log"][-1])[0]["label"] or title != "1870"
         if game.is_over:
             break
     assert load_game(board.path).snapshot() == game.snapshot()
+    assert board.log() == printed_log(board.path) == serve(board.path).log()
 
 
 def test_tapped_hexes_make_one_expansion(serve):
@@ -140,18 +179,18 @@ def test_bots_play_until_a_person_must_act_and_undo_takes_their_moves_back(serve
     board = serve()
     first = board.do("practise", title=title)
     assert f"the {find_title(title).styles[0]} bot" in [
-        each["label"] for each in buttons(first["page"]["tabs"]["Seats"]) if each["pressed"]
+        each["label"] for each in buttons(first["page"]["tabs"]["Seats"]) if each.get("pressed")
     ]
-    screen = board.press("Pass")
+    board.press("Pass")
     assert load_game(board.path).acting == 0
-    assert "Bot " in words(screen["page"]["tabs"]["Log"])
+    assert any(line.startswith("Bot ") for line in board.log())
     after = board.path.read_bytes()
     assert headline(board.do("undo")) == headline(first)
     board.do("redo")
     assert board.path.read_bytes() == after
     board.stop()
     again = serve()
-    assert again.screen()["page"]["tabs"]["Seats"] == first["page"]["tabs"]["Seats"]
+    assert again.screen()["page"]["tabs"]["Seats"][:4] == first["page"]["tabs"]["Seats"]
     again.do("undo")
     assert load_game(again.path).snapshot() == load_game(again.path, 0).snapshot()
 
@@ -203,8 +242,9 @@ def test_a_game_shows_threats_and_tries_what_ifs_without_saving(serve):
     board.do("tile", hex="F9", tile="58/1")
     assert board.press("Drop")["page"]["title"] == screen["page"]["title"]
     board.press("What if")
-    assert board.press("Keep")["page"]["saving"].startswith("Saved in what-if-")
-    assert (board.path.parent.parent / "game.json").read_bytes() == before
+    assert board.press("Keep")["page"]["saving"] == "Read only: game.json"
+    assert len(list(board.path.parent.glob("saves/what-if-*"))) == 1
+    assert board.path.read_bytes() == before
 
 
 def test_a_build_is_played_in_its_turn_and_otherwise_only_tried(serve):
@@ -256,5 +296,5 @@ def test_the_page_jumps_to_the_next_mistake(serve):
     board.upload("rash.json", json.dumps(content))
     board.press("Find the mistakes")
     screen = board.press("Next mistake")
-    assert headline(screen) == load_game(board.path, 0).prompt()
+    assert headline(screen) == f"Earlier: {load_game(board.path, 0).prompt()}"
     assert "Ann is about to play this. Action 1, opening: “bid 40”" in words(screen)

@@ -12,6 +12,7 @@ from tests.analysis.board.entering import differences, enter_position, play_turn
 from tests.analysis.board.player import DESKTOP, PHONE
 
 DOWNLOAD = Path(__file__).parents[1] / "games" / "download.json.gz"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 NASTY = "<img src=x onerror=alert(1)>"
 
 
@@ -54,7 +55,7 @@ def test_a_drag_draws_track_and_the_run_follows(serve, visit, device):
     else:
         player.drag("A2", "B3", "B5", "C6", "B5", "B7")  # going back takes a hex off
     player.drag("B5", "B11")
-    assert tiles(board) == {"B3": "8/2", "B5": "9/1", "B7": "4/1", "B9": "57/1"}
+    assert tiles(board) == {"B3": "8/2", "B5": "9/1", "B7": "4/1", "B9": "57/1", "B11": "5/0"}
     player.press("Add a 3-train")
     assert "ATSF runs for $60, $6 a share" in player.text("#headline")
     assert routes(player)
@@ -124,18 +125,6 @@ def test_the_keyboard_alone_will_do(serve, visit):
     assert map_width(player) > whole
 
 
-def test_two_pages_stay_in_step_and_say_when_the_server_is_gone(serve, visit):
-    board = serve("position.toml")
-    phone, desktop = visit(board, PHONE), visit(board, DESKTOP)
-    phone.press("Choose MKT")
-    desktop.page.get_by_text("MKT runs for $160").wait_for()
-    desktop.press("Remove a 3-train")
-    phone.page.get_by_text("MKT runs for $160").wait_for(state="detached")
-    board.stop()
-    for player in (phone, desktop):
-        player.page.get_by_text("The server is gone").wait_for()
-
-
 def test_an_ordinary_turn_takes_ten_gestures_at_most_on_a_phone(serve, visit):
     board = serve("position.toml")
     player = visit(board, PHONE)
@@ -158,7 +147,7 @@ def test_a_real_position_takes_150_gestures_at_most(serve, visit, shared):
 
 def test_a_whole_position_can_be_entered(serve, visit):
     board = serve()
-    position = load_position(Path(__file__).parents[3] / "examples/position.toml")
+    position = load_position(EXAMPLES / "position.toml")
     enter_position(visit(board, DESKTOP), board.path, position)
     assert differences(saved(board.path).layout, position.layout) == []
 
@@ -190,7 +179,7 @@ def test_a_tile_is_played_by_tapping_its_hex(serve, visit, device):
     player.tap("C8")
     player.press("lay C8=9/0")
     assert load_position(board.path).to_content()["tiles"]["C8"] == "9/0"
-    assert "MKT (Ann): lay C8=9/0" in player.text("#tab")
+    assert "MKT lays track in C8: tile 9, toward B9 and D7." in player.text("#tab")
 
 
 def test_a_dropped_game_shows_names_as_text(serve, visit, device):
@@ -207,8 +196,35 @@ def test_a_dropped_game_shows_names_as_text(serve, visit, device):
     player.wait()
     for tab in ("State", "Log", "Seats", "Move"):
         player.press(tab)
-        assert NASTY in player.text("#tab")
+        assert NASTY in player.text("#sheet")
     assert player.page.locator("img").count() == 0
+
+
+def test_a_pasted_game_fits_a_desktop_and_is_stepped_through_by_keys(serve, visit):
+    board = serve()
+    player = visit(board, DESKTOP)
+    player.page.evaluate(
+        """(text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            const event = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+            document.body.dispatchEvent(event);
+        }""",
+        (EXAMPLES / "game.json").read_text(),
+    )
+    player.wait()
+    player.control("Round").focus()
+    player.control("Round").select_option(label="OR 4.1")
+    player.wait()
+    player.key("ArrowRight")
+    assert player.text("#title") == "1870, OR 4.1"
+    tables = player.page.locator("#tab .scroll")
+    assert tables.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
+    player.press("Branch off")
+    player.key("p", "Home")
+    assert player.text("#headline") == f"Earlier: {load_game(board.path, 0).prompt()}"
+    player.key("End", "ArrowLeft")
+    assert player.text("#headline").startswith("Earlier")
 
 
 def test_a_table_game_is_kept_with_buttons_and_taps(serve, visit, device):

@@ -46,6 +46,7 @@ def test_a_hex_is_drawn_anew_whatever_changes_on_it(board, monkeypatch):
         ("destination", {"corporation": "GMO", "on": True}),
         ("cattle", {"hex": "E12", "corporation": "MKT"}),
         ("port", {"hex": "M20", "corporation": "GMO"}),
+        ("open port", {"on": not saved(board.path).layout.port_open}),
         ("phase", {"phase": "8"}),
     ):
         before = board.screen()["page"]["map"]["pieces"]
@@ -61,7 +62,7 @@ def test_the_likeliest_tile_joins_its_neighbours_and_keeps_what_is_there(serve):
     board = serve()
     board.do("draw", hexes=["B3", "B5", "B7"])
     board.do("draw", hexes=["B7", "B9", "B11"])
-    assert buttons(board.menu("B7"))[0]["command"]["tile"] == "4/1"
+    assert content(board)["tiles"]["B7"] == "4/1"
     board.do("phase", phase="2")
     there, *upgrades = buttons(board.menu("B9"))
     assert (there["name"], there["pressed"]) == ("Tile 57", True)
@@ -71,7 +72,7 @@ def test_the_likeliest_tile_joins_its_neighbours_and_keeps_what_is_there(serve):
 def test_a_second_tap_goes_through_every_rotation_and_no_button_moves(serve):
     board = serve()
     menu = board.menu("F9")
-    order, seen = [each["name"] for each in buttons(menu)], []
+    order, seen = [each["name"] for each in buttons(menu["blocks"])], []
     board.press("Tile 58", menu)
     for _ in range(6):
         seen.append(content(board)["tiles"]["F9"])
@@ -106,7 +107,7 @@ def test_a_train_brings_its_phase_and_the_home_station(serve):
     board.press("Add a 2-train")
     assert content(board)["corporations"] == {"ATSF": {"trains": ["2"], "stations": ["B9"]}}
     board.press("Choose MKT")
-    assert "rusted trains of ATSF" in words(board.press("Add a 4-train"))
+    assert "That rusted ATSF's 2." in words(board.press("Add a 4-train"))
     assert (content(board)["phase"], content(board)["corporations"]["ATSF"]["trains"]) == ("3", [])
     board.press("Add a D-train")
     assert (content(board)["phase"], content(board)["options"]) == ("D", ["diesels"])
@@ -116,13 +117,14 @@ def test_a_train_brings_its_phase_and_the_home_station(serve):
 
 
 def test_tokens_go_on_and_off(board):
+    board.press("Choose MP")
     board.press("Cattle", board.menu("B9"))
     board.press("Port", board.menu("M20"))
     board.press("Closed port", board.menu("M20"))
     board.press("MKT", board.menu("M20")["blocks"][-1])
     board.press("GMO destination", board.menu("C18"))
     now = content(board)
-    assert now["cattle"] == {"hex": "B9", "owner": "SLSF"}
+    assert now["cattle"] == {"hex": "B9", "owner": "SLSF"}  # moved while the MP was chosen
     assert now["port"] == {"hex": "M20", "owner": "MKT", "open": False}
     assert now["corporations"]["GMO"]["destination_token"]
     board.press("Cattle", board.menu("B9"))
@@ -139,7 +141,7 @@ def test_every_change_is_saved_with_the_comments_and_can_be_undone(board):
         'F9 = "58/1"'
     ]
     assert set(comments) <= set(second.splitlines())
-    assert not board.do("undo")["page"]["can_undo"]
+    assert not board.do("undo")["page"]["undo"]
     assert board.path.read_text() == first
     board.do("redo")
     assert board.path.read_text() == second
@@ -164,7 +166,7 @@ def test_a_build_is_shown_and_applied(board):
     screen = board.press("Best build")
     assert "runs for $370 (+$10)" in words(screen)
     assert "B19 track" in screen["page"]["overlays"]["build 1"]
-    assert "The way to the connection" in words(screen)
+    assert "K18: tile 9, toward J17 and L19" in button(screen, "The way to the connection")["note"]
     assert "SLSF runs for $370" in words(board.press("Apply build 1"))
     assert saved(board.path).best_run().revenue == 370
 
@@ -181,20 +183,26 @@ def test_a_what_if_is_saved_only_if_it_is_kept(board):
 
 
 def test_a_change_from_outside_is_read_and_never_overwritten(board):
-    screen = board.do("phase", phase="4")
-    edited = board.path.read_text() + "\n# typed meanwhile\n"
+    board.do("tile", hex="F9", tile="58/1")
+    screen = board.press("Choose MKT")
+    edited = board.path.read_text().replace("phase = 3", "phase = 2  # typed meanwhile")
     board.path.write_text(edited)
-    with pytest.raises(Refused):
-        board.send({"do": "undo"}, screen)
-    assert "changed from outside" in words(board.screen())
-    assert board.path.read_text() == edited
+    board.send({"do": "undo"}, screen)
+    assert (content(board)["phase"], "F9" in content(board)["tiles"]) == ("2", False)
+    edited = board.path.read_text()
+    assert "# typed meanwhile" in edited
     board.path.write_text("game = = half typed")
     screen = board.until(lambda screen: "Nothing is saved" in words(screen))
+    assert screen["page"]["saving"] == "Not saving: position.toml cannot be read"
     with pytest.raises(Refused, match="changed"):
         board.do("phase", phase="5")
-    assert board.path.read_text() == "game = = half typed"
     board.press("Save a copy")
-    assert board.path.read_text() == edited
+    assert board.path.read_text() == "game = = half typed"
+    assert (board.path.parent / "saves" / "position-copy.toml").read_text() == edited
+    board.path.write_text(edited)
+    screen = board.until(lambda screen: "has been read again" in words(screen))
+    assert screen["page"]["saving"] == "Saved in position.toml"
+    assert "MKT runs for" in words(board.screen())
 
 
 def test_with_no_file_it_names_one_and_opens_it_again(serve, tmp_path):
@@ -221,3 +229,69 @@ def test_mending_a_citys_tile_keeps_its_stations(serve, tmp_path):
     board = serve(path)
     board.do("tile", hex="B9", tile="14/1")
     assert content(board)["corporations"]["MKT"]["stations"] == ["B11", "B9"]
+
+
+def test_trying_tiles_or_phases_and_going_back_loses_nothing(board):
+    before = content(board)
+    board.do("tile", hex="B9", tile="57/1")
+    board.do("tile", hex="B9", tile=before["tiles"]["B9"])
+    board.press("Phase D")
+    board.press("Phase 3")
+    assert content(board) == before
+
+
+def test_what_else_a_tap_changes_is_said_with_undo_beside_it(board):
+    notice = board.press("Add a 6-train")["notice"]
+    assert "rusted ATSF's 3; " in notice["text"]
+    assert "The cattle and the port left the map." in notice["text"]
+    assert notice["reverse"] == "undo"
+    assert "2-train" in board.press("Add a 2-train")["notice"]["text"]
+
+
+def test_a_later_phase_rusts_trains(serve):
+    board = serve()
+    board.press("Add a 2-train")
+    assert "That rusted ATSF's 2." in words(board.press("Phase 3"))
+    assert content(board)["corporations"]["ATSF"]["trains"] == []
+
+
+@pytest.mark.parametrize(
+    ("corporation", "line"), [("SLSF", ["E12", "D11", "C10", "B11"]), ("ATSF", ["B9", "B11"])]
+)
+def test_a_line_gives_a_tile_to_the_bare_cities_at_its_ends(serve, corporation, line):
+    board = serve()
+    board.press(f"Choose {corporation}")
+    board.press("Add a 2-train")
+    assert f"{corporation} runs for $40" in words(screen := board.do("draw", hexes=line))
+    assert "is a guess" in screen["notice"]["text"]
+
+
+def test_a_connection_run_counts_the_destination_token_and_asks_where_it_is(serve):
+    board = serve()
+    board.press("Choose MP")
+    board.press("Add a 4-train")
+    board.do("draw", hexes="B19 C18 C16 C14 D13 E12 F11 G10 H9 I8 J7 J5".split())
+    screen = board.press("Connection run")
+    assert "MP connects for $90," in words(screen)
+    assert "Where is MP's destination token?" in words(screen)
+    assert "MP connects for $70," in words(board.press("Kept as a station"))
+    assert "MP connects for $90," in words(board.press("On Dallas (J5)"))
+    assert content(board)["corporations"]["MP"]["destination_token"]
+    assert not button(board.press("Best build"), "Connection run")["pressed"]
+
+
+def test_each_holding_is_told_what_it_gets(board):
+    screen = board.do("tile", hex="B19", tile="15/0")
+    [table] = [block for block in screen["page"]["summary"] if block["kind"] == "grid"]
+    assert table["columns"][1:] == ["10%", "20%", "30%", "40%", "50%", "60%"]
+    assert table["rows"] == [
+        ["Full", "$37", "$74", "$111", "$148", "$185", "$222"],
+        ["Half", "$18", "$36", "$54", "$72", "$90", "$108"],
+    ]
+
+
+def test_a_new_token_belongs_to_nobody_until_its_owner_is_named(serve):
+    board = serve()
+    assert "Say whose" in board.press("Cattle", board.menu("B9"))["notice"]["text"]
+    assert "the cattle has no owner yet" in words(board.screen())
+    assert "no owner" not in words(board.press("MKT", board.menu("B9")["blocks"][-2]))

@@ -12,6 +12,7 @@ import time
 import urllib.request
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -20,11 +21,11 @@ from analysis.board.server import addresses, web
 from analysis.game1870.board.runs import Runs
 from cli import main
 from routes.jit.notices import announce
+from sim.errors import InputError
 from tests.analysis.board.served import Refused, words
 
 ROOT = Path(__file__).parents[3]
-PHASE = json.dumps({"do": "phase", "phase": "8", "opened": 1})
-TARGETS = {"": None, "static/main.js": None, "screen": None, "command": PHASE, "menu": "{}"}
+TARGETS = {"": None, "static/main.js": None, "screen": None, "menu": "{}"}
 TARGETS["upload?name=a.json"] = '{"game": "1870"}'
 
 
@@ -33,16 +34,35 @@ def board(serve):
     return serve("position.toml")
 
 
-def test_it_listens_on_loopback_with_a_new_token_each_time(serve):
-    one, other = serve(), serve()
-    assert one.server.listener.getsockname()[0] == "127.0.0.1"
+def test_it_listens_on_loopback_with_a_token_for_each_file(serve):
+    one, other = serve("position.toml"), serve("1870-state.toml")
+    assert other.server.listener.getsockname()[0] == "127.0.0.1"
     assert one.parts.path != other.parts.path
     assert len(one.parts.path.strip("/")) >= 22
 
 
+def test_a_file_keeps_its_address_until_a_new_one_is_asked_for(serve, board, tmp_path):
+    path = board.path
+    assert serve(path).address == board.address
+    renewed = serve(path, new_address=True)
+    assert renewed.parts.netloc == board.parts.netloc
+    assert board.request("screen")[0] == 403
+    assert serve(path).address == renewed.address
+    if os.name == "posix":
+        assert (tmp_path / "saves/.board/addresses.json").stat().st_mode & 0o077 == 0
+
+
+def test_a_port_that_was_taken_meanwhile_brings_a_new_token(serve, board):
+    serve()
+    with socket.create_server(("127.0.0.1", board.parts.port)):
+        assert serve(board.path).parts.path != board.parts.path
+
+
 def test_every_request_needs_the_token_and_our_host_and_origin(board, tmp_path):
-    before, own = board.path.read_bytes(), board.parts.netloc
-    for target, body in TARGETS.items():
+    before, own, screen = board.path.read_bytes(), board.parts.netloc, board.screen()
+    meant = {"opened": screen["opened"], "seen": screen["page"]["moment"]}
+    phase = json.dumps({"do": "phase", "phase": "8"} | meant)
+    for target, body in (TARGETS | {"command?page=A": phase}).items():
         for start in ("/", "/wrong/", board.parts.path[:-2] + "/", "/%C3%A9/"):
             assert board.request(start + target, body)[0] == 403
         for host in ("board.example", f"board.example:{board.parts.port}", "127.0.0.1:1", ""):
@@ -51,7 +71,7 @@ def test_every_request_needs_the_token_and_our_host_and_origin(board, tmp_path):
             assert board.request(target, body, Origin=origin)[0] == 403
     assert board.path.read_bytes() == before
     assert not list(tmp_path.glob("saves/*.json"))
-    assert board.request("command", PHASE, Origin=f"http://{own}")[0] == 200
+    assert board.request("command?page=A", phase, Origin=f"http://{own}")[0] == 200
     assert board.request("", Host=f"localhost:{board.parts.port}")[0] == 200
 
 
@@ -99,16 +119,17 @@ def test_any_value_in_any_command_gets_an_answer(serve, file):
     board = serve(file)
     names = (
         "tile,draw,station,destination,cattle,port,open port,add train,remove train,phase,choose,"
-        "connection run,apply build,step,step round,go,play,seat,pause,open,new game,practise,keep"
+        "connection run,apply build,step,step round,go,play,seat,pause,open,new game,practise,keep,"
+        "take back,what if,restore,drop"
     )
     keys = "hex tile hexes corporation company on train phase by number actions price"
-    keys += " seat bot name title"
+    keys += " seat bot name title rules base tried"
     for name in [*names.split(","), None, 7]:
         for value in (None, "", "Z99", "\ud800", -1, 10**30, 1.5, [], [[]], ["B9"], {}):
             screen = board.ask("screen")
             command = dict.fromkeys(keys.split(), value) | {"do": name, "opened": screen["opened"]}
             command["seen"] = screen["page"]["moment"]
-            assert board.request("command", json.dumps(command))[0] in (200, 400), command
+            assert board.request("command?page=A", json.dumps(command))[0] in (200, 400), command
     for memo in (None, 1, "B3", ["B3", 999, 9], [[]], {"a": 1}):
         assert board.menu("B3", memo)["title"].startswith("B3")
     for body in (b"", b"[]", b"\xff", b"[" * 10_000, b'{"hex": "Z99"}'):
@@ -144,14 +165,37 @@ def test_the_page_is_told_of_a_compile(board):
     assert board.ask("screen")["status"] == ""
 
 
-def test_phones_are_given_the_address_of_the_home_network(monkeypatch):
-    own = ["127.0.0.1", "172.17.0.1", "192.168.1.20"]
-    adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=ip, is_IPv6=False)]) for ip in own]
+def with_adapters(monkeypatch, own):
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip, is_IPv6=":" in ip)])
+        for name, ip in own.items()
+    ]
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
-    names = ["192.168.1.20", "172.17.0.1", "127.0.0.1", "localhost"]
-    assert addresses.host_names("0.0.0.0", 8000) == [f"{name}:8000" for name in names]
+
+
+@pytest.mark.parametrize("real", ["172.20.10.2", "10.0.0.7", "192.168.1.20"])
+def test_phones_are_given_the_address_of_the_real_network(monkeypatch, real):
+    virtual = {"lo": "127.0.0.1", "Ethernet 2": "192.168.56.1", "VMware VMnet8": "192.168.9.4"}
+    with_adapters(monkeypatch, virtual | {"Ethernet": "169.254.3.3", "Wi-Fi": real})
+    names = addresses.host_names("0.0.0.0", 8000)
+    assert (names[0], names[-1], len(names)) == (f"{real}:8000", "localhost:8000", 6)
+
+
+def test_a_host_is_spelled_as_a_browser_can_open_it(monkeypatch):
+    with_adapters(monkeypatch, {"lo": "::1", "en0": "fe80::2", "en1": "fd00::2"})
+    assert addresses.host_names("::", 80) == ["[fd00::2]", "[::1]", "localhost"]
     assert addresses.host_names("Table.local", 80) == ["table.local"]
-    assert addresses.host_names("::1", 8000) == ["[::1]:8000", "localhost:8000"]
+
+
+@pytest.mark.parametrize(
+    "error",
+    [socket.gaierror(8, "nodename nor servname provided"), OSError(10048, "only one usage")],
+    ids=["macOS", "Windows"],
+)
+def test_a_failure_to_listen_is_told_in_the_systems_own_words(monkeypatch, error):
+    monkeypatch.setattr(socket, "create_server", Mock(side_effect=error))
+    with pytest.raises(InputError, match=error.strerror):
+        addresses.listen("127.0.0.1", 8000)
 
 
 @contextlib.contextmanager

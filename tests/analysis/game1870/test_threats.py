@@ -107,3 +107,12 @@ def test_show_prints_them(tmp_path):
         "Ann can hand MP to Bo by selling 30%."
         in CliRunner().invoke(main, ["show", str(path)]).stdout
     )
+
+
+def test_a_presidents_cash_pays_for_only_one_of_two_trains():
+    parts = {"Ann": {"ATSF": 6, "MKT": 6, "cash": 100}, "ATSF": {"cash": 20}, "MKT": {"cash": 10}}
+    assert threat_sentences(table(**parts, phase=1, tiles=TRACK))["Without a train now"] == [
+        "ATSF needs a train at $80: Ann must find $60.",
+        "MKT needs a train at $80: Ann must find $70.",
+        "For both trains, Ann must find $130, and is $30 short.",
+    ]

@@ -52,7 +52,8 @@ def history():
 )
 def test_show_gives_the_state_at_any_moment(history, moment, action):
     [state] = lines("show", DOWNLOAD, *moment)
-    assert state | {"words": history[action]["words"]} == history[action]
+    told = {key: history[action][key] for key in ("words", "player", "corporation", "automatic")}
+    assert state | told == history[action]
 
 
 def test_the_start_is_action_0():
@@ -199,6 +200,42 @@ def test_history_says_who_played_each_action_and_in_which_round(tmp_path):
     chicago = history_rows(EXAMPLES / "chicago-express-game.json", tmp_path)
     assert (chicago[3]["played_in"], chicago[3]["round"]) == ("opening", "round 1")
     assert chicago[1]["player"] == chicago[0]["words"].split()[-1]  # its buyer opens the next
+
+
+def test_automatic_actions_stand_under_their_own_players(shared, tmp_path):
+    game = shared / "1870/real/bank.json"
+    line = next(line for line in lines("history", game) if line["action"] == 548)
+    assert (line["player"], line["words"]) == ("Player 2", "protect")
+    assert [(each["player"], each["words"]) for each in line["automatic"]] == [
+        ("Player 3", "buy SSW from ipo"),
+        ("Player 3", "pass"),
+    ]
+    row = next(row for row in history_rows(game, tmp_path) if row["action"] == "736")
+    assert (row["player"], row["words"]) == ("Player 4", "pass")
+    assert row["automatic"] == "Player 1: buy GMO from ipo; Player 1: pass"
+
+
+def test_a_standing_order_is_marked_in_the_log(tmp_path):
+    content = read_document(DOWNLOAD).content
+    ann, bo = (player["id"] for player in content["players"])
+    passes = [{"type": "pass", "entity": each, "entity_type": "player"} for each in (ann, bo)]
+    order = {"type": "program_share_pass", "entity": bo, "entity_type": "player", "id": 1}
+    actions = [order, passes[0] | {"id": 2, "auto_actions": passes[1:]}]
+    write_document(game := tmp_path / "game.json", content | {"actions": actions, "result": {}})
+    log = lines("history", game, "--log")
+    assert [(e["action"], e["player"], e["automatic"], e["text"]) for e in log] == [
+        (1, "Player 2", False, "Player 2 gives a standing order to pass."),
+        (2, "Player 1", False, "Player 1 passes."),
+        (2, "Player 2", True, "Player 2 passes."),
+        (2, None, False, "All have passed, so Great River Shipping (GRSC) falls to $15."),
+    ]
+    assert "   2  auction  Player 2 passes. (automatic)\n" in command("history", game, "--log")
+
+
+def test_a_line_of_chicago_express_history_loads_as_a_state():
+    line = lines("history", EXAMPLES / "chicago-express-game.json")[9]
+    game, _ = replay(Document("line", line | {"game": "chicago-express"}))
+    assert game.snapshot().items() <= line.items()
 
 
 def test_the_certificates_are_also_counted_as_after_a_fall_into_yellow():

@@ -55,11 +55,14 @@ def test_the_echo_shows_where_a_pass_too_many_went(tmp_path):
     path = tmp_path / "state.json"
     path.write_text(json.dumps(stock_round().content))
     echo = play(path, "pass", "pass", "pass").stdout.splitlines()
-    assert echo[echo.index("Played 1: pass, by Ann at the shares step (SR 3)") :][1:4] == [
+    assert echo[echo.index("Played 1: pass, by Ann at the shares step (SR 3)") :][1:6] == [
+        "  Ann passes.",
         "  Bo is skipped, having $0 and nothing to buy or sell.",
         "Played 2: pass, by Cy at the shares step (SR 3)",
-        "Played 3: pass, by Ann for MKT at the track step (OR 3.1)",
+        "  Cy passes.",
+        "  OR 3.1 begins.",
     ]
+    assert "Played 3: pass, by Ann for MKT at the track step (OR 3.1)" in echo
     echo = play(path, "--undo", "--undo").stdout
     assert "Took back 3: pass, by Ann for MKT at the track step\nTook back 2: pass, by Cy" in echo
     assert read_document(path).content["actions"] == ["pass"]
@@ -69,7 +72,7 @@ def test_the_echo_shows_where_a_pass_too_many_went(tmp_path):
 
 def test_a_president_who_cannot_protect_is_named_as_skipped():
     sale, done = update_record(stock_round(), ["sell MKT 1", "pass"]).played
-    assert sale.skips == ()
+    assert sale.skips == []
     assert done.skips[0] == "Ann is skipped, being unable to protect the 10% of MKT that was sold."
 
 
@@ -80,22 +83,23 @@ def test_json_gives_a_run_and_the_operating_corporation(state):
     [run] = after["played"]
     assert (after["operating"], after["step"]) == ("MKT", "dividend")
     assert (run["corporation"], run["step"], run["revenue"]) == ("MKT", "run", 150)
-    assert run["skips"][0] == "MKT passed its track step to get there."
+    assert run["skips"][0] == "MKT passes at its track step."
     assert sorted(route["train"] for route in run["routes"]) == ["2", "3"]
     assert sum(route["revenue"] for route in run["routes"]) == 150
 
 
-def test_telling_the_skips_changes_no_game():
-    recording = open_recording(read_document(EXAMPLES / "game.json"))
-    told, skips = recording.game.copy(), set()
-    list(steps(recording))
-    for chosen, routes in recording.game.log:
-        told.play(chosen, routes, skips=(found := []))
-        skips |= {" ".join(skip.split()[-4:]) for skip in found}
-    assert told.state == recording.game.state
-    assert {"it can place none.", "train or no route.", "counts as withholding."} <= {
-        skip.removeprefix("which ") for skip in skips
-    }
+@pytest.mark.parametrize("name", ["game.json", "chicago-express-game.json"])
+def test_the_echo_tells_what_the_log_tells_after_reopening(tmp_path, name):
+    recording = open_recording(read_document(EXAMPLES / name))
+    recording.game.save(path := tmp_path / "table.json")
+    actions = ["bid GRSC 20", *["pass"] * 4, "bid MKT 165", "bid MRBC 40"]
+    if name != "game.json":
+        actions = [words for _, words in steps(recording)]
+    echo = play(path, *actions).stdout.partition("Played 1:")[2].splitlines()
+    log = CliRunner().invoke(cli.main, ["history", str(path), "--log", "--json"]).stdout
+    texts = [json.loads(line)["text"] for line in log.splitlines()]
+    assert len(texts) > len(actions)
+    assert [line.strip() for line in echo if line.startswith("  ")][: len(texts)] == texts
 
 
 def test_the_bid_that_ends_an_auction_tells_what_the_record_keeps():
@@ -107,6 +111,8 @@ def test_the_bid_that_ends_an_auction_tells_what_the_record_keeps():
         "bid",
     )
     assert passed.skips == ["Nobody else can bid, and move 1 is now: auction PRR 8 Ann"]
+    [kept] = open_recording(update_record(record, ["bid 8", "pass"]).document).logged(0).events
+    assert passed.events[-1] == kept
 
 
 @pytest.mark.parametrize("action", ["run", "run 100"])
@@ -143,7 +149,9 @@ def test_every_comment_in_toml_is_kept(tmp_path, title, key, form):
         saved = path.read_text()
         for comment in ("# Friday", '# overpaid, said "Bo"', "# tea", "# cheap", "# after"):
             assert saved.count(comment) == 1
-        assert list(tomllib.loads(saved)) == ["game", "players", key]
+        starts_afresh = title == "1870" and words == ["--undo", "pass"]
+        keys = ["game", "players", key] + ["format_version"] * starts_afresh
+        assert list(tomllib.loads(saved)) == keys
         assert len(open_recording(read_document(path)).numbers) == count
         assert (moves[0] in saved) == (words != ["--undo", "pass"])
     assert path.read_bytes().count(b"\r\n") == saved.count("\n")

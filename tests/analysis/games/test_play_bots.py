@@ -43,12 +43,14 @@ def test_bots_play_around_each_typed_action_and_undo_takes_theirs_back(tmp_path,
 
 
 @pytest.mark.parametrize("title", TITLES)
-def test_one_name_lets_bots_play_to_the_end(tmp_path, title):
-    path, bot = started(tmp_path, title)
-    assert play(path, "--bots", bot).exit_code == 0
-    game = load_game(path)
-    assert game.is_over
-    assert game.snapshot().get("ending") != "stalled"
+@pytest.mark.parametrize("bots", ["standard", "standard,random,standard"])
+@pytest.mark.parametrize("asked", [[], ["pass"], ["--undo"]])
+def test_bots_never_play_out_a_persons_game(tmp_path, title, bots, asked):
+    path, _ = started(tmp_path, title)
+    play(path, "pass")
+    before, result = path.read_bytes(), play(path, *asked, "--bots", bots)
+    assert (result.exit_code, path.read_bytes()) == (2, before)
+    assert "use `simulate FILE` with --export DIR" in result.stderr
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -57,10 +59,10 @@ def test_a_model_file_plays_as_the_bot_that_it_holds(tmp_path, title):
     model.write_bytes(find_title(title).curriculum.shipped["expert"].read_bytes())
     for bot in ("expert", model):
         path, _ = started(tmp_path, title)
-        assert play(path, "--bots", bot).exit_code == 0
-        ends.append(load_game(path))
-    assert ends[0].is_over
-    assert ends[0].to_content() == ends[1].to_content()
+        for _ in range(3):
+            assert play(path, "pass", "--bots", f"{bot},{bot},me").exit_code == 0
+        ends.append(json.loads(path.read_text()))
+    assert ends[0] == ends[1]
 
 
 @pytest.mark.parametrize("title", TITLES)

@@ -1,14 +1,17 @@
 """`balance --solve` and `--sweep`, on a title in which an item is fair when its value is $50."""
 
+import re
+
 import numpy as np
 import pytest
 
 from analysis import Study, measure_balance, write_report
 from analysis.studies.balance.solution import _verdict
 from analysis.studies.balance.tuning import Dial, Surface, Tried
+from analysis.studies.findings import Shown, points
 from analysis.studies.statistics import Estimate
 from sim.errors import InputError, InputWarning
-from sim.experiments.trials import GameFailed
+from sim.trials import GameFailed
 from tests import toy as toys
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -34,8 +37,19 @@ def test_solving_moves_what_is_unfair_to_its_fair_value_and_leaves_the_rest(lops
     assert all(abs(item["win_edge"][0]) < 0.035 for item in found["items"])
     solved = Study(tmp_path / "solved.toml")
     assert solved.setup()[1].settings == {"items.A.value": a, "items.B.value": b}
-    assert solved.variant_name.startswith("toy, balanced by revenue")
+    assert solved.variant_file.name.startswith("toy, balanced by revenue")
     assert "beside the printed game" in write_report(tmp_path).page.read_text()
+
+
+def test_verdicts_use_intervals_that_hold_for_all_items_together(lopsided, tmp_path):
+    found = solve(tmp_path, 6_000, settings=[f"items.{item}.value=70" for item in "AB"])
+    for item in found.data["items"]:
+        single, joint = item["win_edge"], item["joint_win_edge"]
+        assert joint.value == single.value
+        # Bonferroni for three items: the normal quantiles of 0.05 / 6 and 0.05 / 2.
+        assert joint.reach / single.reach == pytest.approx(2.394 / 1.960, abs=0.03)
+    assert str(Shown(found.data["items"][0]["joint_win_edge"], points)) in found.headlines[1]
+    assert re.search(r"stays .* within 1\.0 points.* within 0\.5 points", " ".join(found.method))
 
 
 def test_the_fit_follows_items_whose_prices_move_each_others_edges():

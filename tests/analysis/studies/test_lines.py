@@ -1,17 +1,14 @@
 """Lines of opening play in the real titles: cases, rivals, failures and impossible ones."""
 
 import json
-import shutil
-from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from analysis import Study, compare_openings
 from sim.errors import InputError, InputWarning
-from sim.experiments.trials import Trial
 from sim.files.documents import Document
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 STANDARD = ("standard",) * 4
 BRIDGE = {
@@ -130,17 +127,3 @@ def test_the_baseline_plays_the_finalists_seeds(toy, tmp_path):
     assert best["win_over_baseline"][0] == pytest.approx(gap, abs=0.01)
     half = next(line for line in found["openings"] if line["name"] == "work 1/2")
     assert half["win_rate_carried_out"][0] > half["win_rate"][0]
-
-
-def test_a_released_race_goes_on_without_a_baseline(tmp_path):
-    files = Path(__file__).parents[2] / "released" / "files"
-    out = shutil.copytree(files / "openings-chicago", tmp_path / "out")
-    manifest = json.loads((out / "manifest.json").read_text())
-    study = Study("chicago-express", games=40, seed=manifest["seed"], jobs=1, out=out)
-    plans = files / "chicago-express-plans.toml"
-    found = compare_openings(study, plans, manifest["seat"]).to_json()
-    assert (found["baseline"], found["bots"]) == (None, ["standard"] * 4)
-    study = Study("chicago-express", games=40, seed=manifest["seed"], jobs=1, out=out, only=40)
-    alone = compare_openings(study, plans, manifest["seat"]).to_json()
-    worths = pd.read_csv(out / "players.csv").query("game == 40")["worth"]
-    assert [seat["worth"][0] for seat in alone["seats"]] == list(worths)

@@ -9,8 +9,8 @@ from analysis import Study, advise, estimate_odds
 from analysis.studies.findings import chance
 from analysis.studies.moments.reasons import reason
 from sim import load_game, new_game
-from sim.experiments.fallibility import Fallibility
-from sim.experiments.sequels import Sequels
+from sim.error_model import ErrorModel
+from sim.experiments.playout_results import PlayoutResults
 from sim.files.documents import read_document, write_document
 from sim.title import find_title
 
@@ -20,7 +20,7 @@ RECORD, EXPRESS = EXAMPLES / "game.json", EXAMPLES / "chicago-express-game.json"
 
 def blurred(worths, moves, **more):
     games = {"game": [1], "moves": [moves], **more}
-    return Fallibility(0.05).chances(games, {"worth": worths})[0]
+    return ErrorModel(0.05).chances(games, {"worth": worths})[0]
 
 
 def test_a_near_miss_counts_for_less_as_the_end_comes_nearer():
@@ -83,7 +83,8 @@ def test_advice_marks_the_move_played_and_one_measure_orders_it(file, at):
 
 @pytest.mark.parametrize(("title", "item"), [("1870", "MKT"), ("chicago-express", "PRR")])
 def test_advice_says_how_high_to_bid(tmp_path, title, item):
-    game = new_game(title, 4)
+    settings = {"privates.MKT.revenue": 45} if title == "1870" else {}  # clearly worth a raise
+    game = new_game(title, 4, settings=settings)
     opening = {"1870": ["bid MKT 165", "bid MKT 170"]}.get(title, [])
     opening += [
         "bid GRSC 20",
@@ -115,14 +116,20 @@ def test_the_candidates_hold_the_owners_corporation_at_the_lowest_par():
 
 
 def test_a_reason_names_the_event_and_the_money_that_differ():
-    def sequels(rusts, cash):
+    def results(rusts, cash):
         noise = np.arange(20.0)
         events = {"the 3-trains rust": np.arange(20) < rusts, "it rains": np.ones(20)}
         events = {name: seen.astype(float) for name, seen in events.items()}
         worths = np.column_stack([noise + cash, noise])
-        return Sequels(np.full((20, 2), 0.5), worths, events, {"cash": noise + cash, "MP": noise})
+        return PlayoutResults(
+            np.full((20, 2), 0.5),
+            worths,
+            np.zeros(20, bool),
+            events,
+            {"cash": noise + cash, "MP": noise},
+        )
 
-    assert reason("Ann", 0, sequels(16, 300), sequels(2, 100), "pass") == (
+    assert reason("Ann", 0, results(16, 300), results(2, 100), "pass") == (
         "In 8 playouts of 10 the 3-trains rust, and after “pass” in 1. Against “pass”, Ann soon "
         "has $200 more in cash, and ends $200 better off beside the others."
     )

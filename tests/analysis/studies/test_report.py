@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from analysis import Study, compare_openings, estimate_odds, measure_balance, simulate, write_report
-from sim.experiments.trials import GameFailed
+from sim.errors import InputError
 from sim.title import TITLES
+from sim.trials import GameFailed
 
 NASTY = ["<script>document.title='x'</script>", "=1+1", "$a^b$ & _" + "long" * 20]
 KINDS = ["simulate", "balance", "openings", "plans", "odds"]
@@ -83,3 +84,16 @@ def test_an_unfinished_run_says_so(toy, tmp_path, command):
     with pytest.raises(GameFailed):
         command(Study("toy", games=900, jobs=1, out=tmp_path, settings=["fails_at=30"]))
     assert "This run is unfinished" in write_report(tmp_path).page.read_text()
+
+
+def test_a_folder_of_other_bots_makes_its_report_but_is_not_extended(toy, tmp_path, monkeypatch):
+    simulate(Study("toy", games=8, jobs=1, out=tmp_path))
+    assert write_report(tmp_path).outdated is None
+    held = (tmp_path / "games.csv").read_bytes()
+    monkeypatch.setattr(toy, "rules_version", 2)
+    with pytest.raises(InputError, match="cannot be extended, because the bots or the rules"):
+        simulate(Study("toy", games=16, jobs=1, out=tmp_path))
+    report = write_report(tmp_path)
+    assert "cannot be extended" in list(report.render())[-1]
+    assert "cannot be extended" in report.page.read_text("utf-8")
+    assert (tmp_path / "games.csv").read_bytes() == held

@@ -13,7 +13,7 @@ from analysis.studies.statistics import (
     precision_to_tell,
     share,
 )
-from sim.experiments.trials import Item
+from sim.trials import Item
 
 SEATS, FACE = 4, 50
 

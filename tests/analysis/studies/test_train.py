@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from cli import main
 from sim.chicago_express.simulation.simulator import ExpressSimulator
 from sim.learning.model_file import model_bytes, read_model
-from sim.learning.self_play import Course
+from sim.learning.self_play import TrainingRun
 from sim.learning.training import begin_training
 from sim.title import find_title
 
@@ -46,8 +46,8 @@ def test_a_tiny_training_from_scratch_beats_the_network_that_it_began_as(train, 
     strength = train("--from-scratch --games 1800 --exam-games 40 --plot curve.svg")["strength"]
     assert [strength[0]["games"], strength[-1]["games"]] == [0, 1800]
     assert "Games of training" in Path("curve.svg").read_text()
-    course = Course(find_title("chicago-express"), trainings()[-1]["seed"])
-    Path("raw.npz").write_bytes(model_bytes(CURRICULUM, begin_training(course, None)))
+    run = TrainingRun(find_title("chicago-express"), trainings()[-1]["seed"])
+    Path("raw.npz").write_bytes(model_bytes(CURRICULUM, begin_training(run, None)))
     bots = "m.npz,raw.npz,raw.npz,raw.npz"
     trunkline(f"simulate chicago-express --games 200 --bots {bots} --out out --jobs 2")
     assert pd.read_csv("out/players.csv").groupby("bot")["win"].mean()["m.npz"] > 0.7
@@ -65,6 +65,17 @@ def test_it_adapts_the_shipped_model_and_the_same_command_goes_on(train):
     assert last["command"].startswith("trunkline train chicago-express --players 4 --set dials.")
     assert "another training" in train(f"{flags} --games 1800 --seed 2", status=2)
     assert trainings()[-1] == last
+
+
+def test_it_plays_as_many_games_as_were_asked(train):
+    assert train("--games 130 --exam-games 0")["games"] == 130
+
+
+def test_teachers_are_part_of_what_a_training_is(train):
+    train("--teachers expert,expert-2 --games 20 --exam-games 0")
+    assert "--teachers expert,expert-2" in trainings()[-1]["command"]
+    assert "another training" in train("--games 20", status=2)
+    assert "nobody" in train("--teachers nobody", status=2)
 
 
 def test_against_one_bot_it_plays_and_is_examined_against_that_bot_alone(train, monkeypatch):
@@ -86,10 +97,10 @@ def test_ctrl_c_saves_the_rounds_played(train, monkeypatch):
 
     practise = training.practise
 
-    def interrupted(course, models, first):
-        if first > 600:
+    def interrupted(run, models, games):
+        if games[0] > 600:
             raise KeyboardInterrupt
-        return practise(course, models, first)
+        return practise(run, models, games)
 
     monkeypatch.setattr(training, "practise", interrupted)
     assert "the same command goes on" in train("--games 6000 --exam-games 0", status=1)

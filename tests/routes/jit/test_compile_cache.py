@@ -68,6 +68,23 @@ def test_a_kernel_is_compiled_again_only_when_a_source_or_its_data_changes(reven
     assert revenue() == (65, COMPILING)
 
 
+def test_another_install_of_the_same_code_compiles_nothing(revenue, tmp_path):
+    assert revenue() == (30, COMPILING)
+    for package in ("routes", "sim"):
+        shutil.copytree(tmp_path / package, tmp_path / "copy" / package, copy_function=shutil.copy)
+    elsewhere = "import sys; sys.path.insert(0, 'copy'); import sim; assert 'copy' in sim.__file__"
+    assert revenue(elsewhere) == (30, "")
+
+
+def test_code_from_before_an_edit_is_not_kept_for_the_edited_source(revenue):
+    edit = """
+import pathlib, sim.playing
+pathlib.Path("sim/map/board.json").write_text('{"fare": 20}')
+"""
+    assert revenue(edit) == (30, COMPILING)
+    assert revenue() == (60, COMPILING)
+
+
 def test_a_damaged_kernel_is_compiled_again(revenue, tmp_path):
     assert revenue() == (30, COMPILING)
     for pattern, damage in (

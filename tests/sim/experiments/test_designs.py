@@ -5,8 +5,8 @@ import pytest
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
 from sim.experiments.designs import AUCTION_EVERY, Arm, Deals, draw_deals
-from sim.experiments.trials import Item
 from sim.title import make_setup
+from sim.trials import Item
 
 
 def arm(toy, players, cash=200):

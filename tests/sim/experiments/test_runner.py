@@ -14,8 +14,8 @@ from sim.errors import InputError
 from sim.experiments import result_folder as results_module
 from sim.experiments import runner, user_bots, workers
 from sim.experiments.batches import Scenario
-from sim.experiments.trials import GameFailed, Trial
 from sim.title import make_setup
+from sim.trials import GameFailed, Trial
 from tests.sim.experiments.running import (
     SLOW,
     bot_file,

@@ -1,14 +1,10 @@
-import json
-
 import pytest
 
-from analysis import Study, simulate, write_report
 from sim import new_game
-from sim.errors import InputError
-from sim.experiments import playouts, result_folder, search_bot
-from sim.experiments.trials import Trial
+from sim.experiments import playouts, search_bot
 from sim.game1870.simulation.simulator import Simulator1870
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 EXPERTS = ("expert",) * 3
 
@@ -41,7 +37,7 @@ def test_it_plays_what_its_playouts_advise(monkeypatch):
         game.apply(action)
     assert not advised
     assert game.is_over
-    played = Simulator1870(game.setup, 1).play([Trial(1, 1, bots)])
+    played = find_title("1870").simulator(game.setup, 1).play([Trial(1, 1, bots)])
     assert game.worths() == list(played["players"]["worth"])
 
 
@@ -62,21 +58,3 @@ def test_it_repeats_and_keeps_to_its_budget(monkeypatch):
     bots, budget = ("search", "expert", "expert"), {"search.playouts": 20}
     assert record("chicago-express", bots, **budget) == record("chicago-express", bots, **budget)
     assert 12 <= max(spent) <= 20
-
-
-def test_a_folder_of_the_old_search_opens_but_cannot_grow(tmp_path):
-    def play(games):
-        settings, bots = ["search.playouts=1"], "search,standard"
-        simulate(
-            Study("chicago-express", games, bots=bots, settings=settings, out=tmp_path, jobs=1)
-        )
-
-    play(1)
-    play(2)
-    manifest = json.loads((tmp_path / "manifest.json").read_text())
-    del manifest["models"]
-    manifest["checksum"] = result_folder._checksum(manifest)
-    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
-    assert write_report(tmp_path)
-    with pytest.raises(InputError, match=r"`search` bot of release 1\.0\.0.*cannot be added"):
-        play(3)

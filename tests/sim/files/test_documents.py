@@ -55,6 +55,29 @@ def test_toml_may_start_with_a_table(read, text):
     assert read(text) == tomllib.loads(text)
 
 
+NAMES = ["Zoë", "O\u2019Neil", "ÿþ", "€", "ÉÉÉÉ", "Œ", "Łukasz", "李雷", "Иван", "محمد", "😀"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("file", ["a.json", "a.jsonl"])
+def test_a_name_is_read_as_written_and_a_guess_is_told(tmp_path, encoding, file):
+    path, is_guess = tmp_path / file, encoding == "cp1252"
+    for names in ([name] * count for name in NAMES[: 6 if is_guess else None] for count in (1, 99)):
+        path.write_text(json.dumps({"players": names}, ensure_ascii=False), encoding)
+        document = next(read_batch(path))[1] if file == "a.jsonl" else read_document(path)
+        assert document.content == {"players": names}
+        assert ["Windows-1252" in each.cause for each in document.warnings] == [True] * is_guess
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "gbk"])
+def test_another_encoding_is_warned_of_only_where_it_affects_a_value(tmp_path, encoding):
+    path = tmp_path / "a.toml"
+    path.write_text('# Иван\u2026\nname = "Ivan"', encoding)
+    assert read_document(path) == documents.Document(str(path), {"name": "Ivan"})
+    path.write_text('name = "Иван"', encoding)
+    assert "save the file as UTF-8" in read_document(path).warnings[0].cause
+
+
 def test_repairs_leave_strings_alone(read):
     name = "\u201cA\u201d\u00a0// b,] /* c */"
     assert read(f'// note\n{{"name": "{name}", /* more */}}') == {"name": name}
@@ -70,6 +93,9 @@ def test_repairs_leave_strings_alone(read):
         ("[{}, {}]", "one position a line"),
         ('{"a": 1}\n{"a": 2}', "line 2, column 1: a second object"),
         ('{"a": {"b": 1, "b": 2}}', r"a\.b: this key is given twice"),
+        ('// c\n{"a": {"b": 1, "b": 2,}}', r"a\.b: this key is given twice"),
+        ('// é\n{"é": 1 /* c */ "b": 2}', "line 2, column 17: not valid JSON"),
+        ('// c\n{"a": ' + "[" * 99999, "nested more than 32"),
         ("a = 1\na = 2\n", "line 2: 'a = 2': this key is given twice"),
         ('{"a": [1, NaN]}', r"a\[1\]: nan is not a usable number"),
         ('{"a": 1e999}', "a: inf is not"),
@@ -87,7 +113,7 @@ def test_repairs_leave_strings_alone(read):
         ("phase =\n", "the value is missing"),
         ('a = ["b",\n', "cut off"),
         (gzip.compress(JSON.encode(), mtime=0)[:-9], "cut off or damaged"),
-        ("format_version = 2", "format_version: 2 is newer than"),
+        ("format_version = 3", "format_version: 3 is newer than"),
         ('{"format_version": "one"}', "format_version: expected a whole number"),
     ],
     ids=lambda value: str(value)[:25],
@@ -120,6 +146,7 @@ def test_missing_files_and_folders_are_bad_input(tmp_path):
 
 def test_half_a_character_is_mended_and_dates_become_text(read):
     assert read(r'{"\ud83d": ["a\ud83d"]}') == {"\ufffd": ["a\ufffd"]}
+    assert read('```\n{"a": "\\ud83d"}\n```') == {"a": "\ufffd"}
     assert read("day = 2026-01-02") == {"day": "2026-01-02"}
 
 
@@ -152,6 +179,26 @@ def test_what_is_no_batch_gives_one_fault(tmp_path, text, message):
     (tmp_path / "batch.jsonl").write_text(text)
     with pytest.raises(InputError, match=f"line 1: {message}"):
         list(read_batch(tmp_path / "batch.jsonl"))
+
+
+def test_a_batch_cut_off_within_a_character_says_so(tmp_path):
+    (tmp_path / "batch.jsonl").write_bytes('{"a": 1}\n'.encode("utf-16")[:-1])
+    with pytest.raises(InputError, match=r"batch\.jsonl: the utf-16.* text is cut off"):
+        list(read_batch(tmp_path / "batch.jsonl"))
+
+
+def test_short_toml_stays_on_one_line():
+    content = {
+        "players": {"Ann": {"cash": 1, "shares": {"FW": 2}}},
+        "a": [{"b": "\x1b"}],
+        "c": None,
+    }
+    assert toml_text(content).splitlines() == [
+        'a = [{b = "\\u001b"}]',
+        "",
+        "[players]",
+        "Ann = {cash = 1, shares = {FW = 2}}",
+    ]
 
 
 VALUES = st.recursive(

@@ -20,6 +20,19 @@ from sim.loading import new_game, replay
 ONLINE = "18xx.games"
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 BOARD = make_board(Setup("1870", 4, "printed"))
+CHARTERS = {
+    "corporations.ATSF.home": "N1",
+    "corporations.ATSF.destination": "B9",
+    "corporations.SP.home": "F5",
+    "corporations.SP.destination": "J3",
+    "corporations.MP.home": "D5",
+    "corporations.MP.float": 20,
+    "corporations.MKT.float": 30,
+    "corporations.MKT.stations": 6,
+    "corporations.SLSF.float": 40,
+    "corporations.SLSF.stations": 1,
+    "corporations.FW.destination": "J5",
+}
 
 
 def variant(power):

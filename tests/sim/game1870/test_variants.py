@@ -236,3 +236,62 @@ def test_an_offboard_pays_what_is_set(phase, train, value):
     with pytest.raises(IllegalAction, match=rf"no legal run earns more than \${30 + value}"):
         game.apply(f"run {31 + value}")
     assert play(game, f"run {30 + value}").runs[-1].run.revenue == 30 + value
+
+
+def test_a_corporation_starts_in_the_home_that_is_set_and_frees_its_old_one():
+    settings = {"corporations.ATSF.home": "Wichita"}
+    assert corporation(turn(settings=settings), "ATSF")["tokens"] == ["D5"]
+    parts = {"MKT": {"stations": ["B11"]}, "tiles": TOPEKA_TO_KC}
+    assert "station B9" in legal(turn("MKT", "station", settings=settings, **parts))
+    assert "station B9" not in legal(play(turn("MKT", **parts), "pass"))
+
+
+def test_a_corporation_connects_to_the_destination_that_is_set():
+    settings = {"corporations.ATSF.destination": "B11"}
+    game = turn(step="trains", ATSF={"trains": [2]}, tiles=TOPEKA_TO_KC, settings=settings)
+    play(game, "pass", "token on map", "run")
+    assert game.runs[-1].run.revenue == 20 + 2 * 20
+    reloaded(game)
+
+
+@pytest.mark.parametrize(("stations", "placed", "cost"), [(1, 1, None), (2, 1, 40), (6, 5, 100)])
+def test_a_corporation_has_the_stations_that_are_set(stations, placed, cost):
+    cities = ["B9", "D5", "F5", "H13", "J5"][:placed]
+    settings = {"corporations.ATSF.stations": stations, "corporations.MKT.home": "M2"}
+    settings["corporations.TP.home"] = "M6"
+    game = turn(ATSF={"stations": cities}, tiles=TOPEKA_TO_KC, settings=settings)
+    assert ("station B11" in legal(play(game, "pass"))) == bool(cost)
+    if cost:
+        assert corporation(play(game, "station B11"), "ATSF")["cash"] == 500 - cost
+
+
+@pytest.mark.parametrize("percent", [20, 30, 50])
+def test_a_corporation_floats_at_the_percentage_that_is_set(percent):
+    game = play(table(settings={"corporations.MP.float": percent}), "par MP 68")
+    for _ in range(percent // 10 - 2):
+        assert corporation(reloaded(game), "MP")["cash"] == 0
+        play(game, *["pass"] * bool(game.state.turn.actions_taken), "buy MP")
+    assert corporation(reloaded(game), "MP")["cash"] == 680
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("home", "B13", "B13 is no city"),
+        ("home", "B7", "is no city"),
+        ("home", "Denver", "no slot for a station"),
+        ("home", "B11", "no slot left, since it is the MKT's home"),
+        ("home", "N1", "both the ATSF's home and its destination"),
+        ("destination", "B9", "both the ATSF's home and its destination"),
+        ("destination", "B13", "B13 is no city"),
+        ("destination", "Witchita", "did you mean 'Wichita'"),
+        ("stations", 0, "between 1 and 6"),
+        ("stations", 7, "between 1 and 6"),
+        ("float", 10, "between 20 and 60"),
+        ("float", 70, "between 20 and 60"),
+        ("float", 45, "20, 30, 40, 50 or 60"),
+    ],
+)
+def test_an_impossible_charter_is_refused_with_the_cause(key, value, cause):
+    with pytest.raises(InputError, match=f"corporations.ATSF.{key}: .*{cause}"):
+        auction(**{f"corporations.ATSF.{key}": value})

@@ -5,9 +5,10 @@ import pytest
 
 from sim import IllegalAction, InputError, ask_expert
 from sim.experiments.designs import rotated
-from sim.experiments.trials import Trial
 from sim.loading import new_game
+from sim.simulation import workspace
 from sim.title import TITLES, find_title, make_setup
+from sim.trials import Trial
 from tests.sim.game1870.setups import table
 
 GAMES = {"1870": 60, "chicago-express": 400}
@@ -49,21 +50,23 @@ def test_it_answers_an_offer_by_its_worth(offer, answer):
     assert find_title("1870").simulator(game.setup, 1, game).choice("expert") == answer
 
 
-def test_the_interpreted_expert_of_chicago_express_makes_the_compiled_ones_moves(monkeypatch):
-    from sim.chicago_express.simulation import simulator
-
-    title, game = find_title("chicago-express"), new_game("chicago-express", 3)
-
-    def choice():
-        return title.simulator(game.setup, 1, game).candidates("expert")[0]
-
-    while game.round != "round 2":
-        compiled = choice()
-        if game.round != "opening":
-            with monkeypatch.context() as patch:
-                patch.setattr(simulator, "play_on", simulator.play_on.__wrapped__)
-                assert choice() == compiled
-        game.apply(compiled)
+@pytest.mark.parametrize(("name", "every"), [("1870", 60), ("chicago-express", 12)])
+def test_it_plays_the_same_compiled_and_interpreted(name, every):
+    """At decisions all through a game, since a whole one would take an hour to interpret."""
+    title, game, states = find_title(name), new_game(name, 3), []
+    content = title.simulator(game.setup, 1).record(Trial(1, 1, ("expert",) * 3))
+    for action in content.get("actions") or content["moves"]:
+        states.append(game.copy())
+        game.apply(action)
+    for state in states[::every]:
+        compiled, interpreted = (title.simulator(game.setup, 1, state) for _ in range(2))
+        interpreted.kernel = compiled.kernel.__wrapped__
+        compiled.horizon = interpreted.horizon = 0
+        words = compiled.choice("expert")
+        assert interpreted.choice("expert") == words
+        trial = Trial(1, 1, ("expert",) * 3, first_action=words)
+        ours, theirs = (each.play([trial])["players"] for each in (compiled, interpreted))
+        assert [*ours["win"], *ours["worth"]] == [*theirs["win"], *theirs["worth"]]
 
 
 @pytest.mark.parametrize("name", TITLES)
@@ -100,3 +103,12 @@ def test_its_openings_of_1870_vary():
     )
     second_round = progress[progress["round"] == 2].groupby("game")["worth"].agg(tuple)
     assert len(set(second_round)) >= 12
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_questions_share_one_reading_of_the_model(name, monkeypatch):
+    game = new_game(name, 3)
+    game.apply(ask_expert(game).choice)
+    monkeypatch.setattr(workspace, "read_model", None)
+    for seed in range(5):
+        game.apply(ask_expert(game, seed).choice)

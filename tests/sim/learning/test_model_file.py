@@ -10,7 +10,9 @@ from sim.learning.model_file import Model, bot_model_bytes, fresh_weights, model
 from sim.title import TITLES, find_title
 
 CURRICULUM = find_title("chicago-express").curriculum
-MODEL = Model(fresh_weights(np.random.default_rng(1)), CURRICULUM.temperament, [{"games": 7}])
+MODEL = Model(
+    fresh_weights(CURRICULUM, np.random.default_rng(1)), CURRICULUM.policy, [{"games": 7}]
+)
 DATA = model_bytes(CURRICULUM, MODEL)
 
 
@@ -38,15 +40,26 @@ def test_a_model_reads_back_as_it_was_written():
         (saved(era=MODEL.weights["era"] * np.nan), "damaged"),
         (saved(era=np.array([print], object)), "damaged"),
         (saved({"temperament": {}}), "damaged"),
-        (saved({"format_version": 2}), "format_version: 2 is newer"),
+        (saved({"format_version": 3}), "format_version: 3 is newer"),
         (saved({"game": "1870"}), "trained for '1870', so it cannot play chicago-express"),
-        (model_bytes(replace(CURRICULUM, inputs_version=0), MODEL), "train it again"),
+        (saved({"format_version": 1, "inputs_version": 0}), "train it again"),
+        (saved({"inputs": CURRICULUM.inputs._asdict() | {"era": ["moon"]}}), "train it again"),
+        (saved(middle=np.zeros((64, 40), "f")), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_wrong_or_damaged_model_is_refused(data, cause):
     with pytest.raises(InputError, match=rf"^m\.npz: .*{cause}"):
         read_model(CURRICULUM, "m.npz", data)
+
+
+def test_inputs_are_found_by_name_and_newer_ones_start_at_zero():
+    inputs = CURRICULUM.inputs
+    older = replace(CURRICULUM, inputs=inputs._replace(seat=inputs.seat[:0:-1]))
+    stored = replace(MODEL, weights=MODEL.weights | {"seat": MODEL.weights["seat"][:0:-1]})
+    seat = read_model(CURRICULUM, "m.npz", model_bytes(older, stored)).weights["seat"]
+    assert (seat[1:] == MODEL.weights["seat"][1:]).all()
+    assert not seat[0].any()
 
 
 def test_a_file_too_large_for_a_model_is_not_read(tmp_path):

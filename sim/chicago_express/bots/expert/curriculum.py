@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from sim.chicago_express.bots.expert.inputs import INPUTS_VERSION, RAILWAY_INPUTS, SEAT_INPUTS, UNIT
+from sim.chicago_express.bots.expert.inputs import INPUTS, UNIT
 from sim.chicago_express.components import (
     COMPANIES,
     COMPANY_COUNT,
@@ -13,8 +13,8 @@ from sim.chicago_express.components import (
     OPENING_SHARES,
 )
 from sim.chicago_express.variants import setting_faults, standard_settings
+from sim.curriculum import Curriculum, shipped_models
 from sim.game import Setup
-from sim.learning.curriculum import Curriculum, shipped_models
 
 _PLAYERS = (2, 2, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 6)
 _VARIED = 0.3  # of the setups
@@ -55,23 +55,22 @@ CURRICULUM = Curriculum(
     title=NAME,
     shipped=shipped_models(Path(__file__).parent),
     sparring_bots=("standard", "standard", "builder", "investor"),
-    with_earlier_self=0.1,
-    with_sparring_bots=0.15,
-    alone_with_sparring_bots=0.25,
-    inputs_version=INPUTS_VERSION,
+    with_earlier_self=0.04,
+    with_sparring_bots=0.2,
+    inputs=INPUTS,
     railways=COMPANY_COUNT,
-    railway_inputs=RAILWAY_INPUTS,
-    seat_inputs=SEAT_INPUTS,
+    widths=(128, 32),
+    foretold=("dividend", "in_chicago", "unsold"),
     unit=UNIT,
-    temperament={"win_weight": 2.5, "worth_weight": 0.15, "tolerance": 0.02, "trust": 0.0},
+    policy={"win_weight": 2.5, "worth_weight": 0.15, "tolerance": 0.02, "trust": 0.0},
     varied_setup=varied_setup,
     unfamiliar_keys=unfamiliar_keys,
     pace=100,
     games_per_task=100,
-    memory=0.7,
-    kept=(0.5, 0.5),
-    reuse=2.5,
-    daring=0.05,
+    td_lambda=0.7,
+    kept=(0.7, 1.0),
+    reuse=2.0,
+    exploration_rate=0.05,
     apprentice_games=1,
-    exam_games=1000,
+    evaluation_games=1000,
 )

@@ -16,6 +16,7 @@ from sim.chicago_express.rules.development import check_development, development
 from sim.chicago_express.rules.reasons import LEGAL
 from sim.chicago_express.rules.track import building_cost, check_room
 from sim.chicago_express.state import State, hex_income
+from sim.randomness import stream_key
 
 # A way's length counts its dollars and its hexes together, and keeps the hexes apart below.
 HEXES = 256
@@ -39,8 +40,7 @@ class Prospects(Record):
 class Survey(Record):
     """Made from the state in which a choice is made; its candidates share it."""
 
-    locomotives: int  # in all stocks, when it was made
-    houses: int
+    track: int  # a digest of that for which the ways were found
     way: Ints = ints(HEX_COUNT)  # from entering the hex to entering Chicago
     next_hex: Ints = ints(HEX_COUNT)
     income: Ints = ints(HEX_COUNT)  # NONE where there is no room
@@ -50,20 +50,25 @@ class Survey(Record):
 
 
 @rule
-def update_survey(board: Board, state: State, survey: Survey) -> None:
-    locomotives = 0
+def _track_digest(state: State) -> int:
+    digest = 0
     for company in range(COMPANY_COUNT):
-        locomotives += state.companies[company].locomotives
-    if locomotives == survey.locomotives and state.houses == survey.houses:
-        return
+        for word in range(WORDS):
+            digest ^= stream_key(company * WORDS + word, state.companies[company].hexes[word])
+    return digest
+
+
+@rule
+def update_survey(board: Board, state: State, survey: Survey) -> None:
     for company in range(COMPANY_COUNT):
         survey.prospects[company].income = NONE
     for hex_index in range(HEX_COUNT):
         has_room = check_room(board, state, _NEWCOMER, hex_index) == LEGAL
         survey.income[hex_index] = hex_income(board, state, hex_index) if has_room else NONE
-    if locomotives != survey.locomotives:
+    track = _track_digest(state)
+    if track != survey.track:
+        survey.track = track
         _find_ways(board, state, survey)
-    survey.locomotives, survey.houses = locomotives, state.houses
 
 
 @rule

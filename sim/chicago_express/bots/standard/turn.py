@@ -4,6 +4,7 @@ from routes.jit.bits import lowest_bit
 from routes.jit.compiling import rule
 from sim.chicago_express.board import Board
 from sim.chicago_express.bots.memory import NOISE, BotMemory, add_option, best_option, chance
+from sim.chicago_express.bots.plan_following import fulfils
 from sim.chicago_express.bots.roster import Weights
 from sim.chicago_express.bots.standard.bidding import bid_up_to, bidding_limit, offer_value
 from sim.chicago_express.bots.standard.forecast import funds, look_ahead, payout, rounds_left, stake
@@ -199,3 +200,15 @@ def _weigh_expansion(
         total += income
     gain = stake(outlook, company) * (total - outlook.payout[company])
     add_option(memory, move, tempo + keenness * gain)
+
+
+@rule
+def wished_move(board: Board, state: State, w: Weights, memory: BotMemory, wish: int) -> int:
+    """The best move of a plan's kind and company, or NONE if there is none."""
+    weigh_turn(board, state, w, memory)
+    best = NONE
+    for index in range(memory.count):
+        if fulfils(memory.moves[index], wish):
+            if best == NONE or memory.values[index] > memory.values[best]:
+                best = index
+    return NONE if best == NONE else memory.moves[best]

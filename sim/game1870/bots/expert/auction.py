@@ -8,8 +8,8 @@ from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.expert.weighing import (
-    Foresight,
+from sim.game1870.bots.expert.trying import (
+    ExpertScratch,
     judge_after,
     settle_first_pars,
     try_move,
@@ -59,16 +59,16 @@ def _weigh(
     board: Board,
     state: State,
     memory: BotMemory,
-    foresight: Foresight,
+    scratch: ExpertScratch,
     network: ValueNetwork,
     judge: Judge,
     kind: int,
     what: int,
     price: int,
 ) -> None:
-    try_move(board, state, memory, foresight, kind, what, 0, price)
-    _finish_auction(board, foresight.after, memory)
-    weigh_after(board, memory, foresight, network, judge, kind, what, 0, price, 0.0)
+    try_move(board, state, memory, scratch, kind, what, 0, price)
+    _finish_auction(board, scratch.after, memory)
+    weigh_after(board, memory, scratch, network, judge, kind, what, 0, price, 0.0)
 
 
 @rule
@@ -76,27 +76,25 @@ def weigh_bids(
     board: Board,
     state: State,
     memory: BotMemory,
-    foresight: Foresight,
+    scratch: ExpertScratch,
     network: ValueNetwork,
     judge: Judge,
 ) -> None:
     """A turn between contests. The lowest bid is enough to take part in a private's contest."""
     cheapest = auction.cheapest(board, state, True)
     price = auction.lowest_bid(board, state, cheapest)
-    if foresight.idle > _PATIENCE * board.players and not auction.bid_refusal(
+    if scratch.idle > _PATIENCE * board.players and not auction.bid_refusal(
         board, state, cheapest, price
     ):
-        _weigh(board, state, memory, foresight, network, judge, move.BID, cheapest, price)
+        _weigh(board, state, memory, scratch, network, judge, move.BID, cheapest, price)
     else:
-        _weigh(board, state, memory, foresight, network, judge, move.PASS, 0, 0)
+        _weigh(board, state, memory, scratch, network, judge, move.PASS, 0, 0)
         for private in range(PRIVATE_COUNT):
             price = auction.lowest_bid(board, state, private)
             if not state.players[memory.seat].bids[private]:
                 if _can_bid(board, state, memory, private, price):
-                    _weigh(
-                        board, state, memory, foresight, network, judge, move.BID, private, price
-                    )
-    foresight.idle = foresight.idle + 1 if memory.choice.kind == move.PASS else 0
+                    _weigh(board, state, memory, scratch, network, judge, move.BID, private, price)
+    scratch.idle = scratch.idle + 1 if memory.choice.kind == move.PASS else 0
 
 
 @rule
@@ -104,14 +102,14 @@ def weigh_first_pars(
     board: Board,
     state: State,
     memory: BotMemory,
-    foresight: Foresight,
+    scratch: ExpertScratch,
     network: ValueNetwork,
     judge: Judge,
 ) -> None:
     corporation = auction.first_par_corporation(board, state)
     for index in range(PAR_COUNT):
         par = par_price(board, index)
-        _weigh(board, state, memory, foresight, network, judge, move.PAR, corporation, par)
+        _weigh(board, state, memory, scratch, network, judge, move.PAR, corporation, par)
 
 
 @rule
@@ -119,20 +117,20 @@ def _score_of_award(
     board: Board,
     state: State,
     memory: BotMemory,
-    foresight: Foresight,
+    scratch: ExpertScratch,
     network: ValueNetwork,
     judge: Judge,
     seat: int,
     price: int,
 ) -> float:
-    after, private = foresight.after, auction.contested(board, state)
+    after, private = scratch.after, auction.contested(board, state)
     copy_into(after, state)
     for other in range(board.players):
         after.players[other].bids[private] = 0
     after.players[seat].bids[private] = price
     auction.award_unopposed(board, after)
     _finish_auction(board, after, memory)
-    judge_after(board, memory, foresight, network, judge)
+    judge_after(board, memory, scratch, network, judge)
     return score(judge, network)
 
 
@@ -141,7 +139,7 @@ def raise_or_pass(
     board: Board,
     state: State,
     memory: BotMemory,
-    foresight: Foresight,
+    scratch: ExpertScratch,
     network: ValueNetwork,
     judge: Judge,
 ) -> None:
@@ -155,8 +153,10 @@ def raise_or_pass(
         if state.players[seat].bids[private] > state.players[leader].bids[private]:
             leader = seat
     high = state.players[leader].bids[private]
-    losing = _score_of_award(board, state, memory, foresight, network, judge, leader, high)
-    winning = _score_of_award(board, state, memory, foresight, network, judge, memory.seat, price)
-    mood = keenness(judge, network, private) * (_MOOD_IN_TRAINING if judge.daring else _MOOD)
+    losing = _score_of_award(board, state, memory, scratch, network, judge, leader, high)
+    winning = _score_of_award(board, state, memory, scratch, network, judge, memory.seat, price)
+    mood = keenness(judge, network, private) * (
+        _MOOD_IN_TRAINING if judge.exploration_rate else _MOOD
+    )
     if winning + mood > losing:
         choose(memory, move.BID, private, 0, price)

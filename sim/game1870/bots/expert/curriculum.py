@@ -6,22 +6,23 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from sim.curriculum import Curriculum, shipped_models
 from sim.game import Setup
-from sim.game1870.bots.expert.inputs import INPUTS_VERSION, RAILWAY_INPUTS, SEAT_INPUTS, UNIT
+from sim.game1870.bots.expert.inputs import INPUTS, UNIT
 from sim.game1870.components import (
     CORPORATION_COUNT,
     CORPORATIONS,
+    DATA,
     OPTIONS,
     PRIVATES,
     RULE_SETS,
     TRAINS,
 )
-from sim.game1870.settings import NEW, POWERS, setting_faults, usual_settings
-from sim.learning.curriculum import Curriculum, shipped_models
+from sim.game1870.settings import NEW, OFFBOARD_VALUES, POWERS, setting_faults, usual_settings
 from sim.settings import NEVER, NO_CHOICE
 
 _PLAYERS = (2, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 7, 7)
-_WITH_OPTIONS, _WITH_PRIVATES_CHANGED, _WITH_GAME_CHANGED = 0.25, 0.3, 0.12
+_WITH_OPTIONS = 0.2
 _FACTORS = (0.5, 0.75, 1.25, 1.5, 2, 3)
 _SMALL_FACTORS = (0.75, 0.9, 1.1, 1.3)
 
@@ -33,10 +34,15 @@ def varied_setup(chance: Random) -> Setup:
     rules = chance.choice([RULE_SETS[0], *RULE_SETS])
     setup = Setup("1870", chance.choice(_PLAYERS), rules, tuple(sorted(set(options))))
     usual, changes = usual_settings(setup), dict[str, Any]()
-    if chance.random() < _WITH_PRIVATES_CHANGED:
-        changes |= _changed_privates(chance, usual)
-    if chance.random() < _WITH_GAME_CHANGED:
-        changes |= _changed_game(chance, usual)
+    for changed, part in (
+        (_changed_privates, 0.2),
+        (_stronger_powers, 0.1),
+        (_changed_game, 0.08),
+        (_rich_offboard, 0.15),
+        (_changed_charters, 0.08),
+    ):
+        if chance.random() < part:
+            changes |= changed(chance, usual)
     setup = replace(setup, settings=changes)
     return varied_setup(chance) if setting_faults(setup) else setup
 
@@ -69,6 +75,27 @@ def _changed_privates(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any
     return changes | chance.choice([*bolder, {}, {}, {}, {}])
 
 
+def _stronger_powers(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
+    keys = ["privates.GSC.bonus"] + ["privates.SCC.bonus"] * chance.randrange(2)
+    return _scaled(chance, usual, keys, (2, 3, 3, 4))
+
+
+def _rich_offboard(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
+    name = chance.choice([name for name, land in DATA["hexes"].items() if "revenue" in land])
+    keys, more = [f"hexes.{name}.{key}" for key in OFFBOARD_VALUES], chance.randrange(20, 90, 10)
+    return {key: usual[key] + more + chance.choice((0, 10)) for key in keys}
+
+
+def _changed_charters(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
+    cities = [name for name, land in DATA["hexes"].items() if land.get("kind") == "city"]
+    values: dict[str, Any] = {"home": cities, "destination": cities}
+    values |= {"stations": range(1, 7), "float": range(20, 70, 10)}
+    fields = chance.choices(list(values), k=chance.randint(1, 4))
+    return {
+        f"corporations.{chance.choice(CORPORATIONS)}.{k}": chance.choice(values[k]) for k in fields
+    }
+
+
 def _changed_game(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
     keys = ["bank", "starting_cash", "certificates.limit"] * 2
     keys += [f"trains.{name}.{key}" for name in TRAINS[:6] for key in ("price", "count")]
@@ -81,13 +108,13 @@ def _changed_game(chance: Random, usual: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def unfamiliar_keys(setup: Setup) -> list[str]:
-    """A private's figures and the map's were varied widely, and the rest only a little."""
+    """The privates, the charters and the map were varied widely, and the rest only a little."""
     usual, found = usual_settings(replace(setup, settings={})), []
     for key, value in setup.settings.items():
         group, field = key.partition(".")[0], key.rpartition(".")[2]
         if field in ("presidency", "closes_with", "rusts_with"):
             is_familiar = value not in (NEVER, True, False)
-        elif type(value) is not int or group in ("hexes", "tiles"):
+        elif type(value) is not int or group in ("hexes", "tiles", "corporations"):
             is_familiar = True
         elif group == "privates":
             most = {"revenue": 50, "price": 150 * (NEW in key)}.get(field, 0)
@@ -103,23 +130,22 @@ CURRICULUM = Curriculum(
     title="1870",
     shipped=shipped_models(Path(__file__).parent),
     sparring_bots=("standard", "standard", "builder", "investor", "train-rusher"),
-    with_earlier_self=0.15,
-    with_sparring_bots=0.25,
-    alone_with_sparring_bots=0.0,
-    inputs_version=INPUTS_VERSION,
+    with_earlier_self=0.45,
+    with_sparring_bots=0.03,
+    inputs=INPUTS,
     railways=CORPORATION_COUNT,
-    railway_inputs=RAILWAY_INPUTS,
-    seat_inputs=SEAT_INPUTS,
+    widths=(96, 32),
+    foretold=("map.revenue", "map.connected", "stock.price"),
     unit=UNIT,
-    temperament={"win_weight": 1.5, "worth_weight": 0.5, "tolerance": 0.003, "trust": 0.5},
+    policy={"win_weight": 1.5, "worth_weight": 0.5, "tolerance": 0.003, "trust": 0.5},
     varied_setup=varied_setup,
     unfamiliar_keys=unfamiliar_keys,
     pace=10,
     games_per_task=5,
-    memory=0.96,
+    td_lambda=0.975,
     kept=(0.5, 0.18),
     reuse=6,
-    daring=0.03,
+    exploration_rate=0.03,
     apprentice_games=2000,
-    exam_games=200,
+    evaluation_games=200,
 )

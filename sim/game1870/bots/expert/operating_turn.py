@@ -1,18 +1,18 @@
-"""An operating turn's candidates: tiles, stations, privates and their powers, and trains."""
+"""An operating turn's candidates: stations, privates and their powers, dividends and trains."""
 
 from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.expert.weighing import Foresight, try_move, weigh, weigh_after
-from sim.game1870.bots.memory import BotMemory, Weights
-from sim.game1870.bots.standard.track import choose_tile
-from sim.game1870.components import NONE, PRIVATE_COUNT
+from sim.game1870.bots.expert.trying import ExpertScratch, try_move, weigh_after
+from sim.game1870.bots.memory import BotMemory, choose
+from sim.game1870.components import NONE
 from sim.game1870.map.layout import has_station
-from sim.game1870.rules import engine, privates
+from sim.game1870.planning.tokens import token_in_hand
+from sim.game1870.rules import engine, powers
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.operating import trains
-from sim.game1870.rules.operating.reach import find_reach
+from sim.game1870.rules.operating.reach import find_reach, reaches_stop
 from sim.game1870.state import (
     PRIVATES_STEP,
     RUN_STEP,
@@ -24,79 +24,13 @@ from sim.game1870.state import (
 from sim.learning.judging import Judge
 from sim.learning.network import ValueNetwork
 
-_TILES_WEIGHED = 6
-_PROMISE = 0.001  # advice for each dollar a round that `standard` expects of a tile later on
-
 
 @rule
-def weigh_tiles(
-    board: Board,
-    state: State,
-    memory: BotMemory,
-    weights: Weights,
-    foresight: Foresight,
-    network: ValueNetwork,
-    judge: Judge,
-) -> None:
-    """`standard` guesses at every legal lay, and the network weighs its best few."""
-    survey = memory.survey
-    choose_tile(board, state, memory, weights)
-    weigh(board, state, memory, foresight, network, judge, move.PASS, 0, 0, 0)
-    for index in range(min(survey.count, _TILES_WEIGHED)):
-        kind, hex_index = survey.shortlist[index, 0], survey.shortlist[index, 1]
-        tile, advice = survey.shortlist[index, 2], _PROMISE * survey.promise[index]
-        try_move(board, state, memory, foresight, kind, hex_index, tile, 0)
-        weigh_after(board, memory, foresight, network, judge, kind, hex_index, tile, 0, advice)
+def list_timely_moves(board: Board, state: State, memory: BotMemory) -> bool:
+    """Into `memory.moves`, for any step with few. It asks nobody's consent, and so makes no offers.
 
-
-@rule
-def weigh_early_privates(
-    board: Board,
-    state: State,
-    memory: BotMemory,
-    foresight: Foresight,
-    network: ValueNetwork,
-    judge: Judge,
-) -> bool:
-    """Before the track: whether to buy a private now, for its power. PASS stands for not yet."""
-    any_on_sale = False
-    for private in range(PRIVATE_COUNT):
-        if state.private_owner[private] != memory.seat or board.privates[private].power == NONE:
-            continue
-        if privates.can_buy_private(board, state, private):
-            if not any_on_sale:
-                copy_into(foresight.after, state)
-                weigh_after(board, memory, foresight, network, judge, move.PASS, 0, 0, 0, 0.0)
-            any_on_sale = True
-            for price in (
-                privates.lowest_price(board, state, private),
-                privates.highest_price(board, state, private),
-            ):
-                weigh(
-                    board,
-                    state,
-                    memory,
-                    foresight,
-                    network,
-                    judge,
-                    move.BUY_PRIVATE,
-                    private,
-                    0,
-                    price,
-                )
-    return any_on_sale and memory.choice.kind != move.PASS
-
-
-@rule
-def weigh_listed_moves(
-    board: Board,
-    state: State,
-    memory: BotMemory,
-    foresight: Foresight,
-    network: ValueNetwork,
-    judge: Judge,
-) -> None:
-    """Any step with few legal moves. It asks nobody's consent, and so makes no offers."""
+    Returns whether there is a choice; if not, the only move is chosen.
+    """
     moves, step, kept = memory.moves, current_step(state), 0
     list_moves(board, state, memory.scratch, moves)
     rows = moves.rows
@@ -109,34 +43,61 @@ def weigh_listed_moves(
                 for column in range(5):
                     rows[kept, column] = rows[row, column]
                 kept += 1
-    if kept == 1 and rows[0, 3] == rows[0, 4]:
-        choice = memory.choice
-        choice.kind, choice.what, choice.which, choice.price = (
-            rows[0, 0],
-            rows[0, 1],
-            rows[0, 2],
-            rows[0, 3],
-        )
-        return
-    for row in range(kept):
-        kind, what, which, low, high = (
-            rows[row, 0],
-            rows[row, 1],
-            rows[row, 2],
-            rows[row, 3],
-            rows[row, 4],
-        )
+    moves.count = kept
+    choose(memory, rows[0, 0], rows[0, 1], rows[0, 2], rows[0, 3])
+    return kept > 1 or rows[0, 3] != rows[0, 4]
+
+
+@rule
+def weigh_listed_moves(
+    board: Board,
+    state: State,
+    memory: BotMemory,
+    scratch: ExpertScratch,
+    network: ValueNetwork,
+    judge: Judge,
+) -> None:
+    rows, after = memory.moves.rows, scratch.after
+    for row in range(memory.moves.count):
+        kind, what, which = rows[row, 0], rows[row, 1], rows[row, 2]
+        low, high = rows[row, 3], rows[row, 4]
         if kind == move.RUN:  # judged as it stands, beside the tokens that could be placed first
-            copy_into(foresight.after, state)
-            weigh_after(board, memory, foresight, network, judge, kind, what, which, low, 0.0)
+            copy_into(after, state)
+            weigh_after(board, memory, scratch, network, judge, kind, what, which, low, 0.0)
             continue
-        weigh(board, state, memory, foresight, network, judge, kind, what, which, low)
-        if high > low:
-            weigh(board, state, memory, foresight, network, judge, kind, what, which, high)
-            for index in range(2):
-                price = middle_price(board, state, kind, which, index)
-                if low < price < high:
-                    weigh(board, state, memory, foresight, network, judge, kind, what, which, price)
+        for index in range(4 if high > low else 1):
+            price = low if index == 0 else high
+            if index > 1:
+                price = middle_price(board, state, kind, which, index - 2)
+                if not low < price < high:
+                    continue
+            try_move(board, state, memory, scratch, kind, what, which, price)
+            if kind == move.BUY_PRIVATE:
+                _place_its_token(board, scratch, what)
+            weigh_after(board, memory, scratch, network, judge, kind, what, which, price, 0.0)
+            while kind == move.BUY_TRAIN and index == 0 and _buys_another(board, memory, after):
+                weigh_after(board, memory, scratch, network, judge, kind, what, which, price, 0.0)
+
+
+@rule
+def _place_its_token(board: Board, scratch: ExpertScratch, private: int) -> None:
+    after = scratch.after
+    city = scratch.prospects.each[operating(after)].token_city[private]
+    if powers.can_place_token(board, after, private) and city != NONE:
+        powers.place_token(after, board.privates[private].power, powers.which_token(private), city)
+
+
+@rule
+def _buys_another(board: Board, memory: BotMemory, after: State) -> bool:
+    """From the bank. The last train of a kind may be worth buying only for the one behind it."""
+    kind = trains.next_train(after)
+    price = board.trains[kind].price
+    if after.over_train_limit:
+        return False
+    if trains.train_refusal(board, after, memory.scratch, kind, move.BANK, price):
+        return False
+    trains.buy_train(board, after, kind, move.BANK, price)
+    return True
 
 
 @rule
@@ -144,6 +105,8 @@ def _is_timely(
     board: Board, state: State, memory: BotMemory, step: int, kind: int, what: int
 ) -> bool:
     """Leaves out what can as well wait for a later step of the same turn."""
+    if kind == move.BUY_PRIVATE and step == RUN_STEP:
+        return token_in_hand(board, state, operating(state), what)
     if kind == move.BUY_PRIVATE:
         return step == TRAINS_STEP or step == PRIVATES_STEP
     if kind == move.CLOSE_PORT:
@@ -152,10 +115,8 @@ def _is_timely(
         return True
     if step != RUN_STEP and step != PRIVATES_STEP:
         return False
-    corporation = operating(state)
-    if has_station(state.layout, corporation, what) or memory.scratch.reach.arrivals[what]:
-        return True
-    return step == PRIVATES_STEP and what == board.charters[corporation].destination
+    layout, reach = state.layout, memory.scratch.reach
+    return has_station(layout, operating(state), what) or reaches_stop(board, layout, reach, what)
 
 
 @rule

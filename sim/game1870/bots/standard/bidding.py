@@ -3,11 +3,12 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
+from sim.game1870.bots.forecast import private_life, train_bill, trains_before
 from sim.game1870.bots.memory import PATIENCE, PRIVATE_NOISE, BotMemory, Weights, choose, noise
-from sim.game1870.bots.standard.forecast import private_life, train_bill, trains_before
 from sim.game1870.components import (
     BRIDGE,
     CATTLE,
+    CORPORATION_COUNT,
     NONE,
     PHASE_1,
     PHASE_2,
@@ -21,6 +22,7 @@ from sim.game1870.rules import auction, privates
 from sim.game1870.rules.operating import track
 from sim.game1870.rules.operating.trains import cheapest_price, closes_private
 from sim.game1870.rules.stock.buying_and_selling import (
+    can_be_started,
     highest_par,
     lowest_par,
 )
@@ -74,6 +76,19 @@ def _is_stuck(board: Board, state: State, memory: BotMemory, private: int) -> bo
 
 
 @rule
+def cash_to_float(board: Board, state: State) -> int:
+    """The least with which a player could start a corporation and float it alone."""
+    fewest = HOLDING_LIMIT
+    for corporation in range(CORPORATION_COUNT):
+        shares = board.charters[corporation].float_shares
+        if shares < fewest and can_be_started(state, corporation):
+            private = auction.founding_private(board, corporation)
+            if private == NONE or board.privates[private].removed:
+                fewest = shares
+    return fewest * lowest_par(board)
+
+
+@rule
 def choose_bid(board: Board, state: State, memory: BotMemory, weights: Weights) -> bool:
     """The bid with the most value to spare. `memory.budget` is the cash that must be kept."""
     best, chosen = 0.0, NONE
@@ -89,7 +104,7 @@ def choose_bid(board: Board, state: State, memory: BotMemory, weights: Weights) 
             continue
         spare = auction_value(board, state, memory, weights, private) - price
         free = auction.free_cash(state, memory.seat, private)
-        if free >= HOLDING_LIMIT * lowest_par(board) > free - price:
+        if free >= cash_to_float(board, state) > free - price:
             spare -= weights.float_cash
         if auction.is_purchase(board, state, private) and _is_stuck(board, state, memory, private):
             spare = max(spare, 0.1)

@@ -3,10 +3,9 @@
 from routes.jit.bits import including
 from routes.jit.compiling import rule
 from sim.game1870.board import Board
+from sim.game1870.bots.forecast import new_share_value, own_bills, typical_revenue
 from sim.game1870.bots.memory import HOME_NOISE, BotMemory, Weights, noise
 from sim.game1870.bots.standard.bidding import power_value
-from sim.game1870.bots.standard.distances import city_value
-from sim.game1870.bots.standard.forecast import new_share_value, own_bills, typical_revenue
 from sim.game1870.components import (
     BRIDGE,
     CORPORATION_COUNT,
@@ -17,6 +16,7 @@ from sim.game1870.components import (
 )
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import stop_exits
+from sim.game1870.planning.projects import city_value
 from sim.game1870.rules.operating.trains import cheapest_price, next_train
 from sim.game1870.rules.powers import is_river_corporation, takes_token
 from sim.game1870.rules.stock.buying_and_selling import lowest_par
@@ -31,18 +31,18 @@ def _value_homes(board: Board, state: State, memory: BotMemory) -> None:
     if memory.outlook.home_moment == state.stock_rounds:
         return
     memory.outlook.home_moment = state.stock_rounds
-    layout, kind = state.layout, next_train(state)
+    layout, kind, atlas = state.layout, next_train(state), memory.builder.planner.atlas
     for corporation in range(CORPORATION_COUNT):
         if state.corporations[corporation].floated or state.corporations[corporation].closed:
             continue
         charter = board.charters[corporation]
         nearby = 0.0
-        for index in range(memory.atlas.city_count):
-            city = memory.atlas.cities[index]
-            lays = memory.atlas.distance[charter.home, city] + board.hexes[city].cost / 80
-            nearby += city_value(board, state, city) / (1.0 + 0.5 * lays * lays)
+        for index in range(atlas.city_count):
+            city = atlas.cities[index]
+            lays = atlas.distance[charter.home, city] + board.hexes[city].cost / 80
+            nearby += city_value(board, layout, corporation, city) / (1.0 + 0.5 * lays * lays)
         value = 0.45 + nearby / (170.0 + 25.0 * layout.phase) + 0.03 * (charter.stations - 2)
-        value -= 0.008 * memory.atlas.distance[charter.home, charter.destination]
+        value -= 0.008 * atlas.distance[charter.home, charter.destination]
         if stop_exits(board, layout, charter.home, 0) and layout.tile[charter.home] != NONE:
             stations = layout.stations[charter.home]
             layout.stations[charter.home] = including(stations, corporation)
@@ -66,7 +66,9 @@ def home_value(
         if state.private_owner[private] != memory.seat or power == NONE:
             continue
         if power == BRIDGE:
-            value += 0.1 if is_river_corporation(corporation) else 0.0
+            value += (
+                0.1 * board.hexes[home].mississippi if is_river_corporation(corporation) else 0.0
+            )
         elif takes_token(board, home, power):
             value += power_value(board, private) / 100
     return value * noise(memory, weights, HOME_NOISE, corporation)

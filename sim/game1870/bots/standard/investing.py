@@ -4,8 +4,9 @@ from routes.jit.bits import set_of
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
+from sim.game1870.bots.forecast import own_bills, stake, value_shares
 from sim.game1870.bots.memory import BotMemory, Weights, choose
-from sim.game1870.bots.standard.forecast import own_bills, stake, value_shares
+from sim.game1870.bots.standard.bidding import cash_to_float
 from sim.game1870.bots.standard.founding import founding_gain
 from sim.game1870.bots.standard.selling import cheapest_sale, sell_as_required, sell_doomed
 from sim.game1870.components import CORPORATION_COUNT, NONE, PRESIDENTS_SHARES
@@ -17,7 +18,6 @@ from sim.game1870.rules.stock.buying_and_selling import (
     can_be_started,
     certificate_room,
     could_buy,
-    lowest_par,
     par_price,
     par_refusal,
     sell_refusal,
@@ -28,7 +28,6 @@ from sim.game1870.rules.stock.market import (
     price,
 )
 from sim.game1870.rules.stock.shares import (
-    HOLDING_LIMIT,
     rival_holding,
     share_cost,
     shares_to_float,
@@ -77,7 +76,7 @@ def _will_float(
             lacking -= max(0, cash) // par * par
         elif cash < 0:
             spare += cash
-        elif presides or cash < HOLDING_LIMIT * lowest_par(board):
+        elif presides or cash < cash_to_float(board, state):
             spare += weights.backers * (cash // par * par)
     return lacking <= max(0.0, spare)
 
@@ -248,12 +247,14 @@ def choose_protection(board: Board, state: State, memory: BotMemory, weights: We
     sale = state.sales[0]
     if sale.seller == memory.seat:
         return False
+    if state.turn.ending:  # only the final price counts, and he holds the most
+        return choose(memory, move.PROTECT, 0, 0, 0)
     value_shares(board, state, memory, weights)
     corporation = sale.corporation
     cell = state.corporations[corporation].cell
     market, fall = board.price[cell], board.price[cell_after_sale(board, cell, sale.shares)]
     gain = sale.shares * (memory.value[corporation] - market * weights.protection)
-    gain += (market - fall) * stake(board, state, weights, memory.seat, corporation)
+    gain += (market - fall) * stake(board, state, weights.rivalry, memory.seat, corporation)
     cash = spending_money(state, memory, weights) - sale.shares * market
     for other in range(CORPORATION_COUNT):
         railway = state.corporations[other]

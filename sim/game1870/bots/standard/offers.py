@@ -3,9 +3,9 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
+from sim.game1870.bots.forecast import value_shares
 from sim.game1870.bots.memory import BotMemory, Weights
 from sim.game1870.bots.standard.bidding import holding_value
-from sim.game1870.bots.standard.forecast import value_shares
 from sim.game1870.bots.standard.trains import train_gain
 from sim.game1870.map.layout import train_count
 from sim.game1870.rules.operating.trains import next_train

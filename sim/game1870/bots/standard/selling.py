@@ -4,8 +4,8 @@ from routes.jit.bits import contains, including
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
+from sim.game1870.bots.forecast import stake
 from sim.game1870.bots.memory import BotMemory, Weights, choose
-from sim.game1870.bots.standard.forecast import stake
 from sim.game1870.components import CORPORATION_COUNT, NONE, PRESIDENTS_SHARES, PRIVATE_COUNT
 from sim.game1870.rules.stock.buying_and_selling import (
     certificate_room,
@@ -33,7 +33,7 @@ def sale_loss(
     cell = cell_after_sale(board, railway.cell, shares)
     fall = market - board.price[cell]
     loss = shares * (memory.value[corporation] - market)
-    loss += fall * (stake(board, state, weights, memory.seat, corporation) - shares)
+    loss += fall * (stake(board, state, weights.rivalry, memory.seat, corporation) - shares)
     rival, bill = rival_holding(board, state, corporation, memory.seat), memory.bill[corporation]
     if railway.president != memory.seat:
         if held >= PRESIDENTS_SHARES > held - shares and state.priority != memory.seat:

@@ -3,9 +3,7 @@
 from routes.jit.compiling import rule
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.bots.memory import TRAIN_NOISE, BotMemory, Weights, choose, noise
-from sim.game1870.bots.standard.bidding import sell_private
-from sim.game1870.bots.standard.forecast import (
+from sim.game1870.bots.forecast import (
     best_train,
     stake,
     train_bill,
@@ -14,6 +12,8 @@ from sim.game1870.bots.standard.forecast import (
     value_shares,
     worst_train,
 )
+from sim.game1870.bots.memory import TRAIN_NOISE, BotMemory, Weights, choose, noise
+from sim.game1870.bots.standard.bidding import sell_private
 from sim.game1870.components import (
     CORPORATION_COUNT,
     DIESEL,
@@ -72,7 +72,7 @@ def _rusting_gain(
             if count == 0:
                 continue
             railway = state.corporations[corporation]
-            share = stake(board, state, weights, memory.seat, corporation) / 10
+            share = stake(board, state, weights.rivalry, memory.seat, corporation) / 10
             gain -= count * typical_revenue(board, old) * share * min(2.0, memory.rounds_left + 0.5)
             if best_train(state, corporation) == old and corporation != operating(state):
                 bill = max(0, board.trains[kind].price - railway.cash)
@@ -257,7 +257,7 @@ def choose_dividend(board: Board, state: State, memory: BotMemory, weights: Weig
     corporation, is_connection = deciding_corporation(state), state.connecting_count > 0
     railway = state.corporations[corporation]
     revenue = state.connection_revenue if is_connection else railway.revenue
-    share = stake(board, state, weights, memory.seat, corporation)
+    share = stake(board, state, weights.rivalry, memory.seat, corporation)
     bill = train_bill(board, state, memory, weights, corporation)
     kind = trains.next_train(state)
     lacking = board.trains[kind].price - railway.cash

@@ -1,10 +1,13 @@
 """A download played through our own rules."""
 
+import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sim.errors import ActionNumber, IllegalAction, quoted, unknown
+from sim.events import Event
 from sim.files.documents import Document
-from sim.game import Decision
+from sim.game import Decision, PlayedAction
 from sim.game1870 import moves as move
 from sim.game1870.components import CORPORATIONS, NONE, TILES
 from sim.game1870.files.online.download import (
@@ -36,6 +39,15 @@ _ONCE_MORE_PLENTIFUL = (TILES.index("5"), TILES.index("6"))
 _MAX_REVENUE = 100_000
 _REVENUES_TOLD = 5
 _ENTITY_TYPES = ("player", "corporation", "company")
+_CHECK_WORDS = "destination connection"
+_NOTES = {
+    "message": "writes in the chat",
+    "log": "leaves a note in the site's log",
+    "end_game": "ends the game",
+    "program_share_pass": "gives a standing order to pass",
+    "program_buy_shares": "gives a standing order to buy shares",
+    "program_disable": "withdraws a standing order",
+}
 
 
 class OnlineReplay:
@@ -50,34 +62,62 @@ class OnlineReplay:
         self._other_revenues = 0
 
     def play(self, index: int) -> str:
+        with self._playing(index) as parts:
+            own, *automatic = [self._play(part, index) for part in parts]
+        return "; ".join([own, *(words for words in automatic if words != _CHECK_WORDS)])
+
+    def logged(self, index: int) -> PlayedAction:
+        """The site's automatic actions stand under their own players."""
+        number, played_in = self.numbers[index], self.game.round
+        said, events = list[tuple[Decision | None, str]](), list[Event]()
+        with self._playing(index) as parts:
+            for part in parts:
+                actor, now = self._actor(part), self.game.round
+                with self.game.logging(number) as brought:
+                    words = self._play(part, index)
+                if note := _note(part, actor, is_own=not said):
+                    brought.insert(0, Event(number, now, "note", *note))
+                events += [
+                    replace(event, automatic=bool(said) and event.player is not None)
+                    for event in brought
+                    if event.kind != "offer"  # the site asks for nobody's consent
+                ]
+                said.append((actor, words))
+        (decision, own), *rest = said
+        automatic = [(actor, words) for actor, words in rest if actor and words != _CHECK_WORDS]
+        return PlayedAction(number, own, played_in, decision, events, automatic)
+
+    @contextlib.contextmanager
+    def _playing(self, index: int) -> Iterator[Iterator[OnlineAction]]:
+        """Gives the action, and then the automatic ones that it carries."""
         self.game.action_number = number = self.numbers[index]
         try:
-            said = [self._play(action, index) for action in _parts(self.download.actions[index])]
+            yield _parts(self.download.actions[index])
         except IllegalAction as error:
             raise IllegalAction(self.document.fault(ActionNumber(number), str(error))) from None
         if index == len(self.numbers) - 1:
             self.warnings += result_warnings(self.document, self.game, self.download.seats)
-        return "; ".join(filter(None, said)) or self.download.actions[index]["type"].replace(
-            "_", " "
-        )
 
     def actor(self, index: int) -> Decision | None:
+        return self._actor(self.download.actions[index])
+
+    def _actor(self, action: OnlineAction) -> Decision | None:
         """The record's own word counts, since anyone may chat or leave a standing order."""
-        action, game = self.download.actions[index], self.game
+        game = self.game
         entity, decision = entity_key(action.get("entity")), game.decision
         if action.get("entity_type") == "corporation" and entity in CORPORATIONS:
             if (seat := game.state.corporations[CORPORATIONS.index(entity)].president) != NONE:
                 return Decision(game.players[seat], decision.step if decision else "", entity)
         elif action.get("entity_type") != "company" and entity in self.download.seats:
             name = game.players[self.download.seats[entity]]
-            is_play = action["type"] != "message" and not action["type"].startswith("program_")
+            is_play = not _is_aside(action)
             return decision if is_play and decision and decision.player == name else Decision(name)
-        return decision
+        return None if _is_aside(action) else decision  # an onlooker may chat too
 
     def _play(self, action: OnlineAction, index: int) -> str:
         game, state, kind = self.game, self.game.state, str(action.get("type"))
-        if kind in ("message", "log") or kind.startswith("program_"):
-            return ""
+        if _is_aside(action):
+            return kind.replace("_", " ")
         if kind == "end_game":
             end_game(state, state.ending or AGREED_ENDING)
             return "end the game"
@@ -110,7 +150,7 @@ class OnlineReplay:
         )
         rules = game.board.rules
         rules.connection_keeps_order = rules.connection_ignores_length = 0
-        return "" if chosen.kind == move.CHECK else words
+        return _CHECK_WORDS if chosen.kind == move.CHECK else words
 
     def _check_revenue(self, played: PlayedRun) -> None:
         if played.priced == played.run.revenue:
@@ -196,6 +236,25 @@ class OnlineReplay:
             self.warnings.append(self.document.fault(ActionNumber(self.game.action_number), cause))
 
 
+def _is_aside(action: OnlineAction) -> bool:
+    return action["type"] in ("message", "log") or action["type"].startswith("program_")
+
+
+def _note(
+    action: OnlineAction, actor: Decision | None, is_own: bool
+) -> tuple[str, str | None, str | None] | None:
+    """The text, player and corporation of an action that is no move of the rules."""
+    kind = action["type"]
+    if kind == "destination_connection":
+        return ("The site checks for connections.", None, None) if is_own else None
+    if kind != "end_game" and not _is_aside(action):
+        return None
+    deed = _NOTES.get(kind, "gives a standing order")
+    if not actor:
+        return f"Someone {deed}.", None, None
+    return f"{' '.join(actor.player.split())} {deed}.", actor.player, actor.corporation
+
+
 def _recorded_revenues(run: OnlineAction) -> list[int | None]:
     """What the site paid for each route, where the record says."""
     return [number_or_none(route.get("revenue"), _MAX_REVENUE) for route in run["routes"]]
@@ -206,6 +265,8 @@ def _parts(action: OnlineAction) -> Iterator[OnlineAction]:
     following = action.get("auto_actions") or []
     if not isinstance(following, list) or not all(isinstance(part, dict) for part in following):
         raise IllegalAction("auto_actions is no list of actions")
+    if not all(isinstance(part.get("type"), str) for part in following):
+        raise IllegalAction("one of its auto_actions has no type")
     yield from following
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.errors import InputError
-from sim.files.documents import FORMAT_VERSION
 from sim.game1870 import moves as move
 from sim.game1870 import state as states
 from sim.game1870.components import (
@@ -23,6 +22,7 @@ from sim.game1870.components import (
 from sim.game1870.files.online.download import OnlineAction
 from sim.game1870.files.online.ids import PRESIDENTS, TREASURY, OnlineIds
 from sim.game1870.files.online.translating import CHOICES, DIVIDENDS
+from sim.game1870.files.state_file.writing import GAME_VERSION
 from sim.game1870.game import Game1870
 from sim.game1870.map.chosen_routes import PlayedRoute
 from sim.game1870.map.pricing import PricedRun
@@ -102,7 +102,7 @@ class OnlineWriter:
         game = self.game
         ids = range(FIRST_PLAYER_ID, FIRST_PLAYER_ID + len(game.players))
         content = {
-            "format_version": FORMAT_VERSION,
+            "format_version": GAME_VERSION,
             "id": 1,
             "title": game.setup.title,
             "description": "",

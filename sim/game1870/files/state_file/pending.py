@@ -25,8 +25,9 @@ ACTIONS_TAKEN = [
 CONNECTION_STEPS = ["destination", "run", "dividend"]
 _TURN_KEYS = (
     *("deeds", "bought_last", "bought", "sales", "protector"),
-    *("offer", "refusals", "refused_by"),
+    *("offer", "refusals", "refused_by", "ending"),
 )
+_PENDING_ENDINGS = ["price", "bankrupt"]
 _SALE_KEYS = ("corporation", "shares", "seller", "president")
 
 
@@ -41,6 +42,11 @@ def read_pending(file: StateFile) -> None:
     turn.protector = section.read("protector", file.seat, NONE) + 1
     turn.refusals = section.number("refusals", 0, engine.REFUSALS_LIMIT)
     turn.refused_by = section.bits("refused_by", file.seat)
+    if state.round == OPERATING_ROUND:
+        ending = section.read("ending", choice("ending", _PENDING_ENDINGS), NONE)
+        turn.ending = 0 if ending == NONE else states.ENDINGS.index(_PENDING_ENDINGS[ending])
+    elif "ending" in section:
+        section.fault("ending", "only a corporation's turn is finished before the game ends")
     sales: list[object] = section.read("sales", lambda value: listed(value, len(CORPORATIONS)), [])
     for number, value in enumerate(sales, 1):
         place = section.where(f"sales.{number}")

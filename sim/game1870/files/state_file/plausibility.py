@@ -26,10 +26,11 @@ from sim.game1870.files.state_file.turns import (
 )
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.layout import printed_value, train_count
-from sim.game1870.notation.display import dollars, round_name
+from sim.game1870.notation.display import round_name
 from sim.game1870.rules.stock.buying_and_selling import highest_par
 from sim.game1870.rules.stock.market import PAR_COLUMN
 from sim.game1870.state import GAME_OVER, OPERATING_ROUND, State
+from sim.wording import dollars
 
 _TRADING_GAINS = 500  # by all players in one stock round, from selling shares above their par
 _SEARCH_SECONDS = 1.0

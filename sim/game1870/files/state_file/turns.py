@@ -36,7 +36,7 @@ KEYS = (
     *("round", "ending", "turn", "priority", "passes", "discount"),
     *("operating", "order", "step", "lays", "bridged_home", "set_length", "operating_rounds"),
 )
-CORPORATION_KEYS = ("round_cash", "has_redeemed")
+CORPORATION_KEYS = ("round_cash", "has_redeemed", "has_reissued")
 LONGEST_GAME = 25  # stock rounds; a game between people has about ten
 TURN_STEPS = [*states.STEPS[: states.TURN_OVER], "done"]
 _ROUND = re.compile(r"(sr|stock|or|operating)(?: round)?[ -]?(?:([1-9][0-9]?)(?:[.,/-]([1-3]))?)?")
@@ -157,6 +157,7 @@ def _read_stock_round(file: StateFile) -> None:
     for section, railway in zip(file.corporations, file.state.corporations, strict=True):
         railway.round_cash = section.number("round_cash", railway.cash)
         railway.redeemed = section.flag("has_redeemed")
+        railway.reissue_used = section.flag("has_reissued") > file.board.rules.reissue_repeatedly
 
 
 def _read_operating_round(file: StateFile) -> None:

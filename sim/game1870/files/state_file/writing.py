@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from sim.files.documents import FORMAT_VERSION
 from sim.game import Setup
 from sim.game1870 import state as states
 from sim.game1870.board import Board
@@ -26,6 +25,8 @@ from sim.game1870.state import (
     STOCK_ROUND,
 )
 
+GAME_VERSION = 2  # of the records and states that are written
+
 
 class SavedGame(Protocol):
     """The parts of a game that its file holds."""
@@ -37,7 +38,7 @@ class SavedGame(Protocol):
 
 
 def setup_content(setup: Setup) -> dict[str, Any]:
-    content = {"format_version": FORMAT_VERSION, "game": setup.title, "rules": setup.rules}
+    content = {"format_version": GAME_VERSION, "game": setup.title, "rules": setup.rules}
     return content | _filled({"options": list(setup.options), "settings": dict(setup.settings)})
 
 
@@ -120,7 +121,9 @@ def _corporation(game: SavedGame, number: int, on_map: Mapping[str, Any]) -> dic
         reissued=(bool(railway.reissued), railway.par > par_price(board, 0)),
     )
     if state.round == STOCK_ROUND:
-        table |= _filled({"has_redeemed": bool(railway.redeemed)})
+        table |= _filled(
+            {"has_redeemed": bool(railway.redeemed), "has_reissued": bool(railway.reissue_used)}
+        )
         if railway.operated and not board.rules.redeem_with_new_cash:
             table |= _unusual(round_cash=(railway.round_cash, railway.cash))
     return table
@@ -196,6 +199,7 @@ def _this_turn(game: SavedGame) -> dict[str, Any]:
             "offer": state.offer.to and spell(offered_move(state), names),
             "refusals": turn.refusals,
             "refused_by": _named(turn.refused_by, names),
+            "ending": states.ENDINGS[turn.ending],
         }
     )
 

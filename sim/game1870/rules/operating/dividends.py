@@ -1,6 +1,8 @@
 """Sharing out a run's revenue."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import SHARES
 from sim.game1870.moves import HALF, PAYOUT, WITHHOLD
@@ -56,6 +58,7 @@ def share_out(
     board: Board, state: State, corporation: int, revenue: int, choice: int, is_connection: bool
 ) -> None:
     railway = state.corporations[corporation]
+    tell(state, happenings.REVENUE_SHARED, corporation, revenue, choice)
     railway.cash += from_bank(state, to_treasury(board, state, corporation, revenue, choice))
     for seat in range(board.players):
         player = state.players[seat]

@@ -1,6 +1,8 @@
 """A president who must pay for a train: forced sales and bankruptcy."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT
 from sim.game1870.rules import reasons as why
@@ -9,7 +11,7 @@ from sim.game1870.rules.scratch import Scratch
 from sim.game1870.rules.stock.market import price
 from sim.game1870.rules.stock.protection import let_fall
 from sim.game1870.rules.stock.shares import POOL_LIMIT, block_refusal, rival_holding, sell_block
-from sim.game1870.state import BANKRUPT_ENDING, State, end_game, operating
+from sim.game1870.state import BANKRUPT_ENDING, PROTECTION_STEP, State, end_game, operating
 
 
 @rule
@@ -68,8 +70,12 @@ def go_bankrupt(board: Board, state: State, missing: int) -> None:
         shares = largest_forced_sale(board, state, missing, corporation)
         if shares:
             sell_block(board, state, seat, corporation, shares)
+    tell(state, happenings.CASH_FORFEITED, seat, state.players[seat].cash)
     state.bank += state.players[seat].cash
     state.players[seat].cash = 0
+    if not board.rules.bankruptcy_ends_at_once:  # his sales may still be protected
+        state.turn.step, state.turn.ending = PROTECTION_STEP, BANKRUPT_ENDING
+        return
     while state.sales_count and not board.rules.bankrupt_keeps_prices:
         let_fall(board, state)
     end_game(state, BANKRUPT_ENDING)

@@ -2,6 +2,8 @@
 
 from routes.jit.bits import including
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import CORPORATION_COUNT, NONE
 from sim.game1870.map.layout import free_slots, has_station
@@ -60,6 +62,7 @@ def station_refusal(board: Board, state: State, scratch: Scratch, hex_index: int
 def place_station(board: Board, state: State, hex_index: int) -> None:
     corporation = operating(state)
     railway, cost = state.corporations[corporation], station_cost(board, state, corporation)
+    tell(state, happenings.STATION_PLACED, hex_index, cost)
     railway.cash -= cost
     state.bank += cost
     if railway.stations_placed >= board.charters[corporation].stations:

@@ -2,6 +2,8 @@
 
 from routes.jit.bits import contains
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import NONE, PHASE_1, PLAIN
 from sim.game1870.map.layout import Layout, has_station
@@ -95,7 +97,7 @@ def is_extra_lay(board: Board, state: State, hex_index: int) -> bool:
     corporation = operating(state)
     if not is_river_corporation(corporation) or state.corporations[corporation].operated:
         return False
-    return hex_index == board.charters[corporation].home
+    return hex_index == board.charters[corporation].home and board.hexes[hex_index].mississippi != 0
 
 
 @rule
@@ -149,6 +151,7 @@ def lay_refusal(
 @rule
 def lay(board: Board, state: State, hex_index: int, tile: int, rotation: int, bridge: bool) -> None:
     layout, cost = state.layout, lay_cost(board, state, hex_index, bridge)
+    tell(state, happenings.TILE_LAID, hex_index, tile, rotation, bridge, cost)
     state.corporations[operating(state)].cash -= cost
     state.bank += cost
     if bridge:

@@ -2,6 +2,8 @@
 
 from routes.jit.bits import contains, including, lowest_bit
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATION_COUNT,
@@ -136,8 +138,10 @@ def train_refusal(
 def buy_train(board: Board, state: State, kind: int, source: int, price: int) -> None:
     corporation, layout = operating(state), state.layout
     railway = state.corporations[corporation]
-    state.players[railway.president].cash -= max(0, price - railway.cash)
-    railway.cash = max(0, railway.cash - price)
+    from_president = max(0, price - railway.cash)
+    tell(state, happenings.TRAIN_BOUGHT, kind, source, price, from_president)
+    state.players[railway.president].cash -= from_president
+    railway.cash -= price - from_president
     layout.trains[corporation, kind] += 1
     if not is_bank_or_pool(source):
         layout.trains[source, kind] -= 1
@@ -177,16 +181,20 @@ def trade_in(board: Board, state: State, kind: int, source: int) -> None:
 @rule
 def start_phase(board: Board, state: State, phase: int) -> None:
     layout = state.layout
+    tell(state, happenings.PHASE_BEGINS, phase)
     layout.phase = phase
     for kind in range(TRAIN_KINDS):
         if board.trains[kind].rusts_in == phase:
+            tell(state, happenings.TRAINS_RUST, kind)
             state.bank_trains[kind] = state.pool_trains[kind] = 0
             for corporation in range(CORPORATION_COUNT):
                 layout.trains[corporation, kind] = 0
     for private in range(PRIVATE_COUNT):
         if has_closed_by(board, private, phase):
+            tell(state, happenings.PRIVATE_CLOSES, private)
             state.private_owner[private] = CLOSED
     if phase == TOKENS_LEAVE_IN:
+        tell(state, happenings.TOKENS_LEAVE)
         clear_tokens(layout)
     find_over_train_limit(board, state)
 

@@ -2,6 +2,8 @@
 
 from routes.jit.bits import contains, excluding, including
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import BROWN_ZONE, COLUMNS, CORPORATION_COUNT, NONE, PRESIDENTS_SHARES
 from sim.game1870.moves import IPO, POOL
@@ -90,8 +92,10 @@ def par_refusal(board: Board, state: State, corporation: int, par: int) -> int:
 
 @rule
 def set_par(board: Board, state: State, corporation: int, par: int) -> None:
-    state.players[state.seat].cash -= presidency_cost(par)
-    state.bank += presidency_cost(par)
+    cost = presidency_cost(par)
+    tell(state, happenings.CORPORATION_STARTED, state.seat, corporation, par, cost)
+    state.players[state.seat].cash -= cost
+    state.bank += cost
     start_corporation(board, state, state.seat, corporation, par)
     note_action(state, STARTED)
 

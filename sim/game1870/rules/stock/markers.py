@@ -2,15 +2,25 @@
 
 from routes.jit.bits import excluding
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import HEX_COUNT, NONE, PRIVATE_COUNT, TRAIN_KINDS
 from sim.game1870.rules.stock.market import TOP_PRICE, closes_corporation
-from sim.game1870.state import CLOSED, CORPORATION_OWNER, PRICE_ENDING, State, end_game
+from sim.game1870.state import (
+    CLOSED,
+    CORPORATION_OWNER,
+    OPERATING_ROUND,
+    PRICE_ENDING,
+    State,
+    end_game,
+)
 
 
 @rule
 def move_marker(board: Board, state: State, corporation: int, cell: int) -> None:
     railway = state.corporations[corporation]
+    tell(state, happenings.MARKER_MOVES, corporation, cell)
     if cell == railway.cell:
         return
     state.arrivals += 1
@@ -18,17 +28,22 @@ def move_marker(board: Board, state: State, corporation: int, cell: int) -> None
     if closes_corporation(board, cell):
         _close(board, state, corporation)
     elif board.rules.finish_on_400 and board.price[cell] >= TOP_PRICE:
-        end_game(state, PRICE_ENDING)
+        in_its_turn = state.round == OPERATING_ROUND and state.connecting_count == 0
+        if in_its_turn and not board.rules.top_price_ends_at_once:
+            state.turn.ending = PRICE_ENDING
+        else:
+            end_game(state, PRICE_ENDING)
 
 
 @rule
 def _close(board: Board, state: State, corporation: int) -> None:
     railway, layout = state.corporations[corporation], state.layout
+    tell(state, happenings.CORPORATION_CLOSES, corporation, railway.cash)
     state.bank += railway.cash
     railway.cash = railway.par = railway.ipo = railway.treasury = railway.pool = 0
     railway.floated = railway.operated = railway.reissued = railway.connected = 0
     railway.stations_placed = railway.spare_station = railway.revenue = railway.arrived = 0
-    railway.round_cash = railway.redeemed = 0
+    railway.round_cash = railway.redeemed = railway.reissue_used = 0
     railway.president = railway.cell = NONE
     railway.closed = 1
     for seat in range(board.players):
@@ -41,6 +56,7 @@ def _close(board: Board, state: State, corporation: int) -> None:
         tokens[hex_index] = excluding(tokens[hex_index], corporation)
     for private in range(PRIVATE_COUNT):
         if state.private_owner[private] == CORPORATION_OWNER + corporation:
+            tell(state, happenings.PRIVATE_CLOSES, private)
             state.private_owner[private] = CLOSED
     for kind in range(TRAIN_KINDS):
         state.pool_trains[kind] += layout.trains[corporation, kind]

@@ -1,6 +1,8 @@
 """A corporation's dealings in its own shares: redemption and reissue."""
 
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import COLUMNS, CORPORATION_COUNT, PRESIDENTS_SHARES, SHARES
 from sim.game1870.moves import POOL
@@ -48,6 +50,7 @@ def redeem_refusal(board: Board, state: State, corporation: int, source: int) ->
 def redeem(board: Board, state: State, corporation: int, source: int) -> None:
     railway = state.corporations[corporation]
     cost = board.price[railway.cell]
+    tell(state, happenings.SHARE_REDEEMED, corporation, source, cost)
     railway.cash -= cost
     railway.treasury += 1
     railway.redeemed = 1
@@ -67,6 +70,8 @@ def reissue_refusal(board: Board, state: State, corporation: int) -> int:
         return why.NOT_PRESIDENT
     if state.turn.actions_taken and not board.rules.reissue_after_trading:
         return why.WHOLE_TURN
+    if railway.reissue_used:
+        return why.ONE_REISSUE
     if railway.ipo:
         return why.IPO_NOT_EMPTY
     return why.LEGAL if railway.treasury else why.NONE_REDEEMED
@@ -94,6 +99,7 @@ def reissue(board: Board, state: State, corporation: int) -> None:
     railway.par = reissue_par(board, state, corporation)
     railway.ipo, railway.treasury = railway.treasury, 0
     railway.reissued = 1
+    railway.reissue_used = 0 if board.rules.reissue_repeatedly else 1
     note_action(state, FOR_CORPORATION)
 
 

@@ -2,6 +2,8 @@
 
 from routes.jit.bits import contains, excluding, including
 from routes.jit.compiling import rule
+from routes.jit.telling import tell
+from sim.game1870 import happenings
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CORPORATION_COUNT,
@@ -85,6 +87,8 @@ def settle_presidency(board: Board, state: State, corporation: int) -> None:
         held = state.players[seat].shares[corporation]
         if held > state.players[railway.president].shares[corporation]:
             railway.president = seat
+    if railway.president != president:
+        tell(state, happenings.PRESIDENT_CHANGED, corporation, president)
 
 
 @rule
@@ -95,8 +99,10 @@ def own_shares(state: State, corporation: int) -> int:
 
 @rule
 def shares_to_float(board: Board, state: State, corporation: int) -> int:
-    """How many more must leave the initial offering."""
-    return board.charters[corporation].float_shares - (SHARES - state.corporations[corporation].ipo)
+    """How many more must leave the initial offering, the president's share among them."""
+    railway = state.corporations[corporation]
+    missing = board.charters[corporation].float_shares - (SHARES - railway.ipo)
+    return max(missing, PRESIDENTS_SHARES) if railway.cell == NONE else missing
 
 
 @rule
@@ -105,11 +111,13 @@ def starting_capital(par: int) -> int:
 
 
 @rule
-def _float_if_due(board: Board, state: State, corporation: int) -> None:
+def float_if_due(board: Board, state: State, corporation: int) -> None:
     railway = state.corporations[corporation]
     if not railway.floated and shares_to_float(board, state, corporation) <= 0:
+        capital = starting_capital(railway.par)
+        tell(state, happenings.CORPORATION_FLOATS, corporation, capital)
         railway.floated = 1
-        railway.cash += from_bank(state, starting_capital(railway.par))
+        railway.cash += from_bank(state, capital)
 
 
 @rule
@@ -120,7 +128,7 @@ def start_corporation(board: Board, state: State, seat: int, corporation: int, p
     move_marker(board, state, corporation, par_cell(board, par))
     railway.ipo -= PRESIDENTS_SHARES
     state.players[seat].shares[corporation] += PRESIDENTS_SHARES
-    _float_if_due(board, state, corporation)
+    float_if_due(board, state, corporation)
 
 
 @rule
@@ -135,6 +143,8 @@ def buy_shares(
 ) -> None:
     railway, player = state.corporations[corporation], state.players[seat]
     cost = shares * share_cost(board, state, corporation, source)
+    to_treasury = source == IPO and railway.reissued != 0
+    tell(state, happenings.SHARES_BOUGHT, seat, corporation, source, shares, cost, to_treasury)
     player.cash -= cost
     player.shares[corporation] += shares
     if player.shares[corporation] > HOLDING_LIMIT and allows_over_60(board, railway.cell):
@@ -143,12 +153,12 @@ def buy_shares(
         railway.ipo -= shares
     else:
         railway.pool -= shares
-    if source == IPO and railway.reissued:
+    if to_treasury:
         railway.cash += cost
     else:
         state.bank += cost
     settle_presidency(board, state, corporation)
-    _float_if_due(board, state, corporation)
+    float_if_due(board, state, corporation)
 
 
 @rule
@@ -176,12 +186,14 @@ def block_refusal(board: Board, state: State, seat: int, corporation: int, share
 def sell_block(board: Board, state: State, seat: int, corporation: int, shares: int) -> None:
     """The price stays until the turn ends and the block has been offered for protection."""
     railway = state.corporations[corporation]
+    proceeds = shares * board.price[railway.cell]
+    tell(state, happenings.SHARES_SOLD, seat, corporation, shares, proceeds)
     sale = state.sales[state.sales_count]
     sale.corporation, sale.shares = corporation, shares
     sale.seller, sale.president = seat, railway.president
     state.sales_count += 1
     state.turn.sold = including(state.turn.sold, corporation)
-    state.players[seat].cash += from_bank(state, shares * board.price[railway.cell])
+    state.players[seat].cash += from_bank(state, proceeds)
     railway.pool += shares
     give_up(board, state, seat, corporation, shares)
 

@@ -1,4 +1,4 @@
-"""The expert's auctions, and what it makes of its rivals."""
+"""The expert's auctions and its second looks."""
 
 import functools
 from random import Random
@@ -6,16 +6,18 @@ from random import Random
 import numpy as np
 import pytest
 
-from sim.chicago_express.bots.expert import bidding
-from sim.chicago_express.bots.expert.foresight import Foresight, clear_foresight, size_up_rivals
-from sim.chicago_express.components import NONE
-from sim.chicago_express.moves import value_of
+from sim.chicago_express.bots.expert import auctions, choosing
+from sim.chicago_express.bots.expert.scratch import ExpertScratch, clear_scratch
+from sim.chicago_express.bots.memory import BotMemory
+from sim.chicago_express.bots.roster import STANDARD_BOT, make_roster
+from sim.chicago_express.components import EXPAND_DIAL, NONE
+from sim.chicago_express.moves import DECLINE, plain_move, value_of
 from sim.chicago_express.rules.auction import bid_or_pass, lowest_bid
-from sim.experiments.trials import Trial
 from sim.learning.judging import Judge
 from sim.learning.network import ValueNetwork
 from sim.loading import new_game
 from sim.title import find_title, make_setup
+from sim.trials import Trial
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -44,16 +46,16 @@ def test_it_foresees_the_end_that_trying_every_bid_finds(seed, monkeypatch):
             ends.append(best_end(bytes(after.auction.buffer)) if sale == NONE else worths(sale))
         return max(ends, key=lambda end: end[seat] - end.mean())
 
-    judge, network, foresight = Judge(), ValueNetwork(), Foresight()
-    judge.players, network.identity, network.temperament.worth_weight = players, 1, 1.0
+    judge, network, scratch = Judge(), ValueNetwork(), ExpertScratch()
+    judge.players, network.identity, network.policy.worth_weight = players, 1, 1.0
 
     def judge_move(*arguments):
         judge.raw["values"]["worth"][:players] = worths(arguments[-1])
 
-    monkeypatch.setattr(bidding, "judge_move", judge_move)
-    monkeypatch.setattr(bidding, "_UNSURE", 1e-9)
-    monkeypatch.setattr(bidding, "_JUMP_GAIN", 0.0)
-    bidding.judge_auction(game.board, game.state, network, judge, foresight)
+    monkeypatch.setattr(auctions, "judge_move", judge_move)
+    monkeypatch.setattr(auctions, "_UNSURE", 1e-9)
+    monkeypatch.setattr(auctions, "_JUMP_GAIN", 0.0)
+    auctions.judge_auction(game.board, game.state, network, judge, scratch)
     expected = best_end(bytes(game.state.auction.buffer))
     assert judge.raw["values"]["worth"][:players] == pytest.approx(expected)
 
@@ -63,36 +65,51 @@ def simulator():
     return title.simulator(make_setup(title, 4), 7)
 
 
-@pytest.mark.parametrize(
-    ("rivals", "is_weak"),
-    [
-        (("standard", "builder", "investor"), True),
-        (("random",) * 3, True),
-        (("expert-2",) * 3, False),
-        (("standard", "standard", "expert"), False),
-    ],
-)
-def test_it_tells_a_weak_table_by_its_moves(rivals, is_weak):
-    playing, judge, verdicts = simulator(), Judge(), []
-    judge.players = 4
-    for number in range(20):
-        playing.play([Trial(number, number, ("expert", *rivals))], details=False)
-        size_up_rivals(judge, playing._loop.foresight, 0)
-        verdicts.append(judge.handicaps[1] == is_weak)
-    assert sum(verdicts) >= 16
-
-
-def test_one_good_player_among_weak_ones_is_enough():
-    judge, foresight = Judge(), Foresight()
-    judge.players = 3
-    clear_foresight(foresight, 1)
-    for merits, handicaps in (([0, -9, 2], [0, 1, 1]), ([0, -9, 3], [0, 0, 0])):
-        foresight.raw["merits"][0, :3] = merits
-        size_up_rivals(judge, foresight, 0)
-        assert list(judge.raw["handicaps"][:3]) == handicaps
-
-
 def test_its_opening_auctions_vary():
     items = simulator().play([Trial(n, n, ("expert",) * 4) for n in range(40)])["items"]
     sales = np.column_stack([items["seat"], items["price"]]).reshape(40, -1)
     assert len(np.unique(sales, axis=0)) >= 25
+
+
+@pytest.mark.parametrize(("is_training", "is_trapped"), [(1, True), (0, False)])
+def test_a_second_look_sees_the_reply_that_refutes_a_move(is_training, is_trapped, monkeypatch):
+    game, trap = new_game("chicago-express", 2), plain_move(DECLINE, EXPAND_DIAL)
+    for company, buyer in (("PRR", 1), ("B&O", 2), ("C&O", 1), ("NYC", 2)):
+        game.apply(f"auction {company} 15 Player {buyer}")
+
+    def judge_move(board, state, network, judge, scratch, move):
+        """The first to take the trap seems to gain, but loses if the other then does the same."""
+        win = 0.5
+        if move == trap and state.turn == 0:
+            win = 0.53
+        elif move == trap and list(state.dials) == [0, 0, 1]:
+            win = 0.1
+        judge.raw["values"]["win"][:2] = win, 1 - win
+
+    for module in (auctions, choosing):
+        monkeypatch.setattr(module, "judge_move", judge_move)
+    monkeypatch.setattr(
+        choosing, "judge_after", lambda *given: judge_move(*[None] * 3, judge, None, 0)
+    )
+    judge, network, scratch = Judge(), ValueNetwork(), ExpertScratch()
+    judge.players, network.identity, network.policy.win_weight = 2, 1, 2.5
+    clear_scratch(scratch, is_training)
+    weights = make_roster(2).weights[STANDARD_BOT]
+    move = choosing.expert_move(
+        game.board, game.state, network, judge, scratch, weights, BotMemory(), NONE
+    )
+    assert (move == trap) == is_trapped
+
+
+@pytest.mark.parametrize(
+    "bots", [("expert",) * 2, ("expert",) * 4, ("expert", "expert-2", "greedy", "expert", "random")]
+)
+def test_it_goes_only_by_what_is_on_the_table(bots):
+    """Asked afresh, it remembers nothing and cannot know who holds the other seats."""
+    title, game = find_title("chicago-express"), new_game("chicago-express", len(bots))
+    for seed in range(3):
+        played = title.simulator(game.setup, seed).play([Trial(0, 0, bots)], details=False)
+        asked = game.copy()
+        while not asked.is_over:
+            asked.apply(title.simulator(game.setup, seed, asked).choice(bots[asked.acting]))
+        assert list(asked.worths()) == list(played["players"]["worth"])

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from sim.errors import InputError, InputWarning
-from sim.experiments.trials import Trial
 from sim.files.documents import Document
 from sim.loading import load_game
 from sim.title import make_setup
+from sim.trials import Trial
 from tests.sim.chicago_express.setups import (
     OPENING,
     PRR_TO_D2,

@@ -9,17 +9,23 @@ import pytest
 from sim.files.documents import read_document
 from sim.loading import steps
 from tests.sim.chicago_express.setups import TITLE, opened
+from tests.sim.ledger import Ledger
 
 GAMES = sorted((Path(__file__).parents[1] / "games").glob("*.json"))
 
 
 def assert_agrees(path):
     recording = TITLE.open(read_document(path))
+    ledger = Ledger(recording.game)
     with gzip.open(path.with_suffix(".trace.jsonl.gz")) as trace:
-        for (number, words), line in zip(steps(recording), map(json.loads, trace), strict=True):
+        for number, line in zip(recording.numbers, map(json.loads, trace), strict=True):
+            played = recording.logged(number - 1)
             state = recording.game.snapshot() | {"action": number}
-            assert {key: state[key] for key in line} == line, f"move {number}: {words}"
+            assert {key: state[key] for key in line} == line, f"move {number}: {played.words}"
+            ledger.add(played.events, number)
+            ledger.check(line)
     assert recording.game.is_over
+    ledger.check_end(recording.game)
 
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)

@@ -4,8 +4,8 @@ import pytest
 from sim.chicago_express.simulation import simulator as boundary
 from sim.chicago_express.simulation.game_loop import play_on
 from sim.errors import InputError
-from sim.experiments.trials import Deal, GameFailed, Plan, Trial
 from sim.title import make_setup
+from sim.trials import Deal, GameFailed, Plan, Trial
 from tests.sim.chicago_express.setups import PRR_TO_D2, TITLE, final, position
 
 STANDARD = ("standard",) * 4
@@ -37,7 +37,7 @@ def win_rate(bot, rival, games, **settings):
 def test_compiled_and_interpreted_play_agree(monkeypatch, bots):
     trials = [Trial(n, n, bots) for n in range(4)]
     compiled = [simulator(len(bots)).record(trial) for trial in trials]
-    monkeypatch.setattr(boundary, "play_on", play_on.__wrapped__)
+    monkeypatch.setattr(boundary.ExpressSimulator, "kernel", staticmethod(play_on.__wrapped__))
     assert [simulator(len(bots)).record(trial) for trial in trials] == compiled
 
 
@@ -56,7 +56,8 @@ def test_strength(bot, rival, games, least):
 
 
 def test_search_beats_standard():
-    assert win_rate("search", "standard", 12, **{"search.playouts": 24}) >= 0.5
+    """At 32 games, 41% is the least whose 95% interval lies above an even share."""
+    assert win_rate("search", "standard", 32, **{"search.playouts": 24}) >= 0.41
 
 
 @pytest.mark.parametrize("players", range(2, 7))

@@ -12,8 +12,8 @@ import pytest
 
 from sim.errors import InputError
 from sim.experiments.cluster import client
-from sim.experiments.trials import GameFailed
 from sim.experiments.workers import Task
+from sim.trials import GameFailed
 from tests.sim.experiments.running import (
     ROOT,
     SLOW,
@@ -159,7 +159,8 @@ def test_a_worker_must_have_the_same_code(tmp_path, cluster, file, change, messa
 
 def test_a_script_beside_a_users_sim_py_plays_on_a_cluster(tmp_path, cluster):
     cluster.add_worker()
-    (tmp_path / "sim.py").write_text("raise SystemExit('not to be run')")
+    for name in ("sim", "routes"):  # both, as in tests/test_trunkline.py, so one compile serves
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('not to be run')")
     (tmp_path / "analysis.py").write_text(f"""
 import trunkline
 for out, scheduler in (("here", None), ("there", {cluster.address!r})):

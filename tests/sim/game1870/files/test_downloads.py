@@ -186,6 +186,7 @@ def test_an_illegal_action_is_named_and_spoils_nothing_before_it():
         ("bid", {"price": 10**30}, "price is wrong"),
         ("bid", {"type": "take_loan"}, "no action of the type 'take_loan'"),
         ("bid", {"auto_actions": 5}, "auto_actions is no list"),
+        ("bid", {"auto_actions": [{"type": 5}]}, "auto_actions has no type"),
         ("par", {"share_price": "69,1,1"}, "a par is one of"),
         ("buy_shares", {"shares": ["MKT_9"]}, "numbered 0 to 8"),
         ("buy_shares", {"shares": []}, "one corporation"),
@@ -203,6 +204,12 @@ def test_a_wrong_field_is_named(kind, changes, cause):
     action |= changes
     with pytest.raises(InputError, match=f"action {action['id']}: .*{cause}"):
         load(content)
+
+
+def test_an_onlookers_chat_is_no_players_action():
+    chat = {"type": "message", "entity": 999, "entity_type": "player", "message": "hello"}
+    played = recording(download(chat)).logged(0)
+    assert (played.decision, played.events[0].text) == (None, "Someone writes in the chat.")
 
 
 def causes(content):
@@ -255,7 +262,7 @@ def test_a_wrong_download_is_refused(changes, cause):
 def test_a_cut_off_file_says_so(tmp_path):
     path = tmp_path / "game.json"
     path.write_text(json.dumps(GAME)[:20_000])
-    with pytest.raises(InputError, match=r"game\.json: .*cut off.* # in the chat: use the Copy"):
+    with pytest.raises(InputError, match=r"game\.json: .*cut off.* # in the chat: .*Copy button"):
         load_game(path)
 
 

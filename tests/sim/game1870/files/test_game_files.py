@@ -207,7 +207,7 @@ def test_a_record_takes_actions_as_a_list_or_as_lines():
 
 def test_typed_actions_are_kept_in_their_plain_words_and_can_be_taken_back():
     content = TITLE.with_actions(document(RECORD), ["BUY grsc", "bid on cattle for $55"])
-    assert content == RECORD | {"actions": ["bid GRSC 20", "bid SCC 55"]}
+    assert content == RECORD | {"format_version": 2, "actions": ["bid GRSC 20", "bid SCC 55"]}
     with pytest.raises(IllegalAction, match=r"game\.json: action 4: 'payout': that cannot be"):
         TITLE.with_actions(document(content), ["pass", "payout"])
     assert game_record.without_last_action(document(content))["actions"] == ["bid GRSC 20"]

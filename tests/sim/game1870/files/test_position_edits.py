@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sim.files.documents import Document
-from sim.game1870.components import HEXES, NONE
+from sim.game1870.components import CORPORATIONS, HEXES, NONE, TILES
 from sim.game1870.files.position_edits import edited_content
 from sim.game1870.files.position_file import inspect_position, template
 from sim.game1870.map.editing import put_tile, put_trains
@@ -55,3 +55,29 @@ def test_any_change_is_read_back_and_the_other_keys_stay(text, seed):
 def test_no_change_leaves_the_content_as_it_is():
     content = tomllib.loads(TERSE)
     assert edited_content(Document("p", content), position_in(content)) == content
+
+
+@pytest.mark.parametrize("trains", [[2, 7], "2, 7"])
+def test_entries_that_cannot_be_read_stay(trains):
+    mkt = {"trains": trains, "stations": ["Kansas City", "Topeak"]}
+    content = {"game": "1870", "phase": 2, "corporations": {"MKT": mkt, "XYZ": {"trains": [3]}}}
+    position = inspect_position(Document("p", content)).position
+    number, layout = CORPORATIONS.index("MKT"), position.layout
+    put_trains(layout, number, [2, 3])
+    layout.stations[HEXES.index("B9")] = 1 << number
+    edited = edited_content(Document("p", content), position)["corporations"]
+    assert [str(train).strip() for train in edited["MKT"]["trains"]] == ["2", "7", "3"]
+    assert edited["MKT"]["stations"] == ["Kansas City", "Topeak", "B9"]
+    put_trains(layout, number, [])
+    layout.stations[HEXES.index("B9")] = layout.stations[HEXES.index("B11")] = 0
+    edited = edited_content(Document("p", content), position)["corporations"]
+    assert (len(edited["MKT"]["trains"]), edited["MKT"]["stations"]) == (1, ["Topeak"])
+    assert edited["XYZ"] == {"trains": [3]}
+
+
+def test_a_station_without_room_stays_in_the_file_and_comes_in_once_it_has_room():
+    tables = {"ATSF": {"stations": ["Topeka"]}, "MKT": {"stations": ["B11", "Topeka"]}}
+    content = {"game": "1870", "phase": 2, "corporations": tables}
+    position = inspect_position(Document("p", content)).position
+    put_tile(position.board, position.layout, HEXES.index("B9"), TILES.index("14"), 0)
+    assert edited_content(Document("p", content), position)["corporations"] == tables

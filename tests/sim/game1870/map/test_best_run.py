@@ -263,7 +263,7 @@ def test_more_track_than_can_be_traced_is_reported():
 
 
 _CHECKED = """
-from sim.game1870.runs import Workspace, best_revenue
+from sim.game1870.map.best_run import Workspace, best_revenue
 from tests.routes.boards import HEXES, SAMPLES, lines_of, read
 work = Workspace()
 for line in lines_of(SAMPLES / "dense-1870.jsonl") + lines_of(SAMPLES / "runs-1870.jsonl.gz"):

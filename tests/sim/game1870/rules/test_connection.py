@@ -167,4 +167,4 @@ def test_under_station_wars_a_destination_token_fills_a_slot(options):
 def test_a_payout_that_reaches_400_ends_the_game_before_the_check():
     slsf = at(0, 19) | {"trains": [4], "revenue": 100}
     game = turn("SLSF", "dividend", phase=3, options=["finish_on_400"], SLSF=slsf, tiles=FRISCO)
-    assert (play(game, "payout").is_over, waiting(game)) == (True, [])
+    assert (play(game, "payout", "pass").is_over, waiting(game)) == (True, [])

@@ -186,8 +186,8 @@ def test_the_number_of_operating_rounds_is_fixed_when_the_set_begins():
 
 
 def test_400_ends_the_game_only_with_the_option():
-    assert not paying("payout", at(0, 19)).is_over
-    game = paying("payout", at(0, 19), options=["finish_on_400"])
+    assert not paying("payout", at(0, 19), rules=ONLINE).is_over
+    game = paying("payout", at(0, 19), options=["finish_on_400"], rules=ONLINE)
     assert (game.snapshot()["ending"], game.worths()[0]) == ("price", 560 + 6 * 400)
 
 

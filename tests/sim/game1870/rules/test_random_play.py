@@ -10,7 +10,7 @@ from sim.game1870.files.game_record import record_content
 from sim.loading import new_game, replay
 from tests.sim.game1870.random_play import any_action, check_conservation
 from tests.sim.game1870.references import kept
-from tests.sim.game1870.setups import ONLINE, document, load, variant
+from tests.sim.game1870.setups import CHARTERS, ONLINE, document, load, variant
 
 pytestmark = pytest.mark.filterwarnings("error::sim.errors.InputWarning")
 
@@ -23,6 +23,7 @@ SETUPS = [
     (6, "printed", ["station_wars", "original_tiles", "max_reissue_200", "diesels"], {}),
     (7, ONLINE, [], {}),
     *((3, "errata", [], {"bank": 5000} | variant(power)) for power in ("bridge", "cattle", "port")),
+    (4, "printed", ["station_wars"], {"bank": 5000} | CHARTERS),
 ]
 
 

@@ -133,6 +133,7 @@ CASES = {
         "redeem ATSF from Ann",
     ),
     why.ROUND_CASH: (paying_up, "redeem ATSF from Ann"),
+    why.ONE_REISSUE: (lambda: redeeming(ATSF={"has_reissued": True}), "reissue ATSF"),
     why.IPO_NOT_EMPTY: (lambda: redeeming(ATSF={"treasury": 1}), "reissue ATSF"),
     why.NONE_REDEEMED: (lambda: redeeming(ATSF={"pool": 2}), "reissue ATSF"),
     why.NOT_A_PLAYERS: (lambda: stock(ATSF={"privates": ["SCC"]}), "buy private SCC 50"),

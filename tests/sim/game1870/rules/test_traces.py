@@ -3,9 +3,10 @@
 import pytest
 
 from sim.game1870.files.game_record import record_content
-from sim.loading import new_game, steps
+from sim.loading import new_game
 from tests.sim.game1870.references import GENERATED, REAL, lines, reference
 from tests.sim.game1870.setups import ONLINE, load, recording
+from tests.sim.ledger import Ledger
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
 
@@ -40,14 +41,18 @@ def forced_fields(content):
 
 
 def follow_trace(content, trace):
-    """Replay, giving each action's number and the game once that agrees with the trace."""
+    """Replay, giving each action's number and the game once it and its log fit the trace."""
     played = recording(without_revenues(content))
-    for number, _ in steps(played):
+    ledger = Ledger(played.game)
+    for index, number in enumerate(played.numbers):
+        ledger.add(played.logged(index).events, number)
         if expected := trace.pop(number, None):
             snapshot = played.game.snapshot()
             assert {key: snapshot[key] for key in expected} == expected, f"action {number}"
+            ledger.check(expected)
         yield number, played.game
     assert trace == {}
+    ledger.check_end(played.game)
 
 
 @pytest.mark.parametrize("name", GENERATED)

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from sim.experiments.batches import record_text
-from sim.experiments.trials import Trial
 from sim.game1870.files.export import record_content
 from sim.game1870.simulation import simulator
 from sim.game1870.title import TITLE
 from sim.title import make_setup
+from sim.trials import Trial
 
 
 @pytest.mark.parametrize("rules", ["printed", "18xx.games"])

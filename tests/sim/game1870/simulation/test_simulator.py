@@ -5,16 +5,16 @@ import pandas as pd
 import pytest
 
 from analysis import Study, simulate
+from sim import trials as trials_module
 from sim.errors import InputError
-from sim.experiments import trials as trials_module
-from sim.experiments.trials import Deal, GameFailed, Trial
 from sim.files.documents import Document
 from sim.game1870.components import OPTIONS, PRIVATES
-from sim.game1870.simulation import simulator as simulating
+from sim.game1870.simulation import game_loop
 from sim.game1870.title import TITLE
 from sim.loading import new_game, replay
 from sim.title import make_setup
-from tests.sim.game1870.setups import variant
+from sim.trials import Deal, GameFailed, Trial
+from tests.sim.game1870.setups import CHARTERS, variant
 
 STANDARD = ("standard",) * 4
 MIXED = ("standard", "random", "greedy", "builder", "investor", "train-rusher", "standard")
@@ -40,7 +40,7 @@ def plans(*entries):
 def test_compiled_and_interpreted_play_agree(rules, monkeypatch):
     playing, trial = simulator(rules=rules), Trial(3, 3, MIXED[:4])
     compiled = tables(playing, [trial])
-    monkeypatch.setattr(simulating, "play_on", simulating.play_on.__wrapped__)
+    monkeypatch.setattr(playing, "kernel", playing.kernel.__wrapped__)
     for name, table in tables(playing, [trial]).items():
         pd.testing.assert_frame_equal(table, compiled[name])
 
@@ -63,6 +63,14 @@ def test_an_exported_game_replays_to_the_same_worths(players, rules):
     game, _ = replay(Document("game.json", playing.record(trial)))
     assert game.is_over
     assert game.worths() == list(playing.play([trial])["players"]["worth"])
+
+
+def test_the_bots_play_by_changed_charters():
+    playing = simulator(settings=CHARTERS)
+    trial = Trial(1, 1, ("expert", "standard", "builder", "random"))
+    game, _ = replay(Document("game.json", playing.record(trial)))
+    assert game.worths() == list(playing.play([trial])["players"]["worth"])
+    assert "N1" in game.snapshot()["corporations"]["ATSF"]["tokens"]
 
 
 @pytest.mark.parametrize("power", ["bridge", "cattle", "port"])
@@ -121,12 +129,23 @@ def test_the_auction_ends_though_one_seat_never_bids_and_nobody_wants_a_private(
     assert len(tables(playing, trials)["items"]) == 6 * 6
 
 
-def test_a_game_that_gets_nowhere_fails_with_its_number(tmp_path):
+def test_a_game_that_gets_nowhere_ends_as_stalled(tmp_path):
     path = tmp_path / "idle.py"
     path.write_text("class Bot:\n  def choose(self, game, actions):\n    return actions[-1]\n")
     playing = simulator(2, settings={f"privates.{name}.removed": True for name in PRIVATES[:-1]})
-    with pytest.raises(GameFailed, match="game 5: not over after 99 stock rounds"):
-        playing.play([Trial(5, 5, (str(path),) * 2)])
+    trial = Trial(5, 5, (str(path),) * 2)
+    found = playing.play([trial])
+    assert list(found["games"]["end"]) == ["stalled"]
+    assert list(playing.record(trial)["result"].values()) == list(found["players"]["worth"])
+
+
+def test_a_game_of_too_many_actions_ends_as_stalled(monkeypatch):
+    playing, trial = simulator(), Trial(1, 1, STANDARD)
+    monkeypatch.setattr(game_loop, "MAX_MOVES", 12)
+    monkeypatch.setattr(playing, "kernel", playing.kernel.__wrapped__)
+    games = playing.play([trial])["games"]
+    assert (*games["end"], *games["actions"]) == ("stalled", 12)
+    assert len(playing.record(trial)["actions"]) == 12
 
 
 def test_seven_players_are_not_simulated_from_the_start():
@@ -135,7 +154,7 @@ def test_seven_players_are_not_simulated_from_the_start():
 
 
 def test_standard_beats_the_simple_bots():
-    """docs/figures.md gives 100% and 90.8%. At 120 games, 83% is three standard errors lower."""
+    """docs/figures.md gives 100% and 93%. At 120 games, 83% is four standard errors lower."""
     for rival, games, least in (("random", 60, 0.98), ("greedy", 120, 0.83)):
         players = tables(simulator(), rotated(("standard", *[rival] * 3), games))["players"]
         assert players[players.bot == "standard"].win.mean() >= least

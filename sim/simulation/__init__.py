@@ -1,0 +1,1 @@
+"""The one driver of every title's compiled game loop."""
