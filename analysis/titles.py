@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from analysis.board.stores import Store
-    from analysis.board.views import MomentView, View
+    from analysis.board.views import MomentView, Pieces, View
 
 # Imported on first use, so that one game never loads or compiles another.
 ANALYSES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
@@ -93,8 +93,12 @@ class TitleAnalysis(ABC):
         return []
 
     @abstractmethod
-    def draw_actions(self, game: Game, actions: Sequence[str]) -> list[str]:
-        """As SVG, one part of the map after each of these legal actions, if any changes it."""
+    def draw_turns(self, game: Game, turns: Sequence[Sequence[str]]) -> list[str]:
+        """As SVG, one part of the map or the market after each turn, if any changes either."""
+
+    @abstractmethod
+    def turn_pieces(self, game: Game, turn: Sequence[str]) -> "Pieces":
+        """What `board` lays over its map of this game to show a turn. It may search."""
 
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None

@@ -1,7 +1,7 @@
 """Chicago Express behind the interface of `analysis`. Each part is imported when it is needed."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
@@ -12,7 +12,8 @@ from sim.game import Game
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from analysis.board.views import MomentView
+    from analysis.board.views import MomentView, Pieces
+    from sim.chicago_express.game import ChicagoExpress
 
 
 class ChicagoExpressAnalysis(TitleAnalysis):
@@ -26,10 +27,15 @@ class ChicagoExpressAnalysis(TitleAnalysis):
 
         return draw_game(game)
 
-    def draw_actions(self, game: Game, actions: Sequence[str]) -> list[str]:
-        from analysis.chicago_express.drawing.pictures import draw_actions
+    def draw_turns(self, game: Game, turns: Sequence[Sequence[str]]) -> list[str]:
+        from analysis.chicago_express.drawing.turns import draw_turns
 
-        return draw_actions(game, actions)
+        return draw_turns(cast("ChicagoExpress", game), turns)
+
+    def turn_pieces(self, game: Game, turn: Sequence[str]) -> "Pieces":
+        from analysis.chicago_express.board.moment_view import turn_pieces
+
+        return turn_pieces(cast("ChicagoExpress", game), turn)
 
     def moment_view(self) -> "MomentView":
         from analysis.chicago_express.board.moment_view import ExpressMoment

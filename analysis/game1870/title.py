@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from analysis.board.stores import Store
-    from analysis.board.views import MomentView, View
+    from analysis.board.views import MomentView, Pieces, View
     from sim.game1870.game import Game1870
 
 
@@ -82,10 +82,15 @@ class Analysis1870(TitleAnalysis):
         moments = [(action, cast("Game1870", game)) for action, game, _ in decisions]
         return list(exact_losses(moments, cast("Game1870", last)))
 
-    def draw_actions(self, game: Game, actions: Sequence[str]) -> list[str]:
-        from analysis.game1870.drawing.pictures import draw_actions
+    def draw_turns(self, game: Game, turns: Sequence[Sequence[str]]) -> list[str]:
+        from analysis.game1870.drawing.turns import draw_turns
 
-        return draw_actions(cast("Game1870", game), actions)
+        return draw_turns(cast("Game1870", game), turns)
+
+    def turn_pieces(self, game: Game, turn: Sequence[str]) -> "Pieces":
+        from analysis.game1870.board.map_pieces import turn_pieces
+
+        return turn_pieces(cast("Game1870", game), turn)
 
     def review_runs(
         self, document: Document, at: int | str | None, before: int | None

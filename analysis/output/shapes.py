@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Point = complex  # so that moving is adding, and turning is multiplying
 INK = "#1c1c1c"
+CHANGE_COLOR = "#b5179e"  # of what a move changes on a map
 _SVG_SCALE = 50  # whole numbers are then fine enough
 
 

@@ -12,6 +12,7 @@ from analysis.board.views import (
     MomentView,
     Outcome,
     Page,
+    Pieces,
     Work,
     argument,
     not_here,
@@ -21,6 +22,7 @@ from analysis.board.widgets import Block, Button, Buttons, Command, Grid, Text, 
 from analysis.chicago_express.board.moves import Moves
 from analysis.chicago_express.drawing.board_map import CENTERS, COMPANY_COLORS, CORNERS
 from analysis.chicago_express.drawing.pictures import draw_map
+from analysis.chicago_express.drawing.turns import TurnChanges
 from analysis.chicago_express.run import CompanyRoutes, company_routes
 from analysis.output.shapes import Area
 from sim.chicago_express.components import COMPANIES, HEXES, NONE, PLACE_NAMES
@@ -111,6 +113,11 @@ class ExpressMoment(MomentView):
         title = title if len(picked) == 1 else ", ".join(names)
         marks = _marks([n for each in self.moves.through(picked) for n in each.hexes])
         return Menu(title, list(self.moves.on_hexes(picked)), names, pieces={"marks": marks})
+
+
+def turn_pieces(game: ChicagoExpress, turn: Sequence[str]) -> Pieces:
+    changes = TurnChanges(game, turn)
+    return {"board": piece(changes.mark(draw_map(changes.after, {})))}
 
 
 def _marks(hexes: Sequence[int]) -> str:

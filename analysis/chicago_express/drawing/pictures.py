@@ -1,6 +1,6 @@
 """A game of Chicago Express as a picture: the map, its key, and the figures below it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from analysis.chicago_express.drawing import board_map
@@ -20,20 +20,16 @@ from analysis.output.shapes import (
     dashes,
     rectangle,
     to_figure,
-    to_svg,
-    window,
 )
 from sim.chicago_express import components
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.map.routing import TrackPlan
-from sim.chicago_express.moves import DEVELOP, EXPAND, hexes_of, kind_of, value_of
 from sim.game import Game, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LINE, _TEXT = 0.62j, 0.32
-_OUTLINES = 2  # a layer above the ground and below the track
 _TERRAIN = (
     components.PLAIN,
     components.FOREST,
@@ -79,29 +75,6 @@ def draw_map(
     _draw_dials(canvas, game)
     _draw_key(canvas, bool(routes))
     return canvas
-
-
-def draw_actions(game: Game, actions: Sequence[str]) -> list[str]:
-    assert isinstance(game, ChicagoExpress)
-    moves = [game.checked(action) for action in actions]
-    changes = [
-        hexes_of(move)
-        if kind_of(move) == EXPAND
-        else [value_of(move, 0)] * (kind_of(move) == DEVELOP)
-        for move in moves
-    ]
-    if not (centers := [board_map.CENTERS[place] for places in changes for place in places]):
-        return []
-    pictures = []
-    for action, places in zip(actions, changes, strict=True):
-        (after := game.copy()).apply(action)
-        canvas = board_map.draw_board(game.board, after.state)
-        canvas.top_left, canvas.bottom_right = window(centers, 3, 11 + 8j)
-        for place in places:
-            corners = [board_map.CENTERS[place] + 0.93 * corner for corner in board_map.CORNERS]
-            canvas.add(_OUTLINES, Area(corners, "none", INK, 0.12))
-        pictures.append(to_svg(canvas, f"The map after {action}"))
-    return pictures
 
 
 def _write(canvas: Canvas, left: Point, words: str) -> None:

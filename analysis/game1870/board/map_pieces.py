@@ -6,15 +6,30 @@ from collections.abc import Iterable, Sequence
 from analysis.board.views import MARK_COLOR, SCALE, MapView, Pieces, piece
 from analysis.game1870.drawing import board_map
 from analysis.game1870.drawing.geometry import CENTERS, CORNERS
-from analysis.output.shapes import INK, Area, Canvas, Disc, Label, Line, Shape, dashes, to_svg
+from analysis.game1870.drawing.turns import TurnChanges, draw_trades, traded_in
+from analysis.output.shapes import (
+    CHANGE_COLOR,
+    INK,
+    Area,
+    Canvas,
+    Disc,
+    Label,
+    Line,
+    Shape,
+    dashes,
+    rectangle,
+    to_svg,
+)
 from sim.game1870.board import Board
 from sim.game1870.components import HEX_COUNT, HEXES
+from sim.game1870.game import Game1870
 from sim.game1870.map.layout import Layout
 from sim.game1870.map.pricing import PricedRoute
 
 _LEVELS = ("ground", "track", "top")
 _MOST_REMEMBERED = 20_000
 _FAULT_COLOR = "#b3261e"
+_MARKET_CORNER = 1.6 + 4j
 
 # With the board itself, so that its id is not used again.
 _drawn: dict[tuple[int, ...], tuple[Board, list[str]]] = {}
@@ -26,7 +41,8 @@ def map_view(board: Board, layout: Layout, routes: str = "", marks: str = "") ->
         {f"{name} {level}": levels[index] for name, levels in zip(HEXES, hexes, strict=True)}
         for index, level in enumerate(_LEVELS)
     )
-    pieces = {"frame": piece(frame), **ground, **track, "routes": routes, **top, "marks": marks}
+    pieces = {"frame": piece(frame), **ground, **track, "routes": routes, **top}
+    pieces |= {"marks": marks, "market": ""}
     return MapView.of(frame, dict(zip(HEXES, CENTERS, strict=True)), CORNERS, pieces)
 
 
@@ -64,6 +80,20 @@ def changed_hexes(before: Layout, after: Layout) -> list[int]:
     return [n for n in range(HEX_COUNT) if contents(before, n) != contents(after, n)]
 
 
+def turn_pieces(game: Game1870, turn: Sequence[str]) -> Pieces:
+    """A turn that trades or moves a price has the market in the map's place."""
+    changes = TurnChanges(game, turn)
+    if not changes.is_on_map and (traded := traded_in([changes])):
+        frame = board_map.draw_frame()
+        cover = Area(rectangle(frame.top_left, frame.size), "white")
+        market = draw_trades(changes, traded, frame.top_left + _MARKET_CORNER)
+        return {"market": piece([cover, *market.painted()])}
+    layout = changes.after.state.layout
+    pieces = hex_pieces(game.board, layout, changed_hexes(game.state.layout, layout))
+    routes = routes_piece(layout, changes.routes())
+    return pieces | {"routes": routes, "marks": change_marks(changes.hexes)}
+
+
 def routes_piece(layout: Layout, routes: Sequence[PricedRoute], first: int = 0) -> str:
     canvas = Canvas(0j, 0j)
     board_map.draw_routes(canvas, layout, routes, first)
@@ -76,7 +106,7 @@ def way_piece(hexes: Sequence[int]) -> str:
     dots = [
         dash
         for start, end in itertools.pairwise(points)
-        for dash in dashes(start, end, board_map.CHANGE_COLOR, 0.16)
+        for dash in dashes(start, end, CHANGE_COLOR, 0.16)
     ]
     return piece([Line(points, "white", 0.24, True), *dots])
 
@@ -94,7 +124,7 @@ def number_marks(numbers: dict[int, list[int]]) -> str:
     for hex_index, listed in numbers.items():
         for index, number in enumerate(listed):
             spot = CENTERS[hex_index] - 0.85j + 0.62 * (index - (len(listed) - 1) / 2)
-            shapes.append(Disc(spot, 0.36, board_map.CHANGE_COLOR, "white", 0.05))
+            shapes.append(Disc(spot, 0.36, CHANGE_COLOR, "white", 0.05))
             shapes.append(Label(spot, str(number), 0.5, "white", bold=True))
     return piece(shapes)
 

@@ -125,7 +125,8 @@ class Moment1870(MomentView):
         hex_index = hex_number(hex_id)
         blocks = list(self.moves.on_hex(hex_index)) if self.moves else []
         what_if = Buttons([Button("What if", do("what if"), "try any tile, without saving")])
-        return Menu(hex_label(hex_index), blocks or [Text("No move here now.", "note"), what_if])
+        blocks = blocks or [Text("No move here now.", "note"), what_if]
+        return Menu(hex_label(hex_index), blocks, pieces={"market": ""})
 
     def page(self) -> Page:
         game, runs = self.game, self.runs

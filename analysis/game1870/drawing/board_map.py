@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from analysis.game1870.drawing import geometry
 from analysis.game1870.drawing.geometry import APOTHEM, CENTERS, CORNERS, FACING, STOP_END
 from analysis.output import shapes
-from analysis.output.shapes import INK, Area, Canvas, Disc, Label, Line, Point, Shape, rectangle
+from analysis.output.shapes import (
+    CHANGE_COLOR,
+    INK,
+    Area,
+    Canvas,
+    Disc,
+    Label,
+    Line,
+    Point,
+    Shape,
+    rectangle,
+)
 from sim.game1870.board import Board
 from sim.game1870.components import (
     CITY,
@@ -40,7 +51,7 @@ CORPORATION_COLORS = {
     "FW": "#7a48a8",
     "TP": "#2b2c2e",
 }
-GRAY_TEXT, CHANGE_COLOR, _SMALL_PRINT = "#66625a", "#b5179e", "#403d36"
+GRAY_TEXT, _SMALL_PRINT = "#66625a", "#403d36"
 _TOKEN_SIGNS = {"cattle": "C", "port": "\N{ANCHOR}"}
 _TILE_COLORS = ("#fbe65a", "#86c56a", "#cf9462", "#c3c6c9")
 _LAND, _WATER, _OFFBOARD = "#f1ecda", "#79b8e0", "#e8776d"

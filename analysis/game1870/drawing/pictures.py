@@ -4,13 +4,11 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from analysis.game1870.drawing import board_map
 from analysis.game1870.drawing.board_map import GRAY_TEXT, ROUTE_COLORS
-from analysis.game1870.drawing.geometry import CENTERS
 from analysis.game1870.run.run_answer import RunAnswer, route_text
 from analysis.output.shapes import (
+    CHANGE_COLOR,
     Area,
     Canvas,
     Label,
@@ -18,8 +16,6 @@ from analysis.output.shapes import (
     Point,
     rectangle,
     to_figure,
-    to_svg,
-    window,
 )
 from sim.game1870.board import Board
 from sim.game1870.components import (
@@ -33,7 +29,6 @@ from sim.game1870.components import (
     ZONES,
 )
 from sim.game1870.map.layout import Layout
-from sim.game1870.moves import BRIDGE_LAY, LAY, STATION
 from sim.game1870.notation.display import by_price
 from sim.game1870.notation.tokens import placed_tokens
 
@@ -50,8 +45,7 @@ _ZONE_COLORS = {
     "brown": "#cf9462",
     "closed": "#55524c",
 }
-_CELL = 0.86 + 1.12j
-_BUILDING = (LAY, BRIDGE_LAY, STATION)
+CELL = 0.86 + 1.12j
 
 
 def draw_runs(answers: Sequence[RunAnswer], captions: Sequence[str] = ()) -> "Figure":
@@ -76,30 +70,11 @@ def draw_game(game: "Game1870") -> "Figure":
     layout, snapshot = game.state.layout, game.snapshot()
     canvas = _titled_map(game.board, layout, f"1870, {game.round}, phase {PHASES[layout.phase]}")
     corner = complex(canvas.bottom_right.real + 0.5, -1)
-    canvas.bottom_right += COLUMNS * _CELL.real + 1
+    canvas.bottom_right += COLUMNS * CELL.real + 1
     canvas.add(0, Label(corner - 1.15j, "Market", 0.5, bold=True, align="left"))
     canvas.shapes += draw_market(game, corner).shapes
-    _draw_holdings(canvas, corner + (ROWS * _CELL.imag + 0.9) * 1j, snapshot)
+    _draw_holdings(canvas, corner + (ROWS * CELL.imag + 0.9) * 1j, snapshot)
     return to_figure([canvas], inches=0.48)
-
-
-def draw_actions(game: "Game1870", actions: Sequence[str]) -> list[str]:
-    before, layouts, changes = game.state.layout.raw, [], []
-    for action in actions:
-        (after := game.copy()).apply(action)
-        layouts.append(layout := after.state.layout)
-        differs = [layout.raw[part] != before[part] for part in ("tile", "rotation", "stations")]
-        built = any(entry.move.kind in _BUILDING for entry in after.log[len(game.log) :])
-        changes.append(np.flatnonzero(np.any(differs, axis=0)).tolist() if built else [])
-    if not (centers := [CENTERS[place] for places in changes for place in places]):
-        return []
-    pictures = []
-    for action, layout, places in zip(actions, layouts, changes, strict=True):
-        canvas = board_map.draw_board(game.board, layout, window(centers, 3, 9 + 7j))
-        for place in places:
-            board_map.draw_outline(canvas, place)
-        pictures.append(to_svg(canvas, f"The map after {action}"))
-    return pictures
 
 
 def _titled_map(board: Board, layout: Layout, title: str) -> Canvas:
@@ -119,7 +94,7 @@ def _run_canvas(answer: RunAnswer) -> Canvas:
     if answer.changed:
         note = f"with changes on {', '.join(dict.fromkeys(HEXES[n] for n in answer.changed))}"
         corner = complex(canvas.bottom_right.real - 0.4, canvas.top_left.imag + 0.7)
-        canvas.add(0, Label(corner, note[:40], 0.28, board_map.CHANGE_COLOR, align="right"))
+        canvas.add(0, Label(corner, note[:40], 0.28, CHANGE_COLOR, align="right"))
     for index, route in enumerate(answer.run.routes):
         spot = complex(0, canvas.bottom_right.imag + 0.2)
         canvas.add(0, Line([spot, spot + 1.1], ROUTE_COLORS[index], 0.2, True))
@@ -159,17 +134,19 @@ def _draw_key(canvas: Canvas, board: Board, layout: Layout) -> None:
         explain(f"{how}{token.name}, {owned(token.owner)}")
 
 
-def draw_market(game: "Game1870", corner: Point = 0j) -> Canvas:
-    def top_left(row: int, column: int) -> Point:
-        return corner + complex(column * _CELL.real, row * _CELL.imag)
+def cell_corner(cell: int) -> Point:
+    row, column = divmod(cell, COLUMNS)
+    return complex(column * CELL.real, row * CELL.imag)
 
-    board, margin = game.board, 0.06 + 0.06j
-    canvas = Canvas(corner - margin, top_left(ROWS, COLUMNS) + margin)
+
+def draw_cells(board: Board, corner: Point) -> Canvas:
+    """The market without its markers."""
+    margin = 0.06 + 0.06j
+    canvas = Canvas(corner - margin, corner + cell_corner(ROWS * COLUMNS - 1) + CELL + margin)
     for cell in range(ROWS * COLUMNS):
         if (zone := board.zone[cell]) == NONE:
             continue
-        row, column = divmod(cell, COLUMNS)
-        box = rectangle(top_left(row, column), _CELL)
+        box = rectangle(corner + cell_corner(cell), CELL)
         canvas.add(0, Area(box, _ZONE_COLORS.get(ZONES[zone], "white"), "#8d8672"))
         if board.price[cell]:
             canvas.add(0, Label(box[0] + 0.07 + 0.19j, str(board.price[cell]), 0.25, align="left"))
@@ -177,17 +154,19 @@ def draw_market(game: "Game1870", corner: Point = 0j) -> Canvas:
             for neighbor, end in ((cell - 1, box[3]), (cell - COLUMNS, box[1])):
                 if board.zone[neighbor] != BEYOND_LEDGE:
                     canvas.add(1, Line([box[0], end], "#7a1fa2", 0.1, True))
-    stacks: dict[tuple[int, int], list[str]] = {}
+    return canvas
+
+
+def draw_market(game: "Game1870", corner: Point = 0j) -> Canvas:
+    canvas = draw_cells(game.board, corner)
+    stacks: dict[int, list[str]] = {}
     # In operating order, so that the top marker of a stack is drawn on top.
-    for number in by_price(board, game.state):
-        row, column = divmod(game.state.corporations[number].cell, COLUMNS)
-        stacks.setdefault((row, column), []).append(CORPORATIONS[number])
-    for (row, column), names in stacks.items():
-        size = min(0.2, 0.48 / len(names))
+    for number in by_price(game.board, game.state):
+        stacks.setdefault(game.state.corporations[number].cell, []).append(CORPORATIONS[number])
+    for cell, names in stacks.items():
+        size, top = min(0.2, 0.48 / len(names)), corner + cell_corner(cell) + CELL.real / 2
         for index, name in enumerate(names):
-            spot = top_left(row, column) + complex(
-                _CELL.real / 2, 0.36 + 1.55 * size * (index + 0.5)
-            )
+            spot = top + (0.36 + 1.55 * size * (index + 0.5)) * 1j
             board_map.draw_tag(canvas, spot, name, True, size)
     return canvas
 

@@ -1,23 +1,19 @@
-"""Reviewing a record's decisions, and the page of that review."""
+"""Reviewing a record's decisions."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
-
 from analysis.output.answers import Answer
-from analysis.output.pages import render_page
-from analysis.output.pictures import figure_svg
 from analysis.output.progress import ProgressBar
 from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.decisions.lessons import DecisionLine, DecisionReview, PlayerReview
+from analysis.studies.decisions.page import review_page
 from analysis.studies.decisions.weighing import Weigher, record_decisions
 from analysis.studies.moments.timeline import (
     Timeline,
     record_moments,
     round_starts,
-    timeline_figure,
 )
 from analysis.studies.stalls import playout_stalls
 from analysis.studies.study import Study
@@ -52,7 +48,7 @@ def review_decisions(
         if html:
             moments = [each for each in record_moments(document) if each.action <= last]
             points = Timeline(workers, scenario, bots).points(round_starts(moments))
-            write_file(html, _page(review, points, title.name, Path(document.name).name))
+            write_file(html, review_page(review, points, title.name, Path(document.name).name))
     return review.lines if each_decision else [review]
 
 
@@ -105,20 +101,3 @@ def weigh_record(
     ]
     warn(*playout_stalls(weigher.played))
     return DecisionReview(players, lines, bots, scenario.seed, sum(map(len, weigher.played)))
-
-
-def _page(review: DecisionReview, points: list[dict[str, Any]], title: str, name: str) -> str:
-    def maps(lesson: DecisionLine) -> list[Markup]:
-        (_, game, words), better = lesson.weighed.played, str(lesson.weighed.better)
-        return list(map(Markup, title_analysis(title).draw_actions(game, [words, better])))
-
-    marks = [
-        (lesson.weighed.played.action, player.name, str(lesson.weighed.played.action))
-        for player in review.players
-        for lesson in player.lessons
-        if lesson.weighed.is_classed
-    ]
-    chart = Markup(figure_svg(timeline_figure(points, marks)))  # matplotlib escapes its text
-    return render_page(
-        "studies/decisions/review.html", name=name, review=review, chart=chart, maps=maps
-    )
