@@ -474,6 +474,7 @@ def advise(
 @click.option("--from-scratch", is_flag=True, help="Start from a network that knows nothing.")
 @click.option("--against", "bots", metavar="BOT", help="Learn to beat this one bot.")
 @click.option("--teachers", metavar="BOT,BOT", help="Learn these bots' average judgement.")
+@click.option("--plans", type=PATH, metavar="FILE", help="Practise these openings.")
 @click.option("--players", metavar="N,N", help="Learn only these player counts.")
 @variant_options
 @click.option("--exam-games", type=click.IntRange(0), metavar="N", help="For each measure of it.")
@@ -487,6 +488,7 @@ def train(
     start: str | None,
     from_scratch: bool,
     teachers: str | None,
+    plans: Path | None,
     exam_games: int | None,
     plot: Path | None,
     force: bool,
@@ -503,7 +505,7 @@ def train(
 
     names = [name.strip() for name in teachers.split(",")] if teachers else []
     trained = train_model(
-        Study(**study), minutes, start, from_scratch, exam_games, plot, force, names
+        Study(**study), minutes, start, from_scratch, exam_games, plot, force, names, plans
     )
     say([trained], as_json)
 

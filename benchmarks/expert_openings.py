@@ -6,6 +6,7 @@ python -m benchmarks.expert_openings GAME [habits] [lines] [--bot BOT] [--games 
 import argparse
 import contextlib
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,29 +15,11 @@ from analysis.studies.findings import Shown, money, number, percent, points
 from analysis.studies.statistics import mean, paired_share, share
 from sim.experiments.batches import Scenario
 from sim.experiments.runner import SharedOut, open_workers
-from sim.files.documents import Document
+from sim.files.documents import read_document
 from sim.title import find_title, make_setup
 from sim.trials import Trial
 
 SEED = 90_211
-LINES = {
-    "1870": [
-        {"name": "MKT up to $225, at $68", "bids": {"MKT": 225}, "corporation": "MKT", "par": 68},
-        {"name": "SLSF, one train", "corporation": "SLSF", "par": 100, "trains": [2]},
-        {"name": "SLSF, the bot's trains", "corporation": "SLSF", "par": 100},
-        {
-            "name": "bridge, MP",
-            "bids": {"MRBC": 60},
-            "corporation": "MP",
-            "par": 68,
-            "sell": "MRBC",
-        },
-    ],
-    "chicago-express": [
-        {"name": "PRR up to $24", "bids": {"PRR": 24}},
-        {"name": "no opening share", "bids": dict.fromkeys(("PRR", "B&O", "C&O", "NYC"), 0)},
-    ],
-}
 
 
 def habits(workers, title, bot, games, settings):
@@ -66,18 +49,21 @@ def habits(workers, title, bot, games, settings):
 
 
 def lines(workers, title, bot, games, settings):
-    """For each seat in turn, against the bot left to itself on the same seeds."""
+    """In each seat in turn among three `expert`, beside the bot's free play on the same seeds."""
     setup = make_setup(title, 4, settings=settings)
     playing, seats = SharedOut(workers, Scenario(title, setup, SEED)), np.arange(games) % 4
 
     def wins(plan):
-        trials = [Trial(n, n, (bot,) * 4, plan=plan, plan_seat=n % 4) for n in range(games)]
+        lineups = [[bot if seat == n % 4 else "expert" for seat in range(4)] for n in range(games)]
+        trials = [Trial(n, n, tuple(lineups[n]), plan=plan, plan_seat=n % 4) for n in range(games)]
         tables = playing.play(trials, details=False)
         won = np.reshape(tables["players"]["win"], (games, 4))[np.arange(games), seats]
         return won, tables["games"].get("carried_out")
 
     usual, _ = wins(None)
-    for plan in title.plans(setup, Document("lines", {"plans": LINES[title.name]})):
+    print(f"left to itself: wins {Shown(share(usual.sum(), games), percent)} of {games:,}")
+    file = Path(__file__).with_name(f"lines-{title.name}.toml")
+    for plan in title.plans(setup, read_document(file)):
         won, done = wins(plan)
         print(
             f"{plan.name}: wins {Shown(share(won.sum(), games), percent)} of {games:,}, "

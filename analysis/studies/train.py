@@ -23,6 +23,7 @@ from sim.curriculum import MODEL_ENDING, Curriculum, is_model_file
 from sim.errors import InputError
 from sim.experiments.runner import Interrupted, open_workers
 from sim.experiments.user_bots import plays_in_python
+from sim.files.documents import document_of
 from sim.files.replacing import check_place
 from sim.files.writing import write_file
 from sim.game import Setup
@@ -45,10 +46,12 @@ def train_model(
     plot: Path | None = None,
     force: bool = False,
     teachers: Sequence[str] = (),
+    plans: Path | None = None,
 ) -> Findings:
     """`study.out` is the model's file. If it holds this training already, that goes on.
 
-    `study.bots`, if given, is one bot to learn against in place of self-play.
+    `study.bots`, if given, is one bot to learn against in place of self-play. `plans` is a plan
+    file whose lines it practises.
     """
     out = _checked_out(study, minutes, start, from_scratch)
     if plot and exam_games == 0:
@@ -59,19 +62,23 @@ def train_model(
     if not (curriculum := title.curriculum):
         raise InputError(f"{title.name} has no bot that learns")
     is_general = not study.is_file and not (
-        study.variant or study.players or study.rules or study.options or study.settings
+        study.variant or study.players or study.rules or study.options or study.settings or plans
     )
     rival = _rival(study, title)
     run = TrainingRun(title, study.seed, () if is_general else setups, rival)
+    if plans:
+        if rival:
+            raise InputError("give --plans or --against, not both")
+        run = replace(run, plans=document_of(plans, "plans"))
     if rival and curriculum.is_learned(rival):  # read once, so that it stays as it is now
         run = replace(run, against=RIVAL, model_files={RIVAL: bot_model_bytes(curriculum, rival)})
-    exam = next((each for each in setups if each.players == USUAL_PLAYERS), setups[0])
+    evaluated = next((each for each in setups if each.players == USUAL_PLAYERS), setups[0])
     minutes = minutes or (None if study.games else USUAL_MINUTES)
     origin = None if from_scratch else start or next(iter(curriculum.shipped))
     taught_by = [_model_of(curriculum, teacher) for teacher in teachers]
     names = ",".join(Path(teacher).name for teacher in teachers) or None
     model = _first_model(curriculum, run, out, origin, rival, names)
-    model.trainings[-1]["command"] = _command(study, minutes, start, from_scratch, names)
+    model.trainings[-1]["command"] = _command(study, minutes, start, from_scratch, names, plans)
     budget = Budget(study.games or math.inf, 60 * (minutes or math.inf))
     exam_games = curriculum.evaluation_games if exam_games is None else exam_games
     units, total = ("seconds", round(60 * minutes)) if minutes else ("games", study.games or 0)
@@ -80,14 +87,14 @@ def train_model(
         contextlib.closing(open_workers(study.jobs, study.scheduler)) as workers,
         ProgressBar(units) as bar,
     ):
-        exams = len(model.trainings[-1]["exams"])
+        evaluations = len(model.trainings[-1]["exams"])
         write_file(out, model_bytes(curriculum, model))
         try:
-            for model in train(run, model, budget, workers, exam, exam_games, taught_by):  # noqa: B020
+            for model in train(run, model, budget, workers, evaluated, exam_games, taught_by):  # noqa: B020
                 record = model.trainings[-1]
                 (study.progress or bar)("Training", int(total * budget.spent(record)), total)
-                if len(record["exams"]) > exams and not study.progress:
-                    exams = len(record["exams"])
+                if len(record["exams"]) > evaluations and not study.progress:
+                    evaluations = len(record["exams"])
                     wins = _rate(record["exams"][-1])
                     tell(f"After {counted(record['games'], 'game')} it wins {wins}.")
                 if time.monotonic() - saved > _SAVE_SECONDS:
@@ -99,7 +106,7 @@ def train_model(
             write_file(out, model_bytes(curriculum, model))
     if plot:
         save_figure(_curve(model.trainings[-1]), plot)
-    return _findings(curriculum, model, out, exam)
+    return _findings(curriculum, model, out, evaluated)
 
 
 def _checked_out(study: Study, minutes: float | None, start: str | None, scratch: bool) -> Path:
@@ -142,6 +149,8 @@ def _first_model(
     ]
     about: dict[str, Any] = {"from": origin and Path(origin).name, "setups": setups}
     about |= {"against": rival and Path(rival).name, "teachers": teachers}
+    lines = [line.name for s in run.setups if run.plans for line in run.title.plans(s, run.plans)]
+    about["plans"] = list(dict.fromkeys(lines)) or None
     if out.exists():
         model = _model_of(curriculum, str(out))
         if any(model.trainings[-1].get(key) != value for key, value in about.items()) or (
@@ -154,7 +163,12 @@ def _first_model(
 
 
 def _command(
-    study: Study, minutes: float | None, start: str | None, scratch: bool, teachers: str | None
+    study: Study,
+    minutes: float | None,
+    start: str | None,
+    scratch: bool,
+    teachers: str | None,
+    plans: Path | None,
 ) -> str:
     """For the model's file, which others may get: so it names files without their folders."""
     settings = study.settings
@@ -169,6 +183,7 @@ def _command(
         ("--from", start and Path(start).name),
         ("--against", study.bots and Path(str(study.bots)).name),
         ("--teachers", teachers),
+        ("--plans", plans and Path(plans).name),
         ("--games", study.games),
         ("--minutes", minutes and f"{minutes:g}"),
         ("--seed", str(study.seed)),
@@ -178,33 +193,33 @@ def _command(
     return shlex.join(["trunkline", "train", Path(study.game).name, *words])
 
 
-def _rate(exam: dict[str, Any]) -> Shown:
-    return Shown(share(exam["wins"], exam["played"]), percent)
+def _rate(evaluation: dict[str, Any]) -> Shown:
+    return Shown(share(evaluation["wins"], evaluation["played"]), percent)
 
 
-def _examiner(record: dict[str, Any]) -> str:
+def _yardstick(record: dict[str, Any]) -> str:
     return str(record.get("against") or YARDSTICK)
 
 
 def _curve(record: dict[str, Any]) -> Any:
-    exams = record["exams"]
-    rates = [_rate(exam).estimate.scaled(100) for exam in exams]
+    evaluations = record["exams"]
+    rates = [_rate(each).estimate.scaled(100) for each in evaluations]
     middle, low, high = np.array(rates, dtype=float).reshape(-1, 3).T
-    band = charts.Band([exam["games"] for exam in exams], middle, low, high)
-    label = f"Wins against {_examiner(record)} bots, %"
+    band = charts.Band([each["games"] for each in evaluations], middle, low, high)
+    label = f"Wins against {_yardstick(record)} bots, %"
     return charts.bands({"wins": band}, "Games of training", label)
 
 
-def _findings(curriculum: Curriculum, model: Model, out: Path, exam: Setup) -> Findings:
+def _findings(curriculum: Curriculum, model: Model, out: Path, setup: Setup) -> Findings:
     record = model.trainings[-1]
-    exams, rivals = record["exams"], counted(exam.players - 1, f"{_examiner(record)} bot")
+    evaluations, rivals = record["exams"], counted(setup.players - 1, f"{_yardstick(record)} bot")
     headlines = [
         f"{out} has learned from {counted(record['games'], 'game')} in "
         f"{number(record['seconds'] / 60)} minutes. Seat it with --bots {shlex.quote(str(out))}."
     ]
     if record["failed"]:
         headlines.append(f"{counted(record['failed'], 'game')} did not end, and taught nothing.")
-    rows = [[each["games"], _rate(each), each["played"]] for each in exams]
+    rows = [[each["games"], _rate(each), each["played"]] for each in evaluations]
     return Findings(
         f"Training for {curriculum.title}",
         headlines,
@@ -220,7 +235,7 @@ def _findings(curriculum: Curriculum, model: Model, out: Path, exam: Setup) -> F
             "seconds": record["seconds"],
             "strength": [
                 {"games": each["games"], "played": each["played"], "win": _rate(each).estimate}
-                for each in exams
+                for each in evaluations
             ],
         },
     )

@@ -12,6 +12,7 @@ from sim.curriculum import Curriculum
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
 from sim.experiments.designs import draw_deals, rotated
+from sim.files.documents import Document
 from sim.game import Setup
 from sim.learning.samples import Samples
 from sim.learning.training_log import TrainingLog
@@ -23,6 +24,7 @@ LEARNER, EARLIER, RIVAL, YARDSTICK = "learner.npz", "earlier.npz", "rival.npz", 
 
 # The parts of the games that start as `balance` and `openings` make them start.
 _DEALT, _PLANNED = 0.3, 0.25
+_PRACTISED = 0.8  # the part of the games with a plan, where the user gave the plans
 _FIRST_STREAM = 1 << 50  # far above any study's, so that none measures on games learned from
 
 
@@ -35,6 +37,7 @@ class TrainingRun:
     setups: Sequence[Setup] = ()  # none for all kinds
     against: str | None = None  # a bot in every other seat, in place of self-play
     model_files: Mapping[str, bytes] = field(default_factory=dict)  # that bot's, if it has one
+    plans: Document | None = None  # to practise, in place of the usual openings
 
 
 class Practice(NamedTuple):
@@ -51,7 +54,8 @@ def practise(run: TrainingRun, models: Mapping[str, bytes], games: range) -> Pra
     models = {**run.model_files, **models}
     simulator = Scenario(title, setup, run.seed, model_files=models).simulator()
     assert isinstance(simulator, Driver)
-    plans = functools.cache(lambda: title.plans(setup, None))
+    plans = functools.cache(lambda: title.plans(setup, run.plans))
+    dealt, planned = (0.0, _PRACTISED) if run.plans else (_DEALT, _PLANNED)
     sampler, log = np.random.default_rng(chance.getrandbits(64)), TrainingLog()
     parts, failed = [], 0
     for number in games:
@@ -59,8 +63,8 @@ def practise(run: TrainingRun, models: Mapping[str, bytes], games: range) -> Pra
             trial = Trial(number, _FIRST_STREAM + number, _alone(run.against, setup, number))
         else:
             opening = chance.random()
-            deal = _deal(title, setup, run.seed, number) if opening < _DEALT else None
-            plan: Plan | None = chance.choice(plans()) if opening > 1 - _PLANNED else None
+            deal = _deal(title, setup, run.seed, number) if opening < dealt else None
+            plan: Plan | None = chance.choice(plans()) if opening > 1 - planned else None
             bots = _lineup(title.curriculum, setup.players, chance)
             seat = chance.randrange(setup.players)
             trial = Trial(number, _FIRST_STREAM + number, bots, deal, plan, seat)

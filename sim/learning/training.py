@@ -13,7 +13,14 @@ import numpy as np
 from sim.experiments.batches import Scenario
 from sim.experiments.workers import Task, Workers
 from sim.game import Setup
-from sim.learning.model_file import Model, bot_model_bytes, fresh_weights, grown, model_bytes
+from sim.learning.model_file import (
+    Arrays,
+    Model,
+    bot_model_bytes,
+    fresh_weights,
+    grown,
+    model_bytes,
+)
 from sim.learning.samples import Samples, sample_type
 from sim.learning.self_play import EARLIER, LEARNER, TrainingRun, evaluate, practise
 
@@ -23,6 +30,7 @@ _EARLIER_SELVES = 12
 _FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 4e-4, 1e-4
 _AVERAGED_PART = 0.02  # the network that plays averages over about this part of the samples so far
 _MOST_AVERAGED = 60_000
+_KEPT_PART = 0.25  # the network that is kept averages over about this part of the games so far
 _EVALUATIONS = 5
 _FIRST_TRUST = 30.0
 
@@ -75,6 +83,7 @@ def train(
     """Go on with the model's last training, and give the model after each round.
 
     With `teachers` it learns their average judgement of its games, and not how they ended.
+    The model given is an average over many rounds, since each follows the luck of its last games.
     The clock stands still during an evaluation.
     """
     curriculum, record = run.title.curriculum, dict(model.trainings[-1])
@@ -95,16 +104,17 @@ def train(
         parts = [games[at : at + size] for at in range(0, len(games), size)]
         return workers.in_order(Task(part, functools.partial(call, *given, part)) for part in parts)
 
-    def present() -> Model:
+    def present(weights: Arrays) -> Model:
         """A beginner leans on the rules of thumb, or its games would show it nothing sensible."""
         games = record["games"] + sum(each["games"] for each in model.trainings[:-1])
         leaning = _FIRST_TRUST * max(0.0, 1 - games / curriculum.apprentice_games) ** 3
         policy = {**curriculum.policy}
         policy["trust"] += leaning
-        return Model(fitter.weights, policy, [*model.trainings[:-1], dict(record)])
+        return Model(weights, policy, [*model.trainings[:-1], dict(record)])
 
+    kept = model.weights
     while True:
-        spent, data = budget.spent(record), model_bytes(curriculum, present())
+        spent, data = budget.spent(record), model_bytes(curriculum, present(kept))
         results = record["exams"]
         if evaluation_games and (
             not results or spent >= min(1.0, budget.spent(results[-1]) + 1 / _EVALUATIONS)
@@ -113,7 +123,7 @@ def train(
                 wins = sum(play(range(1, evaluation_games + 1), evaluate, run, setup, data))
                 result = {key: record[key] for key in ("games", "seconds")}
                 record["exams"] = [*results, result | {"played": evaluation_games, "wins": wins}]
-        yield present()
+        yield present(kept)
         if spent == 1.0:
             return
         began = time.monotonic()
@@ -121,7 +131,7 @@ def train(
             earlier.append(data)
         # A line of play that beats only its own kind is no gain.
         rival = Random(record["games"]).choice([*earlier[-2:], *shipped])
-        models = {LEARNER: data, EARLIER: rival}
+        models = {LEARNER: model_bytes(curriculum, present(fitter.weights)), EARLIER: rival}
         count = max(_FEWEST_TASKS, 4 * workers.capacity) * curriculum.games_per_task
         last = int(min(record["games"] + count, budget.games))
         rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - spent) ** 1.5
@@ -133,4 +143,8 @@ def train(
             blend = 1 / (1 + steps * min(_MOST_AVERAGED, _AVERAGED_PART * buffer.count))
             for _ in range(math.ceil(steps * len(practice.samples))):  # while the workers play on
                 fitter.fit(buffer.sample(chance, BATCH), rate, blend)
+        part = count / (count + _KEPT_PART * record["games"])
+        kept = {
+            name: kept[name] + part * (new - kept[name]) for name, new in fitter.weights.items()
+        }
         record["seconds"] = round(record["seconds"] + time.monotonic() - began, 2)

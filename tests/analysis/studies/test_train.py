@@ -92,6 +92,24 @@ def test_against_one_bot_it_plays_and_is_examined_against_that_bot_alone(train, 
     assert "another training" in train("--against expert --games 1200", status=2)
 
 
+def test_it_practises_the_lines_of_a_plan_file_in_most_games(train, monkeypatch):
+    Path("lines.toml").write_text('[[plans]]\nname = "thrift"\nbids = { PRR = 0 }\n')
+    followed, play = [], ExpressSimulator.play
+
+    def watched(simulator, trials, details=True):
+        followed.extend(trial.plan and trial.plan.name for trial in trials)
+        return play(simulator, trials, details)
+
+    monkeypatch.setattr(ExpressSimulator, "play", watched)
+    train("--plans lines.toml --games 40 --exam-games 0")
+    assert set(followed) == {"thrift", None}
+    assert followed.count("thrift") > 20
+    assert "another training" in train("--games 40", status=2)
+    Path("lines.toml").write_text('[[plans]]\nname = "thrift"\nbids = { XYZ = 0 }\n')
+    assert "lines.toml" in train("--plans lines.toml --out n.npz", status=2)
+    assert not Path("n.npz").exists()
+
+
 def test_ctrl_c_saves_the_rounds_played(train, monkeypatch):
     from sim.learning import training
 
