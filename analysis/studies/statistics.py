@@ -67,6 +67,15 @@ def mean(values: ArrayLike, comparisons: int = 1) -> Estimate:
     return mean_of_sums(len(array), array.sum(), (array * array).sum(), comparisons)
 
 
+def amount_of_sums(count: float, total: float, squares: float) -> Estimate:
+    """The mean of what cannot be negative, such as a price or a count."""
+    return mean_of_sums(count, total, squares).within(0.0, math.inf)
+
+
+def amount(values: ArrayLike) -> Estimate:
+    return mean(values).within(0.0, math.inf)
+
+
 def share(successes: float, count: float, comparisons: int = 1) -> Estimate:
     """Wilson's interval, which keeps its width at 0 and 1. Split wins only make it safer."""
     if not count:

@@ -22,7 +22,7 @@ from analysis.studies.findings import (
     percent,
     variant_title,
 )
-from analysis.studies.statistics import Estimate, exactly, mean_of_sums, share
+from analysis.studies.statistics import Estimate, amount_of_sums, exactly, share
 from sim.experiments.result_folder import ResultFolder
 from sim.trials import UNFINISHED
 
@@ -63,7 +63,7 @@ class _Tally:
 
     def mean(self, group: Any, column: str) -> Estimate:
         total, squares = (self._get(part, group, column) for part in ("sum", "squares"))
-        return mean_of_sums(self.count(group, column), total, squares)
+        return amount_of_sums(self.count(group, column), total, squares)
 
     def is_yes_or_no(self, column: str) -> bool:
         assert self.sums is not None
@@ -243,7 +243,7 @@ def _described(counts: Counter[Any]) -> dict[str, Any]:
     total, exact = weights.sum(), values.astype(float)
     middle = values[np.searchsorted(weights.cumsum(), total / 2)]
     ranks = (value.item() for value in (middle, values[0], values[-1]))
-    average = mean_of_sums(total, weights @ exact, weights @ exact**2)
+    average = amount_of_sums(total, weights @ exact, weights @ exact**2)
     return {"mean": average, **dict(zip(_RANKS, ranks, strict=True))}
 
 

@@ -17,7 +17,7 @@ from analysis.studies.findings import (
 from analysis.studies.moments.bid_limits import limit_in_words
 from analysis.studies.moments.reasons import reason
 from analysis.studies.moments.timeline import stated_chance
-from analysis.studies.statistics import UNKNOWN, Estimate, exactly, mean
+from analysis.studies.statistics import UNKNOWN, Estimate, amount, exactly, mean
 from sim.experiments.playout_results import Values
 from sim.experiments.playouts import Candidate, Race
 from sim.game import Game
@@ -56,7 +56,7 @@ def advice_findings(
     """`finals` are the player's worths in whole games, in which his bot chose the first action."""
     ranking, seat = result.ranking(), asked.game.acting or 0
     own = (ranking if finals is None else result.candidates)[0].worths
-    worth = mean(own if finals is None else finals)
+    worth = amount(own if finals is None else finals)
     actions: list[dict[str, Any]] = [
         _measured(result, ranking[0], each, _LEAST_GAP * looks_ahead)
         | {"worth": _beside(worth, own, each.worths)}
@@ -146,7 +146,7 @@ def _beside(base: Estimate, theirs: Values, own: Values) -> Estimate:
     count = min(len(theirs), len(own))
     gap = mean(own[:count] - theirs[:count])
     value, reach = (base.value or 0) + (gap.value or 0), math.hypot(base.reach, gap.reach)
-    return Estimate(value, value - reach, value + reach)
+    return Estimate(value, value - reach, value + reach).within(0.0, math.inf)
 
 
 def _verdict(actions: Sequence[dict[str, Any]]) -> str:

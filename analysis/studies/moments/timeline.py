@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from analysis.output import charts
-from analysis.studies.statistics import Estimate, exactly, mean
+from analysis.studies.statistics import Estimate, amount, exactly, mean
 from sim.errors import InputError
 from sim.experiments.batches import Scenario
 from sim.experiments.playout_results import PlayoutResults, Question, Values, answers
@@ -75,7 +75,7 @@ def player_odds(names: Sequence[str], chances: Values, worths: Values) -> list[d
         {
             "name": name,
             "win": stated_chance(chances[:, seat]),
-            "worth": mean(worths[:, seat]),
+            "worth": amount(worths[:, seat]),
             "worth_spread": Estimate(*spreads[:, seat].tolist()),
         }
         for seat, name in enumerate(names)

@@ -22,7 +22,7 @@ from analysis.studies.findings import (
     points,
     variant_title,
 )
-from analysis.studies.statistics import UNKNOWN, Estimate, mean, paired_share, share
+from analysis.studies.statistics import UNKNOWN, Estimate, amount, mean, paired_share, share
 from sim.experiments.playouts import leads
 from sim.experiments.result_folder import ResultFolder
 from sim.wording import series
@@ -106,7 +106,7 @@ class _Line:
             "name": self.name,
             "does": self.does,
             "win_rate": self.rate(),
-            "worth": mean(self.counted["worth"]),
+            "worth": amount(self.counted["worth"]),
             "carried_out": self.rate("carried_out"),
             "win_rate_carried_out": share(done["win"].sum(), len(done)),
             "usual_failure": causes.mode().iloc[0] if len(causes) else None,

@@ -7,6 +7,7 @@ from analysis.studies.balance.edges import DealtGames, fit_curve
 from analysis.studies.balance.measuring import FIRST_LOOK_BLOCKS
 from analysis.studies.statistics import (
     Estimate,
+    amount,
     games_for_precision,
     mean,
     paired_share,
@@ -62,6 +63,7 @@ def test_known_intervals():
     assert share(81, 263) == pytest.approx((0.3080, 0.2553, 0.3662), abs=1e-4)
     assert share(0, 20) == pytest.approx((0, 0, 0.1611), abs=1e-4)
     assert mean([1, 2, 3, 4]) == pytest.approx((2.5, 0.4457, 4.5543), abs=1e-4)
+    assert amount([0, 0, 0, 40]) == pytest.approx((10, 0, 41.82), abs=0.01)
     assert mean([7]) == (7, None, None)
     assert mean([]) == share(0, 0) == (None, None, None)
     assert paired_share([0] * 10).reach > 0.2
