@@ -29,6 +29,7 @@ class PlanCase(Record):
     par: int
     share_count: int
     shares: Ints = ints(MAX_STEPS)
+    keeps_cash: int  # it buys nothing else in the first stock round
     sales: Ints = ints(PRIVATE_COUNT)  # the price at which its corporation buys each; 0 for not
     tile_count: int
     tiles: Ints = ints(MAX_STEPS, 2)
@@ -41,6 +42,7 @@ class PlanLine(Record):
 
     case_count: int
     bids_given: int
+    saves_to_float: int  # its bot bids only what leaves the cash for its corporation
     limits: Ints = ints(PRIVATE_COUNT)  # NONE for a private that it leaves alone
     cases: list[PlanCase] = records(PlanCase, MAX_CASES)
     # Its progress.
@@ -115,6 +117,8 @@ def _buy(board: Board, state: State, memory: BotMemory, line: PlanLine, case: Pl
                 if not buying_and_selling.buy_refusal(board, state, corporation, source):
                     line.shares_bought = including(line.shares_bought, index)
                     return choose(memory, move.BUY, corporation, source, 0)
+    if case.keeps_cash and not refusal(board, state, memory.scratch, move.PASS, 0, 0, 0):
+        return choose(memory, move.PASS, 0, 0, 0)
     return False
 
 
@@ -173,8 +177,9 @@ def follow(board: Board, state: State, memory: BotMemory, line: PlanLine) -> boo
     case = line.cases[max(line.case, 0)]
     corporation = NONE if line.case == NONE else case.corporation
     if step == steps.BID_STEP:
-        if corporation != NONE and auction.founding_private(board, corporation) == NONE:
-            memory.budget = (shares_to_float(board, state, corporation) - 1) * case.par
+        if line.saves_to_float and corporation != NONE:
+            if auction.founding_private(board, corporation) == NONE:
+                memory.budget = (shares_to_float(board, state, corporation) - 1) * case.par
         return _bid(board, state, memory, line)
     if line.case == NONE:
         return False

@@ -135,6 +135,7 @@ def set_line(line: PlanLine, steps: Steps) -> None:
     """`line` is all zero."""
     limits, cases = bid_limits(steps), cases_of(steps)
     line.bids_given, line.case_count = int("bids" in steps), len(cases)
+    line.saves_to_float = 1
     for private in range(PRIVATE_COUNT):
         line.limits[private] = limits.get(PRIVATES[private], NONE)
     for flat, case in zip(line.cases, cases, strict=False):

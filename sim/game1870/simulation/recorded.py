@@ -10,7 +10,6 @@ from sim.game import Recording
 from sim.game1870 import happenings
 from sim.game1870 import moves as move
 from sim.game1870.bots.memory import BotMemory
-from sim.game1870.components import DIESEL, TRAINS
 from sim.game1870.game import Game1870
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.moves import Move
@@ -35,12 +34,6 @@ def count_recorded(recording: Recording) -> Counted:
     result.raw["worths"][:players] = game.worths()
     results = np.frombuffer(result.buffer, Result.dtype)
     tables = result_tables(game.board, [recorded_trial(players)], results, True)
-    kinds = sorted(counter.first_bought)
-    tables["trains"] = {
-        "game": [0] * len(kinds),
-        "train": [TRAINS[kind] for kind in kinds],
-        "first_bought_in_operating_round": [counter.first_bought[kind] for kind in kinds],
-    }
     return Counted(tables, [chosen for chosen, _ in game.log if chosen.kind != move.CHECK])
 
 
@@ -49,7 +42,6 @@ class _Counter:
         self.board, self.state = game.board, game.state
         self.result, self.memory = Result(), BotMemory()
         self.memory.scratch.routes.budget = SEARCH_BUDGET
-        self.first_bought: dict[int, int] = {}  # the operating round, by kind of train
 
     def hear(self, happening: int, *details: Any) -> None:
         if happening == happenings.MOVE_CHOSEN:
@@ -59,9 +51,6 @@ class _Counter:
         board, state, memory, tally = self.board, self.state, self.memory, self.result.tally
         count_state(board, state, tally)
         memory.seat = engine.acting_seat(board, state)
-        if chosen.kind in (move.BUY_TRAIN, move.TRADE_IN):
-            kind = chosen.what if chosen.kind == move.BUY_TRAIN else DIESEL
-            self.first_bought.setdefault(kind, state.operating_rounds)
         if chosen.kind == move.RUN:
             # A power earns what it adds to the best run, so a missed route is no loss of its.
             work, corporation = memory.scratch.routes, engine.deciding_corporation(state)

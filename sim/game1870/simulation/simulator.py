@@ -67,6 +67,9 @@ class Simulator1870(Driver[Game1870, Loop, PlayedMove]):
         if state.stock_rounds:
             for corporation, railway in enumerate(state.corporations):
                 tally.first_par[corporation] = railway.par
+            owned = state.layout.raw["trains"].any(axis=0)
+            sold = state.raw["bank_trains"] < self.board.raw["trains"]["count"]
+            tally.raw["first_bought"][owned | sold] = NONE
         loop.first_seat = self.first_seat if self.horizon == 0 else NONE
         return ()
 

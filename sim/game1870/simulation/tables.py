@@ -13,6 +13,7 @@ from sim.game1870.components import (
     PHASES,
     PRESIDENTS_SHARES,
     PRIVATES,
+    TRAINS,
 )
 from sim.game1870.state import ENDINGS
 from sim.trials import Tables, Trial
@@ -28,6 +29,7 @@ def result_tables(board: Board, trials: Sequence[Trial], results: Any, details: 
     if details:
         tables["corporations"] = _corporations(board, numbers, results)
         tables["items"] = _items(board, numbers, results)
+        tables["trains"] = _trains(numbers, results)
         tables["progress"] = _progress(numbers, results, board.players)
     return tables
 
@@ -100,6 +102,16 @@ def _items(board: Board, numbers: Any, results: Any) -> dict[str, Any]:
         "from_sale": tally["sale"][games, which],
         "from_power": tally["power"][games, which] // 10,
         "from_share": shares * tally["first_par"][games, privates["share"]],
+    }
+
+
+def _trains(numbers: Any, results: Any) -> dict[str, Any]:
+    rounds = results["tally"]["first_bought"]
+    games, kinds = np.nonzero(rounds > 0)
+    return {
+        "game": numbers[games],
+        "train": np.array(TRAINS)[kinds],
+        "first_bought_in_operating_round": rounds[games, kinds],
     }
 
 

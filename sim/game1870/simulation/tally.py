@@ -7,9 +7,11 @@ from sim.game1870.board import Board
 from sim.game1870.bots.memory import BotMemory
 from sim.game1870.components import (
     CORPORATION_COUNT,
+    DIESEL,
     MAX_PLAYERS,
     NONE,
     PRIVATE_COUNT,
+    TRAIN_KINDS,
 )
 from sim.game1870.map.best_run import best_revenue
 from sim.game1870.map.layout import TOKEN_PRIVATES, set_token, token_of
@@ -44,6 +46,8 @@ class Tally(Record):
     first_par: Ints = ints(CORPORATION_COUNT)
     started_in: Ints = ints(CORPORATION_COUNT)
     revenue: Ints = ints(CORPORATION_COUNT)
+    # By kind of train: the operating round of the first, or NONE if that was before the start.
+    first_bought: Ints = ints(TRAIN_KINDS)
     rounds_seen: int
     rounds: int
     worths: Ints = ints(ROUNDS_KEPT, MAX_PLAYERS)
@@ -92,8 +96,11 @@ def count_move(
     elif kind == move.DIVIDEND:
         tally.half_dividends += what == move.HALF
         tally.withholdings += what == move.WITHHOLD
-    elif kind == move.BUY_TRAIN:
-        tally.transfers += which >= 0
+    elif kind == move.BUY_TRAIN or kind == move.TRADE_IN:
+        tally.transfers += kind == move.BUY_TRAIN and which >= 0
+        train = what if kind == move.BUY_TRAIN else DIESEL
+        if tally.first_bought[train] == 0:
+            tally.first_bought[train] = state.operating_rounds
     elif kind == move.BUY_PRIVATE:
         if state.private_owner[what] == tally.winner[what] - 1:
             tally.sale[what] += price
