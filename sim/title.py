@@ -13,7 +13,7 @@ from sim.errors import InputError, unknown
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.settings import chosen, read_settings
-from sim.trials import Counted, Item, Plan, Simulator
+from sim.trials import Counted, Item, Plan, Simulator, Start
 
 # Imported on first use, so that one game never loads or compiles another.
 TITLES = {"1870": ".game1870.title", "chicago-express": ".chicago_express.title"}
@@ -105,6 +105,14 @@ class Title(ABC):
     @abstractmethod
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
         """The lines of a plan file or, with none, the title's default openings."""
+
+    def starts(self, setup: Setup, won: Mapping[str, int]) -> list[Start]:
+        """The ways to open for a seat that won these items at these prices, lowest par first."""
+        return []
+
+    def deciding_items(self, setup: Setup, won: Sequence[str]) -> Sequence[str]:
+        """Those of a seat's items under which the opening book files its games."""
+        return won
 
     def plan_in_words(self, plan: Plan) -> list[str]:
         """All that a line does, part by part."""

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 #   items:    game, item, seat (from 1), price, and `from_*` for each source of the item's value
 #   progress: game, round (from 1), seat, worth
 #   failures: game, cause; one row for each game whose plan was not carried out
+#   starts:   game, stream, seat, holds, choice, par; one row for each game that tried a `Start`
 # and the title's own, such as `corporations`. Each has a `game` column: the trial's number.
 Tables = dict[str, dict[str, Any]]
 STALLED = "stalled"  # the `end` of a game that was stopped because it was getting nowhere
@@ -80,6 +81,19 @@ class Plan(NamedTuple):
     name: str
     steps: Mapping[str, Any]
     cell: tuple[str, str] | None = None  # its row and column in a heat map of default plans
+
+
+class Start(NamedTuple):
+    """One way for a seat to open once the auction is over. Its steps leave the auction alone."""
+
+    choice: str  # a corporation, or a first move
+    par: int  # 0 where there is none to set
+    steps: Mapping[str, Any]
+    needs: str | None = None  # the item without which nobody can choose it
+
+    @property
+    def name(self) -> str:
+        return f"{self.choice} at ${self.par}" if self.par else self.choice
 
 
 class Lot(NamedTuple):

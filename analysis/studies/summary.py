@@ -26,7 +26,7 @@ from analysis.studies.statistics import Estimate, amount_of_sums, exactly, share
 from sim.experiments.result_folder import ResultFolder
 from sim.trials import UNFINISHED
 
-_COMMON_TABLES = ("games", "players", "items", "progress", "failures")
+_COMMON_TABLES = ("games", "players", "items", "progress", "failures", "starts")
 # Columns of the games table that say which game it was, or what it cost, not how it went.
 _NOT_RESULTS = {"game", "seed", "searches", "cut_short"}
 _NOT_RESULTS |= {"arm", "block", "dealt", "line", "stage", "final", "stream", "state"}

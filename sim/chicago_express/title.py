@@ -26,7 +26,7 @@ from sim.experiments.user_bots import SEARCH
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.title import Title, seat_names
-from sim.trials import Counted, Item, Plan, Simulator
+from sim.trials import Counted, Item, Plan, Simulator, Start
 
 
 class ChicagoExpressTitle(Title):
@@ -101,6 +101,9 @@ class ChicagoExpressTitle(Title):
         if document is None:
             return lines.default_plans(setup)
         return lines.ExpressPlanReader(setup, document).read()
+
+    def starts(self, setup: Setup, won: Mapping[str, int]) -> list[Start]:
+        return [Start(move, 0, {"moves": [move]}) for move in lines.first_moves(won)]
 
     def plan_in_words(self, plan: Plan) -> list[str]:
         return lines.line_in_words(plan.steps)

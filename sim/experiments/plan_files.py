@@ -13,6 +13,7 @@ from sim.trials import Plan, Tables, Trial
 
 MAX_PLANS = 100
 CONDITIONS = ("if_won", "if_lost")
+START = "start"  # in the steps of a `Start`: its row in the table `starts`
 _SYNONYMS = {"lines": "plans", "plan": "plans", "openings": "plans", "title": "game"}
 _SYNONYMS |= {"rival": "rivals"}
 
@@ -37,6 +38,13 @@ def with_failures(tables: Tables, trials: Sequence[Trial], causes: Sequence[str 
     if not any(trial.plan for trial in trials):
         return tables
     tables["games"]["carried_out"] = np.array([int(cause is None) for cause in causes])
+    starts = [
+        {"game": trial.number, "stream": trial.stream, "seat": trial.plan_seat + 1, **row}
+        for trial in trials
+        if trial.plan and (row := trial.plan.steps.get(START))
+    ]
+    if starts:
+        tables["starts"] = {key: [row[key] for row in starts] for key in starts[0]}
     numbers = [trial.number for trial, cause in zip(trials, causes, strict=True) if cause]
     return tables | {"failures": {"game": numbers, "cause": list(filter(None, causes))}}
 

@@ -24,7 +24,7 @@ from sim.game1870.game import Game1870
 from sim.game1870.rules.stock.buying_and_selling import highest_par
 from sim.game1870.variants import make_board
 from sim.title import Title, seat_names
-from sim.trials import Counted, Item, Plan, Simulator
+from sim.trials import Counted, Item, Plan, Simulator, Start
 
 # What the few real games that we have seen paid, at the standard values.
 _SEEN = {
@@ -124,6 +124,16 @@ class Title1870(Title):
         from sim.game1870.simulation.plans import PlanReader1870, default_plans
 
         return default_plans(setup) if document is None else PlanReader1870(setup, document).read()
+
+    def starts(self, setup: Setup, won: Mapping[str, int]) -> list[Start]:
+        from sim.game1870.simulation.plans import starts
+
+        return starts(make_board(setup), won)
+
+    def deciding_items(self, setup: Setup, won: Sequence[str]) -> Sequence[str]:
+        from sim.game1870.simulation.plans import deciding_privates
+
+        return deciding_privates(make_board(setup), won)
 
     def plan_in_words(self, plan: Plan) -> list[str]:
         from sim.game1870.simulation.plan_words import line_in_words

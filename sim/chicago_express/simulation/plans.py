@@ -54,6 +54,12 @@ def default_plans(setup: Setup) -> list[Plan]:
     return plans
 
 
+def first_moves(held: Iterable[str]) -> list[str]:
+    """For a seat with shares of these companies."""
+    auctions = [f"auction {name}" for name in COMPANIES[:OPENING_SHARES]]
+    return [*(f"expand {name}" for name in held), *auctions, "develop"]
+
+
 @functools.lru_cache(maxsize=1024)
 def plan_move(words: str) -> int:
     """A first move. In `expand`, `expand PRR` and `develop`, the bot chooses what is left out."""

@@ -1,10 +1,10 @@
 """Lines of opening play: the default ones, plan files, and their form for the simulator."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim.errors import InputError
-from sim.experiments.plan_files import PlanReader, Steps, cases_of
+from sim.experiments.plan_files import START, PlanReader, Steps, cases_of
 from sim.files.documents import Document
 from sim.files.fields import listed, text, whole_number, words
 from sim.game import Setup
@@ -34,7 +34,7 @@ from sim.game1870.rules.stock.buying_and_selling import PAR_COUNT, par_price
 from sim.game1870.rules.stock.market import par_cell
 from sim.game1870.settings import MAX_MONEY
 from sim.game1870.variants import make_board
-from sim.trials import Plan
+from sim.trials import Plan, Start
 
 MOST = "max"  # in place of a private's price
 
@@ -42,10 +42,49 @@ MOST = "max"  # in place of a private's price
 def default_plans(setup: Setup) -> list[Plan]:
     board, plans = make_board(setup), []
     for name in CORPORATIONS:
-        for par in sorted(par_price(board, index) for index in range(PAR_COUNT)):
+        for par in pars(board):
             steps = _with_founding_bids(board, {"corporation": name, "par": par})
             plans.append(Plan(f"{name} at ${par}", steps, (name, f"${par}")))
     return plans
+
+
+def pars(board: Board) -> list[int]:
+    return sorted(par_price(board, index) for index in range(PAR_COUNT))
+
+
+def founding_item(board: Board, corporation: int) -> str | None:
+    """The private without which nobody can start it."""
+    private = founding_private(board, corporation)
+    return None if private == NONE or board.privates[private].removed else PRIVATES[private]
+
+
+def starts(board: Board, won: Mapping[str, int]) -> list[Start]:
+    """Each corporation at the pars at which the seat can float it alone, or else at the lowest.
+
+    A private that is a presidency leaves only its own corporation, whose par costs nothing.
+    """
+    cash, shares = board.starting_cash - sum(won.values()), _shares_with(board, won)
+    founded, free, prices = list[Start](), list[Start](), pars(board)
+    for corporation, name in enumerate(CORPORATIONS):
+        missing = board.charters[corporation].float_shares - shares.count(corporation)
+        item = founding_item(board, corporation)
+        each = [Start(name, par, {"corporation": name, "par": par}, item) for par in prices]
+        if item in won:
+            founded += each
+        elif item is None:
+            free += [start for start in each if missing * start.par <= cash] or each[:1]
+    return founded or free
+
+
+def _shares_with(board: Board, privates: Iterable[str]) -> list[int]:
+    return [board.privates[PRIVATES.index(name)].share for name in privates]
+
+
+def deciding_privates(board: Board, won: Sequence[str]) -> Sequence[str]:
+    """A presidency settles how a seat opens, and a share counts for more than any power."""
+    data = {name: board.privates[PRIVATES.index(name)] for name in won}
+    presidencies = [name for name in won if data[name].presidency]
+    return presidencies or [name for name in won if data[name].share != NONE] or won
 
 
 def _with_founding_bids(board: Board, steps: dict[str, Any]) -> dict[str, Any]:
@@ -53,10 +92,9 @@ def _with_founding_bids(board: Board, steps: dict[str, Any]) -> dict[str, Any]:
     bids = {}
     for case in cases_of(steps):
         if "corporation" in case:
-            private = founding_private(board, CORPORATIONS.index(case["corporation"]))
-            if private != NONE and not board.privates[private].removed:
-                if PRIVATES[private] not in steps.get("bids", {}):
-                    bids[PRIVATES[private]] = board.privates[private].price * 3 // 2
+            item = founding_item(board, CORPORATIONS.index(case["corporation"]))
+            if item and item not in steps.get("bids", {}):
+                bids[item] = board.privates[PRIVATES.index(item)].price * 3 // 2
     return steps | {"must_win": bids} if bids else steps
 
 
@@ -135,7 +173,7 @@ def set_line(line: PlanLine, steps: Steps) -> None:
     """`line` is all zero."""
     limits, cases = bid_limits(steps), cases_of(steps)
     line.bids_given, line.case_count = int("bids" in steps), len(cases)
-    line.saves_to_float = 1
+    line.saves_to_float = int(START not in steps)
     for private in range(PRIVATE_COUNT):
         line.limits[private] = limits.get(PRIVATES[private], NONE)
     for flat, case in zip(line.cases, cases, strict=False):
