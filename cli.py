@@ -400,18 +400,21 @@ def balance(as_json: bool, **study: Any) -> None:
 
 
 @main.command()
-@game_argument
+@click.argument("game", metavar="GAME|FILE", shell_complete=complete_game)
 @click.argument("plans", type=PATH, required=False)
 @click.option(
-    "--seat", type=int, default=1, metavar="N", help="Who follows the lines; 1 by default."
+    "--seat", type=int, metavar="N", help="Who follows the lines; by default, who is to act."
 )
+@moment_options
 @simulation_options
-def openings(as_json: bool, plans: Path | None, seat: int, **study: Any) -> None:
-    """Rank the usual openings, or your own lines from a plan file.
+def openings(as_json: bool, plans: Path | None, seat: int | None, **study: Any) -> None:
+    """Find what to open: in a game of yours, or with each private.
+
+    A plan file compares your own lines in place of the usual ones.
 
     \b
     Example:
-      trunkline openings 1870 --seat 2 --games 2000 --out results/openings
+      trunkline openings examples/game.json --at "SR 1" --games 400
     """
     import analysis
 

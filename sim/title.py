@@ -29,6 +29,7 @@ class Title(ABC):
     options: Sequence[str]
     bots: Sequence[str]
     styles: Sequence[str]  # bots of similar strength, the default first
+    opening_rounds: Sequence[str] = ()  # those of a real game from which `openings` can start
     pace: int = 50  # roughly how many games of `standard` one core plays in a second
     curriculum: Curriculum | None = None  # for a title whose bots can learn
     error_model = ErrorModel()
@@ -106,13 +107,13 @@ class Title(ABC):
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
         """The lines of a plan file or, with none, the title's default openings."""
 
+    def plans_from(self, start: Game, seat: int, document: Document | None) -> list[Plan]:
+        """The same for a seat (from 0) of a game that is in one of the `opening_rounds`."""
+        return []
+
     def starts(self, setup: Setup, won: Mapping[str, int]) -> list[Start]:
         """The ways to open for a seat that won these items at these prices, lowest par first."""
         return []
-
-    def deciding_items(self, setup: Setup, won: Sequence[str]) -> Sequence[str]:
-        """Those of a seat's items under which the opening book files its games."""
-        return won
 
     def plan_in_words(self, plan: Plan) -> list[str]:
         """All that a line does, part by part."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 #   items:    game, item, seat (from 1), price, and `from_*` for each source of the item's value
 #   progress: game, round (from 1), seat, worth
 #   failures: game, cause; one row for each game whose plan was not carried out
-#   starts:   game, stream, seat, holds, choice, par; one row for each game that tried a `Start`
+#   starts:   game, stream, seat, holds, choice, par, place; one row for each `Start` tried
 # and the title's own, such as `corporations`. Each has a `game` column: the trial's number.
 Tables = dict[str, dict[str, Any]]
 STALLED = "stalled"  # the `end` of a game that was stopped because it was getting nowhere

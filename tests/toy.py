@@ -15,11 +15,12 @@ from collections import defaultdict
 from typing import ClassVar
 
 from sim.errors import IllegalAction
+from sim.experiments.plan_files import with_failures
 from sim.experiments.user_bots import UserBot, is_user_bot
 from sim.game import Action, Game, Recording
 from sim.randomness import stream_key
 from sim.title import TITLES, Title, make_setup
-from sim.trials import GameFailed, Item, Plan, Simulator, check_time
+from sim.trials import GameFailed, Item, Plan, Simulator, Start, check_time
 
 MOVES = {"wait": 0, "work": 30, "toil": 30, "nap": -60}
 BOTS = {"standard": "wait", "lover": "wait", "keen": "work", "lazy": "nap"}
@@ -29,6 +30,7 @@ SETTINGS = {
     "items.C.value": 50,
     "cash": 200,
     "seat_bonus": 0,
+    "book": 0,  # what a nap is worth more to the owner of item A; with 0 there is no opening book
     "stalls_every": 0,
     "fails_at": 0,
     "breaks_at": 0,
@@ -131,7 +133,8 @@ class ToySimulator(Simulator):
             for table, row in self.rows(trial):
                 for column, value in {"game": trial.number, **row}.items():
                     tables[table][column].append(value)
-        return {name: dict(table) for name, table in tables.items()}
+        causes = [None if not t.plan or self.can_follow(t) else "bad luck" for t in trials]
+        return with_failures({name: dict(table) for name, table in tables.items()}, trials, causes)
 
     def rows(self, trial):
         shared = random.Random(f"{self.seed} {trial.stream}")
@@ -146,6 +149,7 @@ class ToySimulator(Simulator):
             if trial.deal:
                 seat, price = trial.deal.owners[index], trial.deal.prices[index]
             value += LOVE * (name == "A" and trial.bots[seat] == "lover")
+            value += self.values["book"] * (name == "A" and game.moves[seat] == "nap")
             worths[seat] += value - price
             yield "items", {"item": name, "seat": seat + 1, "price": price, "from_income": value}
         rounds = 2 + trial.stream % 3
@@ -153,7 +157,7 @@ class ToySimulator(Simulator):
         if (every := self.values["stalls_every"]) and trial.number % every == 0:
             facts["end"] = "stalled"
         facts |= {"phase": str(rounds), "searches": 10, "cut_short": int(trial.number == 3)}
-        yield "games", facts | ({"carried_out": self.can_follow(trial)} if trial.plan else {})
+        yield "games", facts
         for seat, (bot, worth) in enumerate(zip(trial.bots, worths, strict=True), 1):
             win = (worth == max(worths)) / worths.count(max(worths))
             yield "players", {"seat": seat, "bot": bot, "worth": worth, "win": win}
@@ -208,6 +212,9 @@ class Toy(Title):
             for move in ("wait", "work", "nap")
             for n in (1, 2, 3)
         ]
+
+    def starts(self, setup, won):
+        return [Start(move, 0, {"move": move}) for move in MOVES if setup.settings.get("book")]
 
     template = without_last_action = None
 

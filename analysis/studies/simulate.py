@@ -10,6 +10,7 @@ from sim.errors import InputError
 from sim.experiments.batches import Design, state_text
 from sim.experiments.designs import Rotation
 from sim.experiments.runner import Runner
+from sim.game import Game
 
 
 def simulate(study: Study) -> Findings:
@@ -20,7 +21,7 @@ def simulate(study: Study) -> Findings:
             raise InputError(f"{study.game}: the game is over; choose an earlier point with --at")
     else:
         checked, start = CheckedStudy.of_new_games(study), None
-    origin = {"round": start.round, "digest": digest(state_text(start))} if start else None
+    origin = start_in_manifest(start) if start else None
     design = Rotation(checked.scenario(start), checked.bots)
     if study.only:
         return replay(checked, design, start=origin)
@@ -29,6 +30,10 @@ def simulate(study: Study) -> Findings:
         runner.refuse_more_than(games)
         runner.play(design, games)
         return with_speed(summarise(runner.results), runner)
+
+
+def start_in_manifest(start: Game) -> dict[str, str]:
+    return {"round": start.round, "digest": digest(state_text(start))}
 
 
 def replay(study: CheckedStudy, design: Design, **origin: Any) -> Findings:

@@ -11,7 +11,7 @@ from analysis.studies.variant_files import Variant, read_variant
 from sim.errors import Fault, InputError, quoted, warn
 from sim.experiments.result_folder import stored_variant
 from sim.experiments.runner import MAX_GAMES, Progress
-from sim.files.documents import Document, read_document, refuse_site_address
+from sim.files.documents import Document, document_of, read_document, refuse_site_address
 from sim.files.writing import expanded
 from sim.game import Game, Setup
 from sim.loading import replay
@@ -73,6 +73,11 @@ class Study:
         """The game's file, which may be standard input and so is read only once."""
         return read_document(self.game)
 
+    @property
+    def is_game_file(self) -> bool:
+        """A variant file gives its players as a number, if at all."""
+        return self.is_file and isinstance(self.document.get("players"), list | dict)
+
     def player_counts(self, usual: int | None = None) -> list[int]:
         if self.players is None:
             bots = self.bot_names
@@ -87,7 +92,8 @@ class Study:
         named = None if self.is_file else find_title(self.game)
         if named and not self.variant:
             return Variant(named)
-        return read_variant(self.variant or self.game, named, self.player_counts()[0])
+        document = document_of(self.variant, "variant") if self.variant else self.document
+        return read_variant(document, named, self.player_counts()[0])
 
     def setups(self, changes: Mapping[str, object] = {}) -> tuple[Title, list[Setup]]:
         """A new game's setup for each player count. A file in place of the title is a variant.

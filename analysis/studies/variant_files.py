@@ -1,11 +1,10 @@
 """A variant file: `--set` keys, flat or nested, with perhaps a game, rules, options and players."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import InputError
-from sim.files.documents import Document, document_of
+from sim.files.documents import Document
 from sim.files.fields import Faults, listed, text, whole_number
 from sim.loading import title_of
 from sim.setup_reader import dotted_settings
@@ -24,11 +23,8 @@ class Variant(NamedTuple):
     name: str | None = None
 
 
-def read_variant(
-    source: str | Path | Mapping[str, Any], title: Title | None, players: int
-) -> Variant:
+def read_variant(document: Document, title: Title | None, players: int) -> Variant:
     """`title` is the one that the command names. Values are checked for `players` by default."""
-    document = document_of(source, "variant")
     faults = Faults(document)
     if title is None or document.get("game") is not None:
         if (own := title_of(document)) is not title and title is not None:

@@ -14,6 +14,7 @@ from sim.chicago_express.files.game_record import (
 from sim.chicago_express.files.templates import template
 from sim.chicago_express.game import ChicagoExpress
 from sim.chicago_express.simulation import plans as lines
+from sim.chicago_express.simulation.plans_from_here import plans_from
 from sim.chicago_express.variants import (
     TERRAIN,
     idle_settings,
@@ -33,6 +34,7 @@ class ChicagoExpressTitle(Title):
     name = NAME
     rules_version = 1
     player_counts = range(2, MAX_PLAYERS + 1)
+    opening_rounds = ("opening", "round 1")
     rule_sets = ("standard",)
     options = ()
     curriculum = CURRICULUM
@@ -101,6 +103,10 @@ class ChicagoExpressTitle(Title):
         if document is None:
             return lines.default_plans(setup)
         return lines.ExpressPlanReader(setup, document).read()
+
+    def plans_from(self, start: Game, seat: int, document: Document | None) -> list[Plan]:
+        assert isinstance(start, ChicagoExpress)
+        return plans_from(start, seat, document)
 
     def starts(self, setup: Setup, won: Mapping[str, int]) -> list[Start]:
         return [Start(move, 0, {"moves": [move]}) for move in lines.first_moves(won)]

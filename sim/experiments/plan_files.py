@@ -14,6 +14,7 @@ from sim.trials import Plan, Tables, Trial
 MAX_PLANS = 100
 CONDITIONS = ("if_won", "if_lost")
 START = "start"  # in the steps of a `Start`: its row in the table `starts`
+OBSTACLE = "obstacle"  # in any steps: why the game in hand rules them out
 _SYNONYMS = {"lines": "plans", "plan": "plans", "openings": "plans", "title": "game"}
 _SYNONYMS |= {"rival": "rivals"}
 
@@ -37,6 +38,10 @@ def with_failures(tables: Tables, trials: Sequence[Trial], causes: Sequence[str 
     """`causes` tells for each trial why its plan was not carried out, or None."""
     if not any(trial.plan for trial in trials):
         return tables
+    causes = [
+        (trial.plan and trial.plan.steps.get(OBSTACLE)) or cause
+        for trial, cause in zip(trials, causes, strict=True)
+    ]
     tables["games"]["carried_out"] = np.array([int(cause is None) for cause in causes])
     starts = [
         {"game": trial.number, "stream": trial.stream, "seat": trial.plan_seat + 1, **row}

@@ -1,10 +1,10 @@
 """Games in which one seat is told how to open, once it is known what the seat has won.
 
-A block is the games that share a stream, a seat and the outcome of the auction, and differ only in
-how that seat opens. `openings` plays them after real auctions, and `balance` after deals.
+A block is the games that share a stream, a seat and a deal, and differ only in how that seat opens.
+The opening book deals as the bots' auctions went, and `balance` at random.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,30 +16,24 @@ from sim.trials import Deal, Plan, Start, Trial
 _DEALT_STREAMS = 1 << 40  # clear of every other design's
 
 
-class Turn(NamedTuple):
-    """One game of a block. With no `start`, the bots are left to themselves."""
+class Entry(NamedTuple):
+    """In each block, the seat that has the item tries the next of these starts."""
 
-    stream: int
-    seat: int = 0
-    holds: Sequence[str] = ()  # the items that the game says something about
-    start: Start | None = None
-
-    def trial(self, number: int, bots: tuple[str, ...], deal: Deal | None = None) -> Trial:
-        steps = {}
-        if start := self.start:
-            row = {"holds": " ".join(self.holds), "choice": start.choice, "par": start.par}
-            steps = {**start.steps, START: row}
-        plan = Plan(start.name if start else "", steps)
-        return Trial(number, self.stream, rotated(bots, self.stream), deal, plan, self.seat)
+    item: str
+    starts: Sequence[Start]
+    place: int = 0  # in the item's final, from 1
 
 
 @dataclass(frozen=True)
-class Turns:
-    """The listed games, from number `first` on."""
+class BookStage:
+    """The entries take turns, from game number `first` on. An item's seat has no other item."""
 
     scenario: Scenario
     bots: tuple[str, ...]
-    turns: Sequence[Turn]
+    cash: int
+    auctions: Sequence[Deal]  # as the bots played them
+    prices: Mapping[str, int]  # that the seat pays, for every item in order
+    entries: Sequence[Entry]
     first: int
     labels: Mapping[str, int]
 
@@ -48,16 +42,40 @@ class Turns:
         return [self.scenario]
 
     def assign(self, number: int) -> Assignment:
-        turn = self.turns[number - self.first]
-        labels = {**self.labels, "stream": turn.stream}
-        return Assignment(self.scenario, turn.trial(number, self.bots), labels)
+        block, turn = divmod(number - self.first, len(self.entries))
+        item, starts, place = self.entries[turn]
+        index, seats = list(self.prices).index(item), len(self.bots)
+        stream = self.first + block * len(self.prices) + index
+        deal = self._deal(self.auctions[block % len(self.auctions)], index, block % seats)
+        plan = _plan(starts[(block + turn) % len(starts)], [item], place)
+        trial = Trial(number, stream, rotated(self.bots, block // seats), deal, plan, block % seats)
+        return Assignment(self.scenario, trial, {**self.labels, "stream": stream})
+
+    def _deal(self, auction: Deal, index: int, seat: int) -> Deal:
+        """The table turned so that the item's buyer has this seat. What else it bought goes to the
+        richest rivals."""
+        seats = len(self.bots)
+        owners = [(owner + seat - auction.owners[index]) % seats for owner in auction.owners]
+        prices, cash = list(auction.prices), [self.cash] * seats
+        prices[index] = list(self.prices.values())[index]
+        for each in sorted(range(len(owners)), key=lambda each: owners[each] == seat):
+            if owners[each] == seat and each != index:
+                owners[each] = max(set(range(seats)) - {seat}, key=cash.__getitem__)
+            prices[each] = min(prices[each], cash[owners[each]])
+            cash[owners[each]] -= prices[each]
+        return Deal(tuple(owners), tuple(prices))
 
 
-def one_of_each(starts: Sequence[Start], block: int) -> Iterator[Start]:
-    """Each choice once, at pars that change from one choice and one block to the next."""
-    for index, choice in enumerate(dict.fromkeys(start.choice for start in starts)):
-        pars = [start for start in starts if start.choice == choice]
-        yield pars[(block + index) % len(pars)]
+def _plan(start: Start, holds: Sequence[str], place: int = 0) -> Plan:
+    row = {"holds": " ".join(holds), "choice": start.choice, "par": start.par, "place": place}
+    return Plan(start.name, {**start.steps, START: row})
+
+
+def by_choice(starts: Sequence[Start]) -> dict[str, list[Start]]:
+    found: dict[str, list[Start]] = {}
+    for start in starts:
+        found.setdefault(start.choice, []).append(start)
+    return found
 
 
 def first_corporations(arm: Arm) -> dict[str, str | None]:
@@ -81,12 +99,12 @@ def dealt_start(arm: Arm, index: int, number: int) -> Trial:
     }
     seat = min(range(seats), key=lambda seat: (seat in bound, (seat - block // seats) % seats))
     won = {name: price for name, owner, price in zip(names, *deal, strict=True) if owner == seat}
-    holds = title.deciding_items(setup, list(won))
+    holds = list(won)
     if needed := needs[choice]:
         place = names.index(needed)
         won[needed] = deal.prices[place]
         if sum(won.values()) <= arm.cash:
             deal = deal._replace(owners=(*deal.owners[:place], seat, *deal.owners[place + 1 :]))
-    offered = [*one_of_each(title.starts(setup, won), block), *title.starts(setup, {})]
-    start = next(start for start in offered if start.choice == choice)
-    return Turn(stream, seat, holds, start).trial(number, arm.bots, deal)
+    pars = (by_choice(title.starts(setup, {})) | by_choice(title.starts(setup, won)))[choice]
+    plan = _plan(pars[(block + turn) % len(pars)], holds)
+    return Trial(number, stream, rotated(arm.bots, block), deal, plan, seat)

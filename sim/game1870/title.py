@@ -52,6 +52,7 @@ class Title1870(Title):
     rules_version = 3
     player_counts = range(2, 8)
     unofficial_counts = (7,)  # 18xx.games seats seven
+    opening_rounds = ("auction", "SR 1")
     rule_sets = RULE_SETS
     options = OPTIONS
     curriculum = CURRICULUM
@@ -125,15 +126,16 @@ class Title1870(Title):
 
         return default_plans(setup) if document is None else PlanReader1870(setup, document).read()
 
+    def plans_from(self, start: Game, seat: int, document: Document | None) -> list[Plan]:
+        from sim.game1870.simulation.plans_from_here import plans_from
+
+        assert isinstance(start, Game1870)
+        return plans_from(start, seat, document)
+
     def starts(self, setup: Setup, won: Mapping[str, int]) -> list[Start]:
         from sim.game1870.simulation.plans import starts
 
         return starts(make_board(setup), won)
-
-    def deciding_items(self, setup: Setup, won: Sequence[str]) -> Sequence[str]:
-        from sim.game1870.simulation.plans import deciding_privates
-
-        return deciding_privates(make_board(setup), won)
 
     def plan_in_words(self, plan: Plan) -> list[str]:
         from sim.game1870.simulation.plan_words import line_in_words

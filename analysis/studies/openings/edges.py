@@ -4,27 +4,33 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from analysis.studies.statistics import UNKNOWN, Estimate, mean, paired_share, share
-from sim.experiments.playouts import leads
+from sim.experiments.playouts import leads, soft_wins
 from sim.experiments.result_folder import ResultFolder
 
 BLOCK = ["stream", "seat", "bot"]
-_COLUMNS = ["game", "stream", "seat", "holds", "choice", "par"]
+_COLUMNS = ["game", "stream", "seat", "holds", "choice", "par", "place"]
 
 
 def seat_rows(results: ResultFolder, last: int | None = None) -> pd.DataFrame:
     """Each seat's result in each game, with its lead over its best rival."""
     rows = results.read("players", ["game", "seat", "bot", "worth", "win"], last)
     rows = rows.astype({"game": int, "seat": int, "worth": float, "win": float})
-    rows["lead"] = 0.0
-    sizes = rows.groupby("game")["seat"].transform("size")
-    for seats in sizes.unique():
-        worths = rows["worth"][sizes == seats].to_numpy().reshape(-1, seats)
-        for seat in range(seats):
-            rows.loc[(sizes == seats) & (rows["seat"] == seat + 1), "lead"] = leads(worths, seat)
-    return rows
+    lead, sizes = np.zeros(len(rows)), rows.groupby("game")["seat"].transform("size").to_numpy()
+    for seats in set(sizes):  # a folder may hold several player counts
+        worths = rows["worth"].to_numpy()[sizes == seats].reshape(-1, seats)
+        lead[sizes == seats] = np.ravel([leads(worths, seat) for seat in range(seats)], "F")
+    return rows.assign(lead=lead)
+
+
+def scores(rows: pd.DataFrame) -> "pd.Series[float]":
+    """To choose by: like wins, but less a matter of luck."""
+    lead = rows["lead"].to_numpy()
+    usual = float(np.sqrt(np.mean(lead**2))) if len(lead) else 0.0
+    return pd.Series(soft_wins(lead, usual), rows.index)
 
 
 def start_rows(results: ResultFolder, last: int | None = None) -> pd.DataFrame:
@@ -83,7 +89,11 @@ def corporation_edges(
     if "starts" not in results.tables:
         return []
     rows = start_rows(results)
-    rows = rows if numbers is None else rows[rows["game"].isin(numbers)]
+    return edges_of(rows if numbers is None else rows[rows["game"].isin(numbers)])
+
+
+def edges_of(rows: pd.DataFrame) -> list[CorporationEdge]:
+    rows = rows[rows.groupby(BLOCK)["choice"].transform("nunique") > 1]  # not just its pars
     gaps, found = against_the_others(rows, ["win", "worth"]), []
     items = list(dict.fromkeys(" ".join(rows["holds"]).split()))
     pairs = len(items) * rows["choice"].nunique()

@@ -1,8 +1,6 @@
 """What a race of openings found, in words, tables and figures."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -22,126 +20,84 @@ from analysis.studies.findings import (
     points,
     variant_title,
 )
-from analysis.studies.statistics import UNKNOWN, Estimate, amount, mean, paired_share, share
-from sim.experiments.playouts import leads
+from analysis.studies.openings.book import NO_LINE
+from analysis.studies.openings.book_findings import add_book
+from analysis.studies.openings.edges import scores, seat_rows
+from analysis.studies.openings.lines import BASELINE, FEWEST_TO_NAME, Final, Line
+from analysis.studies.statistics import UNKNOWN
 from sim.experiments.result_folder import ResultFolder
-from sim.wording import series
 
 FINALISTS = 4
-FEWEST_FOR_TWINS = 50  # equal results in this many games make two lines the same line
-BASELINE = "the bot left to itself"
+_OFTEN, _SELDOM = 0.8, 0.25  # of a line's games, in which it was carried out
 
 _METHOD = [
     "One seat follows the line as far as it goes, and then its bot takes over. Games in which the "
     "line could not be carried out count all the same. All lines play on the same random numbers.",
     "Each heat keeps the better half of the lines, judged by the seat's worth against its best "
     f"rival's. Of lines that always play alike, it keeps one. At most {FINALISTS} finalists then "
-    "play new games beside the baseline, and only those count for them. The other lines keep their "
-    "figures from the heats. Those tend to be low, since bad luck helped to put them out, so a "
-    "line that still shows a higher rate than the best finalist is given more games.",
+    "play new games beside the baseline, and only those count for them. The best is the one that "
+    "led the heats, unless the final clearly shows another to be better. So its figure is not "
+    "flattered by luck, and need not be the highest.",
+    "The other lines keep their figures from the heats. Those tend to be low, since bad luck "
+    "helped to put them out, so a line that still shows a higher rate than every finalist is given "
+    "more games.",
 ]
 
 
 def seat_results(results: ResultFolder, last: int | None = None) -> pd.DataFrame:
-    """One row a game, with the result of the seat that followed the plan."""
-    seat, seats = results.manifest["seat"] - 1, results.manifest["players"]
+    """One row for each game of the race, with the result of the seat that followed the plan."""
     games = results.read("games", ["game", "line", "final", "stream", "carried_out"], last)
-    players = results.read("players", ["game", "worth", "win"], last)
-    wins, worths = (players[c].to_numpy(dtype=float).reshape(-1, seats) for c in ("win", "worth"))
-    return games.assign(win=wins[:, seat], worth=worths[:, seat], lead=leads(worths, seat))
+    seats = seat_rows(results, last)
+    return games[games["line"] != NO_LINE].merge(seats[seats["seat"] == results.manifest["seat"]])
 
 
-@dataclass(frozen=True)
-class _Line:
-    name: str
-    cell: tuple[str, str] | None
-    heats: pd.DataFrame  # by stream
-    final: pd.DataFrame
-    does: Sequence[str] = ()
-    obstacle: str | None = None
-
-    @property
-    def label(self) -> str:
-        """Its name, and whatever it does that the name leaves out."""
-        rest = [part for part in self.does if part.casefold() != self.name.casefold()]
-        return f"{self.name} [{'; '.join(rest)}]" if rest else self.name
-
-    @property
-    def is_finalist(self) -> bool:
-        return len(self.final) > 0
-
-    @property
-    def was_played(self) -> bool:
-        return bool(self.heats["carried_out"].any() or self.final["carried_out"].any())
-
-    @property
-    def counted(self) -> pd.DataFrame:
-        """The heats picked the finalists for their luck too, so for them only the final counts."""
-        return self.final if self.is_finalist else self.heats
-
-    def twin(self, others: Sequence["_Line"]) -> str | None:
-        """A line that ran longer, and gave the same result in every heat game that both played."""
-        for other in [] if self.is_finalist else others:
-            if other.is_finalist or len(other.heats) > len(self.heats):
-                gaps = (self.heats["lead"] - other.heats["lead"]).dropna()
-                if len(gaps) >= FEWEST_FOR_TWINS and not gaps.any():
-                    return other.name
-        return None
-
-    def rate(self, column: str = "win") -> Estimate:
-        return share(self.counted[column].sum(), len(self.counted))
-
-    def behind(self, other: "_Line", comparisons: int = 1) -> tuple[Estimate, Estimate]:
-        """Wins and worth less those of the other line, on the streams that both played."""
-        if self is other:
-            return Estimate(0.0, 0.0, 0.0), Estimate(0.0, 0.0, 0.0)
-        theirs = other.final if self.is_finalist else other.heats
-        gaps = (self.counted[["win", "worth"]] - theirs[["win", "worth"]]).dropna()
-        return paired_share(gaps["win"], comparisons), mean(gaps["worth"])
-
-    def described(self, best: "_Line", baseline: "_Line | None") -> dict[str, Any]:
-        done = self.counted[self.counted["carried_out"] == 1]
-        causes = self.counted["cause"].dropna()
-        return {
-            "name": self.name,
-            "does": self.does,
-            "win_rate": self.rate(),
-            "worth": amount(self.counted["worth"]),
-            "carried_out": self.rate("carried_out"),
-            "win_rate_carried_out": share(done["win"].sum(), len(done)),
-            "usual_failure": causes.mode().iloc[0] if len(causes) else None,
-            "obstacle": self.obstacle,
-            "win_difference": self.behind(best)[0],
-            "worth_difference": self.behind(best)[1],
-            "win_over_baseline": self.behind(baseline)[0] if baseline else UNKNOWN,
-            "games": len(self.counted),
-            "games_played": len(self.heats) + len(self.final),
-            "finalist": self.is_finalist,
-        }
+def heat_scores(games: pd.DataFrame, lines: Sequence[int]) -> pd.DataFrame:
+    """A column for each line, and a row for each stream that they all played in the heats."""
+    heats = games[games["final"] == 0]
+    scored = heats.assign(score=scores(heats)).pivot(index="stream", columns="line", values="score")
+    return scored.reindex(columns=list(lines)).dropna()
 
 
-def _lines(results: ResultFolder) -> tuple[list[_Line], _Line | None]:
-    """The user's lines, and the baseline once it has games."""
+def in_order(games: pd.DataFrame, lines: Sequence[int]) -> list[int]:
+    """By the heats, the best first. A line that is seldom carried out only shows how its bot plays,
+    so it comes after the others."""
+    merit = heat_scores(games, lines).mean()
+    if merit.isna().any():  # the first releases gave two lines no heat
+        merit = games.groupby("line")["win"].mean()
+    done = games[games["final"] == 0].groupby("line")["carried_out"].agg(["mean", "size"])
+    seldom = set(done.index[(done["mean"] < _SELDOM) & (done["size"] >= FEWEST_TO_NAME)])
+    return sorted(lines, key=lambda line: (line in seldom, -merit[line]))
+
+
+def _lines(results: ResultFolder, rows: pd.DataFrame) -> tuple[dict[int, Line], Line | None]:
+    """The user's lines by their places in the list, and the baseline once it has games."""
     plans, notes = results.manifest["lines"], results.notes
-    rows = seat_results(results).merge(
-        results.read("failures", ["game", "cause"]).astype({"game": int}), "left", on="game"
-    )
-    lines, baseline = [], None
-    for index, games in rows.set_index("stream").groupby("line"):
+    lines, baseline = {}, None
+    for key, games in rows.set_index("stream").groupby("line"):
         heats, final = games[games["final"] == 0], games[games["final"] == 1]
-        if index == len(plans):
-            baseline = _Line(BASELINE, None, heats, final)
+        if (index := int(str(key))) == len(plans):
+            baseline = Line(BASELINE, heats, final)
             continue
         name, cell = plans[index]["name"], plans[index]["cell"]
         does, obstacle = notes.get("does", {}).get(name, ()), notes.get("obstacles", {}).get(name)
-        lines.append(
-            _Line(name, (cell[0], cell[1]) if cell else None, heats, final, does, obstacle)
-        )
+        lines[index] = Line(name, heats, final, cell and (cell[0], cell[1]), does, obstacle)
     return lines, baseline
 
 
+def _final(lines: Mapping[int, Line], rows: pd.DataFrame, baseline: Line | None) -> Final | None:
+    """Of the finalists that could be played."""
+    places = [
+        n for n, line in lines.items() if line.is_finalist and line.was_played and not line.obstacle
+    ]
+    return Final([lines[n] for n in in_order(rows, places)], baseline) if places else None
+
+
 def openings_findings(results: ResultFolder) -> Findings:
-    manifest, (lines, baseline) = results.manifest, _lines(results)
+    manifest, even = results.manifest, 1 / results.manifest["players"]
+    causes = results.read("failures", ["game", "cause"]).astype({"game": int})
+    rows = seat_results(results).merge(causes, "left", on="game")
+    by_place, baseline = _lines(results, rows)
+    lines, final = list(by_place.values()), _final(by_place, rows, baseline)
     ranked = sorted(
         lines,
         key=lambda line: (
@@ -151,26 +107,38 @@ def openings_findings(results: ResultFolder) -> Findings:
         ),
     )
     finalists = [line for line in ranked if line.is_finalist]
-    contenders = [line for line in finalists if line.was_played and not line.obstacle]
-    best, even = (contenders or finalists or ranked)[0], 1 / manifest["players"]
+    best = final.best if final else (finalists or ranked)[0]
+    finalists.sort(key=lambda line: line is not best)
     described = [
         line.described(best, baseline) | {"same_as": line.twin([*finalists, *ranked])}
         for line in ranked
     ]
-    is_over = bool(finalists or baseline)
+    who, start = results.notes.get("player", f"seat {manifest['seat']}"), manifest.get("start")
+    where = f", from {start['round']}" if start else f" of {manifest['players']}"
+    if final:
+        said = list(_headlines(final, ranked[0], who, even, "book" in results.notes))
+    elif finalists or baseline:
+        said = ["No line could be played, so none is the best."]
+    else:
+        said = ["The race has not reached its final, so there is no best line yet."]
     findings = Findings(
-        f"{manifest['game']}: openings for seat {manifest['seat']} of {manifest['players']}"
-        + variant_title(results),
-        [*_headlines(contenders, ranked[0], baseline, even, is_over), *_warnings(ranked, results)],
+        f"{manifest['game']}: openings for {who}{where}{variant_title(results)}",
+        [*said, *_warnings(ranked, results)],
         basis(results.games, bots_in_words(manifest["bots"]), manifest["seed"]),
         [],
         {key: manifest[key] for key in ("game", "games", "seed", "seat", "players", "bots")},
         method=list(_METHOD),
     )
     usual = baseline.described(best, baseline) if baseline else None
-    findings.data |= {"best": best.name if contenders else None, "openings": described}
-    findings.data["baseline"] = usual
+    findings.data |= {
+        "best": final and best.name,
+        "as_good": [line.name for line in final.as_good] if final else [],
+        "verdict": " ".join(said),
+        "openings": described,
+        "baseline": usual,
+    }
     labels = {line.name: line.label for line in lines} | {BASELINE: f"Baseline: {BASELINE}"}
+    described = sorted(described, key=lambda line: line["name"] != findings.data["best"])
     findings.sheets += _sheets(described, usual, labels, findings.data["best"])
     if finalists:
         rates = {"": {line.name: line.rate() for line in [*finalists, *filter(None, [baseline])]}}
@@ -185,6 +153,8 @@ def openings_findings(results: ResultFolder) -> Findings:
             "are framed, and the rest come from fewer games."
         )
         findings.charts.append(Chart(caption, partial(charts.heat_map, cells, framed, even)))
+    if "book" in results.notes:
+        add_book(findings, results, causes)
     return findings
 
 
@@ -218,7 +188,8 @@ def _sheets(
     first, last = ["Line", "Win rate", "Final worth"], ["Carried out", "Games"]
     columns = [*first, "Against the baseline, points", "Wins against best, points", *last]
     note = (
-        "All of these played the same new seeds. The figures cover every game, carried out or not."
+        "All of these played the same new seeds. The figures cover every game, carried out or not. "
+        "The best was named before these games, so another may show a higher rate by luck."
     )
     yield Sheet("finalists", "Finalists", columns, rows, note)
     note = "A first look only, from fewer games and on other seeds than the finalists'."
@@ -242,38 +213,27 @@ def _sheets(
     yield Sheet("failures", "Lines that were not always carried out", columns, rows, note)
 
 
-def _headlines(
-    finalists: Sequence[_Line], top: _Line, baseline: _Line | None, even: float, is_over: bool
-) -> list[str]:
-    if not is_over:
-        return ["The race has not reached its final, so there is no best line yet."]
-    if not finalists:
-        return ["No line could be played, so none is the best."]
-    best, *others = finalists
-    pairs = max(1, math.comb(len(finalists), 2))  # any of them might have come out best
-    level = [line.name for line in others if line.behind(best, pairs)[0].sign >= 0]
-    rate = f"it wins {Shown(best.rate(), percent)} of games, where {percent(even)} is even"
-    if level:
-        said = [f"“{best.label}” leads: {rate}."]
-        rivals = series(f"“{name}”" for name in level)
-        said.append(f"Allowing for the luck of leading, these games cannot tell it from {rivals}.")
-    else:
-        said = [f"“{best.label}”{' beats the other finalists' * bool(others)}: {rate}."]
-    if baseline:
-        sign = best.behind(baseline, len(finalists))[0].sign
-        verdict = {1: "does better", -1: "does worse", 0: "is not shown to do better"}[sign]
-        usual = Shown(baseline.rate(), percent)
-        said.append(f"Left to itself, the bot wins {usual} in this seat, so the line {verdict}.")
-    if (best.rate("carried_out").value or 0) < 0.8:
-        done = Shown(best.rate("carried_out"), percent)
-        said.append(f"It could be carried out in only {done} of its games.")
-    if top is not best:
+def _headlines(final: Final, top: Line, who: str, even: float, has_book: bool) -> Iterator[str]:
+    best, others = final.best, list(final.comparisons())
+    rate = f"wins {Shown(best.rate(), percent)} of games, where {percent(even)} is an even share"
+    if len(best.final) < FEWEST_TO_NAME:
+        games = counted(len(best.final), "game")
+        yield f"“{best.label}” leads for {who}, but its {games} in the final show next to nothing."
+        return
+    others += final.against_baseline()
+    if ((done := best.rate("carried_out")).value or 0) < _OFTEN:
+        others.append(f"The line could be carried out in only {Shown(done, percent)} of its games.")
+    if not top.is_finalist and (top.rate().low or 0) > (best.rate().value or 0):
         games = counted(len(top.heats), "game")
-        said.append(f"“{top.name}” missed the final, but shows a higher rate in its {games}.")
-    return said
+        others.append(f"“{top.name}” missed the final, but shows a higher rate in its {games}.")
+    first = f"best line for {who} is “{best.label}”. It {rate}."
+    if has_book:
+        yield " ".join([f"Before the auction, the {first}", *others])
+    else:
+        yield from (f"The {first}", *others)
 
 
-def _warnings(lines: Sequence[_Line], results: ResultFolder) -> Iterator[str]:
+def _warnings(lines: Sequence[Line], results: ResultFolder) -> Iterator[str]:
     for line in lines:
         if line.obstacle:
             yield f"“{line.name}” can never be played: {line.obstacle}."

@@ -5,32 +5,37 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.findings import Findings, counted
+from analysis.studies.openings.book import book_stages
 from analysis.studies.openings.findings import (
-    BASELINE,
-    FEWEST_FOR_TWINS,
     FINALISTS,
+    heat_scores,
+    in_order,
     openings_findings,
     seat_results,
 )
-from analysis.studies.simulate import replay, with_speed
+from analysis.studies.openings.lines import BASELINE, FEWEST_FOR_TWINS
+from analysis.studies.simulate import replay, start_in_manifest, with_speed
 from analysis.studies.statistics import mean
 from analysis.studies.study import Study
 from sim.errors import Fault, InputError, warn
+from sim.experiments.batches import Design, Scenario
 from sim.experiments.designs import PlanStage
-from sim.experiments.playouts import soft_wins
+from sim.experiments.plan_files import OBSTACLE
+from sim.experiments.result_folder import ResultFolder
 from sim.files.documents import Document, document_of
-from sim.game import Setup
+from sim.game import Game, Setup
 from sim.title import Title
 from sim.trials import Plan
 
 MAX_LINES = 500
 _FEWEST_EACH = 2
 _FEWEST_TO_DROP = 20
+_CHALLENGES = 0.12  # of the race's games, at most, go to dropped lines that look good
+_RACE = 1 / 3  # of the games, where the book has the rest
 
 Plans = str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
@@ -38,50 +43,95 @@ Plans = str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 class _Field(NamedTuple):
     """The lines of a race, by their places in the list. The baseline's is one past the last."""
 
-    lines: int
+    scenario: Scenario
+    bots: tuple[str, ...]
+    seat: int  # from 0
+    plans: Sequence[Plan]
     barred: set[int]  # they can never be played
 
+    @property
+    def lines(self) -> int:
+        return len(self.plans)
 
-def compare_openings(study: Study, plans: Plans | None = None, seat: int = 1) -> Findings:
-    """Rank lines for one seat (from 1), or else the title's usual openings.
 
-    `plans` is a plan file, what such a file holds, or just its list of plans.
+def compare_openings(study: Study, plans: Plans | None = None, seat: int | None = None) -> Findings:
+    """Rank lines for one seat (from 1), by default that of the player who is to act.
+
+    `plans` is a plan file, what such a file holds, or just its list of plans. Without it, the lines
+    are the usual openings, and a study of new games adds the opening book.
     """
-    checked = CheckedStudy.of_new_games(study)
-    title, setup, bots = checked.title, checked.setup, checked.bots
+    if study.is_game_file:
+        checked, start = CheckedStudy.of_game_in_file(study)
+    else:
+        checked, start = CheckedStudy.of_new_games(study), None
+    title, setup, scenario = checked.title, checked.setup, checked.scenario(start)
+    if seat is None:
+        seat = 1 + (start.acting or 0 if start else 0)
     if not 1 <= seat <= setup.players:
         raise InputError(f"--seat: must lie between 1 and {setup.players}, not {seat}")
     document = None if plans is None else _plan_document(plans)
-    lines = title.plans(setup, document)
+    lines = (
+        _lines_from(study, title, start, seat, document) if start else title.plans(setup, document)
+    )
     source = document.name if document else ""
     if not 1 <= len(lines) <= MAX_LINES:
         raise InputError(f"{source}: must hold 1 to {MAX_LINES} lines of play, not {len(lines)}")
-    rivals = lines[0].steps.get("rivals", {})
-    if str(seat) in rivals:
+    if str(seat) in lines[0].steps.get("rivals", {}):
         raise InputError(f"{source}: rivals: seat {seat} follows the plans; choose another --seat")
-    games = checked.games_or(seconds=8 * min(max(len(lines), 10), 60), most=100_000)
+    has_book = not start and not document and bool(title.starts(setup, {}) and title.items(setup))
+    seconds = 8 * min(max(len(lines), 10), 60) * (1 + has_book)
+    games = checked.games_or(seconds, most=100_000)
     if games < (fewest := _FEWEST_EACH * (len(lines) + FINALISTS)):
         raise InputError(f"--games: {counted(len(lines), 'line')} need at least {fewest} games")
     if study.only and study.only > games:
         raise InputError(f"--only: this run has {games:,} games, so no game {study.only}")
-    scenario, notes = checked.scenario(), _notes(title, setup, lines, source)
+    notes, origin = _notes(title, setup, lines, source), {}
+    if start:
+        notes["player"], origin = start.players[seat - 1], {"start": start_in_manifest(start)}
+    if has_book:
+        notes["book"] = {item.id: item.name for item in title.items(setup)}
+    race = max(fewest, round(_RACE * games)) if has_book else games
     barred = {n for n, line in enumerate(lines) if line.name in notes["obstacles"]}
-    design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games}
-    entrants = [*lines, Plan(BASELINE, {"rivals": rivals})]
+    design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games, **origin}
     # Which line a game plays depends on the stages before it, so --only needs those too.
     with checked.whole().runner("openings", notes, baseline=True, **design) as runner:
-        played, field = 0, _Field(len(lines), barred)
-        stages = _stages(field, games, lambda: seat_results(runner.results, played))
-        for stage, (running, count, final) in enumerate(stages, 1):
-            entered = [(line, entrants[line]) for line in running]
-            heat = PlanStage(scenario, bots, seat - 1, entered, stage, final, played + 1)
-            played += count
-            if study.only and study.only <= played:
+        field = _Field(scenario, checked.bots, seat - 1, lines, barred)
+        for stage, last, label in _all_stages(field, runner.results, race, games):
+            if study.only and study.only <= last:
                 break
-            runner.play(heat, played, f"Stage {stage}, {counted(len(running), 'line')}", games)
+            runner.play(stage, last, label, games)
         else:
             return with_speed(openings_findings(runner.results), runner)
-    return replay(checked, heat)
+    return replay(checked, stage, **origin)
+
+
+def _lines_from(
+    study: Study, title: Title, start: Game, seat: int, document: Document | None
+) -> list[Plan]:
+    if start.round not in (rounds := title.opening_rounds):
+        now = "is over" if start.is_over else f"is in {start.round}, after the opening"
+        advice = f'try --at "{rounds[-1]}"' if rounds else "name the game in place of the file"
+        raise InputError(f"{study.game}: the game {now}; {advice}")
+    if not (lines := title.plans_from(start, seat - 1, document)):
+        cause = f"{start.players[seat - 1]} has nothing left to choose in this round"
+        raise InputError(f"{study.game}: {cause}; try an earlier moment, or another --seat")
+    return lines
+
+
+def _all_stages(
+    field: _Field, results: ResultFolder, race: int, games: int
+) -> Iterator[tuple[Design, int, str]]:
+    """The race's and then the book's, each with the number of its last game and a label."""
+    entrants = [*field.plans, Plan(BASELINE, {"rivals": field.plans[0].steps.get("rivals", {})})]
+    played, stages = 0, _stages(field, race, lambda: seat_results(results, played))
+    for stage, (running, count, final) in enumerate(stages, 1):
+        entered = [(line, entrants[line]) for line in running]
+        heat = PlanStage(field.scenario, field.bots, field.seat, entered, stage, final, played + 1)
+        played += count
+        yield heat, played, f"Stage {stage}, {counted(len(running), 'line')}"
+    if games > race:
+        rows = results.read("games", ["game", "line", "stage"], race)
+        yield from book_stages(field.scenario, field.bots, results, rows, games)
 
 
 def _plan_document(plans: Plans) -> Document:
@@ -91,7 +141,8 @@ def _plan_document(plans: Plans) -> Document:
 
 def _notes(title: Title, setup: Setup, lines: Sequence[Plan], source: str) -> dict[str, Any]:
     """What a report will say of the lines. One that can never be played is named at once."""
-    obstacles = {line.name: cause for line in lines if (cause := title.plan_obstacle(setup, line))}
+    causes = (line.steps.get(OBSTACLE) or title.plan_obstacle(setup, line) for line in lines)
+    obstacles = {line.name: cause for line, cause in zip(lines, causes, strict=True) if cause}
     for name, cause in obstacles.items():
         warn(Fault(f"can never be played: {cause}", f"“{name}”", source))
     rivals = lines[0].steps.get("rivals", {})
@@ -115,10 +166,11 @@ def _stages(
         running, heat = _survivors(played, running) if running else [], heat + 1
     baseline = [field.lines]
     finalists = running[: min(FINALISTS, left // _FEWEST_EACH - len(baseline))]
-    final, challengers = finalists + baseline, list[int]()
+    final, challengers, spare = finalists + baseline, list[int](), int(_CHALLENGES * games)
     while left:
-        if challengers and (each := min(each, left // len(challengers))):
+        if challengers and (each := min(each, min(left, spare) // len(challengers))):
             count = each * len(challengers)
+            spare -= count
             yield challengers, count, False
         else:
             # By halves, to leave games for whichever dropped lines then look better than the best.
@@ -150,24 +202,22 @@ def _challengers(games: pd.DataFrame, finalists: list[int]) -> tuple[list[int], 
 def _heat_size(field: _Field, running: int, heat: int, games: int, left: int) -> int:
     """The games for each running line in this heat; 0 when it is time for the final."""
     lines = field.lines
-    heats = max(1, math.ceil(math.log2(lines / FINALISTS)))
-    if heat > heats or (running <= 2 and not (heat == 1 and field.barred)):
+    heats = 1 + max(0, math.ceil(math.log2(lines / FINALISTS)))  # the last orders the finalists
+    if heat > heats or (running < 2 and not (heat == 1 and field.barred)):
         return 0
-    budget = games * (0.5 if lines > FINALISTS else 0.25) / heats
+    budget = games * (0.55 if lines > FINALISTS else 0.4) / heats
     each = max(_FEWEST_EACH, int(budget / running))
     return each if heat == 1 or left - each * running >= 0.3 * games + 2 * FINALISTS else 0
 
 
 def _survivors(games: pd.DataFrame, running: Sequence[int]) -> list[int]:
     """The better half, best first, less any that are clearly worse than the best."""
-    lead = games["lead"].to_numpy()
-    scored = games.assign(score=soft_wins(lead, float(np.sqrt(np.mean(lead**2)))))
-    scores = scored[scored["line"].isin(running)].pivot(index="stream", columns="line")["score"]
-    ranked = sorted(running, key=lambda line: -scores[line].mean())
+    scores = heat_scores(games, running)
+    ranked = in_order(games, running)
     keep = max(FINALISTS, math.ceil(len(ranked) / 2))
     if len(scores) < _FEWEST_TO_DROP:
         return ranked[:keep]
-    if len(ranked) > FINALISTS and len(scores) >= FEWEST_FOR_TWINS:
+    if len(scores) >= FEWEST_FOR_TWINS:
         # Lines that always come to the same thing would crowd different ones out of the final.
         ranked = list(scores[ranked].T.drop_duplicates().index)
     ranked = ranked[:keep]

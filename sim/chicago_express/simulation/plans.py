@@ -47,11 +47,14 @@ def default_plans(setup: Setup) -> list[Plan]:
             if limit >= charter.minimum_bid:
                 steps = {"bids": earlier | {name: limit}}
                 plans.append(Plan(f"{name} up to ${limit}", steps, (name, f"up to ${limit}")))
-        move = f"auction {name}"
-        plans.append(Plan(f"first move: {move}", {"moves": [move]}, (name, "auction it first")))
-    plans += [Plan(f"first move: {move}", {"moves": [move]}) for move in ("expand", "develop")]
+        plans.append(move_plan(f"auction {name}")._replace(cell=(name, "auction it first")))
+    plans += map(move_plan, ("expand", "develop"))
     plans.append(Plan("no opening bid", {"bids": dict.fromkeys(COMPANIES[:OPENING_SHARES], 0)}))
     return plans
+
+
+def move_plan(move: str) -> Plan:
+    return Plan(f"first move: {move}", {"moves": [move]})
 
 
 def first_moves(held: Iterable[str]) -> list[str]:

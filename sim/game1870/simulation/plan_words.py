@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from routes.jit.bits import contains
 from sim.experiments.plan_files import Steps, cases_in_words, cases_of, optional_items
+from sim.experiments.plans_from_here import HELD
 from sim.game1870.board import Board
 from sim.game1870.bots.plan_following import PlanLine
 from sim.game1870.components import CORPORATIONS, HEXES, NONE, PRESIDENTS_SHARES, PRIVATES, TRAINS
@@ -31,6 +32,8 @@ def _case_in_words(case: Steps) -> Iterator[str]:
         yield f"{case['corporation']} at ${case['par']}"
     for name, count in Counter[str](case.get("shares", ())).items():
         yield f"buy {count} {'more ' * (name == case.get('corporation'))}{name}"
+    if "keep_cash" in case:
+        yield "keep the cash"
     for name, price in case.get("sell", {}).items():
         yield f"sell it the {name} for {'the most allowed' if price == MOST else f'${price}'}"
     if tiles := case.get("tiles"):
@@ -59,7 +62,7 @@ def _needed(steps: Steps) -> list[str]:
 def _case_obstacle(board: Board, steps: Steps, case: Steps) -> str | None:
     limits = bid_limits(steps)
     for name in [*case.get("if_won", ()), *case.get("sell", ())]:
-        if "bids" in steps and name not in limits:
+        if "bids" in steps and name not in (*limits, *steps.get(HELD, ())):
             return f"it needs the {name}, but does not bid for it"
     for name, price in case.get("sell", {}).items():
         data = board.privates[PRIVATES.index(name)]

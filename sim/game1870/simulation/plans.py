@@ -1,12 +1,12 @@
 """Lines of opening play: the default ones, plan files, and their form for the simulator."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.errors import InputError
 from sim.experiments.plan_files import START, PlanReader, Steps, cases_of
 from sim.files.documents import Document
-from sim.files.fields import listed, text, whole_number, words
+from sim.files.fields import flag, listed, text, whole_number, words
 from sim.game import Setup
 from sim.game1870.board import Board
 from sim.game1870.bots.plan_following import HIGHEST, MAX_CASES, MAX_STEPS, PlanCase, PlanLine
@@ -40,12 +40,13 @@ MOST = "max"  # in place of a private's price
 
 
 def default_plans(setup: Setup) -> list[Plan]:
-    board, plans = make_board(setup), []
-    for name in CORPORATIONS:
-        for par in pars(board):
-            steps = _with_founding_bids(board, {"corporation": name, "par": par})
-            plans.append(Plan(f"{name} at ${par}", steps, (name, f"${par}")))
-    return plans
+    board = make_board(setup)
+    return [start_plan(board, name, par) for name in CORPORATIONS for par in pars(board)]
+
+
+def start_plan(board: Board, name: str, par: int) -> Plan:
+    steps = with_founding_bids(board, {"corporation": name, "par": par})
+    return Plan(f"{name} at ${par}", steps, (name, f"${par}"))
 
 
 def pars(board: Board) -> list[int]:
@@ -58,36 +59,30 @@ def founding_item(board: Board, corporation: int) -> str | None:
     return None if private == NONE or board.privates[private].removed else PRIVATES[private]
 
 
-def starts(board: Board, won: Mapping[str, int]) -> list[Start]:
-    """Each corporation at the pars at which the seat can float it alone, or else at the lowest.
+def floatable_pars(board: Board, shares: int, cash: int) -> list[int]:
+    """Those at which this cash buys so many shares, or else the lowest."""
+    prices = pars(board)
+    return [par for par in prices if shares * par <= cash] or prices[:1]
 
-    A private that is a presidency leaves only its own corporation, whose par costs nothing.
-    """
-    cash, shares = board.starting_cash - sum(won.values()), _shares_with(board, won)
-    founded, free, prices = list[Start](), list[Start](), pars(board)
+
+def starts(board: Board, won: Mapping[str, int]) -> list[Start]:
+    """A private that is a presidency leaves only its own corporation, whose par costs nothing."""
+    cash, founded, free = board.starting_cash - sum(won.values()), list[Start](), list[Start]()
+    shares = [board.privates[PRIVATES.index(name)].share for name in won]
     for corporation, name in enumerate(CORPORATIONS):
         missing = board.charters[corporation].float_shares - shares.count(corporation)
-        item = founding_item(board, corporation)
-        each = [Start(name, par, {"corporation": name, "par": par}, item) for par in prices]
-        if item in won:
-            founded += each
+        if (item := founding_item(board, corporation)) in won:
+            founded += [_start(name, par, item) for par in pars(board)]
         elif item is None:
-            free += [start for start in each if missing * start.par <= cash] or each[:1]
+            free += [_start(name, par, None) for par in floatable_pars(board, missing, cash)]
     return founded or free
 
 
-def _shares_with(board: Board, privates: Iterable[str]) -> list[int]:
-    return [board.privates[PRIVATES.index(name)].share for name in privates]
+def _start(name: str, par: int, item: str | None) -> Start:
+    return Start(name, par, {"corporation": name, "par": par}, item)
 
 
-def deciding_privates(board: Board, won: Sequence[str]) -> Sequence[str]:
-    """A presidency settles how a seat opens, and a share counts for more than any power."""
-    data = {name: board.privates[PRIVATES.index(name)] for name in won}
-    presidencies = [name for name in won if data[name].presidency]
-    return presidencies or [name for name in won if data[name].share != NONE] or won
-
-
-def _with_founding_bids(board: Board, steps: dict[str, Any]) -> dict[str, Any]:
+def with_founding_bids(board: Board, steps: dict[str, Any]) -> dict[str, Any]:
     """A line for a corporation that comes only with its private bids up to half again its face."""
     bids = {}
     for case in cases_of(steps):
@@ -103,7 +98,7 @@ def bid_limits(steps: Steps) -> dict[str, int]:
 
 
 class PlanReader1870(PlanReader):
-    case_keys = ("corporation", "par", "shares", "sell", "tiles", "trains")
+    case_keys = ("corporation", "par", "shares", "keep_cash", "sell", "tiles", "trains")
     synonyms = {"privates": "bids", "lays": "tiles", "buy": "shares", "sales": "sell"}  # noqa: RUF012
     most_cases = MAX_CASES
 
@@ -120,7 +115,7 @@ class PlanReader1870(PlanReader):
         return whole_number(amount, 0, MAX_MONEY) or None
 
     def completed(self, steps: dict[str, Any]) -> dict[str, Any]:
-        return _with_founding_bids(self.board, steps)
+        return with_founding_bids(self.board, steps)
 
     def case(self, table: Mapping[str, Any], place: str) -> dict[str, Any]:
         faults, case = self.faults, dict[str, Any]()
@@ -144,6 +139,9 @@ class PlanReader1870(PlanReader):
         with faults.at(f"{place}.shares"):
             if shares := listed(table.get("shares", []), MAX_STEPS):
                 case["shares"] = [CORPORATIONS[corporation_number(word)] for word in shares]
+        with faults.at(f"{place}.keep_cash"):
+            if flag(table.get("keep_cash", False)):
+                case["keep_cash"] = True
         with faults.at(f"{place}.sell"):
             if sales := table.get("sell"):
                 case["sell"] = self._sales(sales)
@@ -173,7 +171,7 @@ def set_line(line: PlanLine, steps: Steps) -> None:
     """`line` is all zero."""
     limits, cases = bid_limits(steps), cases_of(steps)
     line.bids_given, line.case_count = int("bids" in steps), len(cases)
-    line.saves_to_float = int(START not in steps)
+    line.saves_to_float, line.started = int(START not in steps), int("started" in steps)
     for private in range(PRIVATE_COUNT):
         line.limits[private] = limits.get(PRIVATES[private], NONE)
     for flat, case in zip(line.cases, cases, strict=False):
@@ -186,7 +184,7 @@ def _set_of(privates: Iterable[str]) -> int:
 
 def _set_case(flat: PlanCase, case: Steps) -> None:
     flat.if_won, flat.if_lost = _set_of(case.get("if_won", ())), _set_of(case.get("if_lost", ()))
-    flat.corporation = NONE
+    flat.corporation, flat.keeps_cash = NONE, int("keep_cash" in case)
     if "corporation" in case:
         flat.corporation, flat.par = CORPORATIONS.index(case["corporation"]), case["par"]
     for index, name in enumerate(case.get("shares", ())):

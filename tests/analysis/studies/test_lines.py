@@ -1,15 +1,22 @@
 """Lines of opening play in the real titles: cases, rivals, failures and impossible ones."""
 
 import json
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from analysis import Study, compare_openings
 from sim.errors import InputError, InputWarning
+from sim.experiments.batches import Scenario
+from sim.experiments.designs import Arm
+from sim.experiments.starts import dealt_start
 from sim.files.documents import Document
+from sim.loading import load_game
 from sim.title import find_title, make_setup
 from sim.trials import Trial
 
+EXAMPLES = Path(__file__).parents[3] / "examples"
 STANDARD = ("standard",) * 4
 BRIDGE = {
     "bids": {"MRBC": 45},
@@ -110,13 +117,13 @@ def test_a_line_that_can_never_be_played_is_named_and_cannot_win():
     assert "below the price of $160" in str(caught[0].message)
     assert "M20 is too far" in str(caught[1].message)
     assert found["best"] is None
-    assert found["baseline"]["games"] == 12
+    assert found["baseline"]["games"] == 10
     with pytest.warns(InputWarning):
         found = compare_openings(
             study, [*plans, {"name": "SLSF at $90", "corporation": "SLSF", "par": 90}]
         )
     assert [line["finalist"] for line in found.to_json()["openings"]] == [True, False, False]
-    assert found.headlines[0].startswith("“SLSF at $90 [bid up to $210 for the SLSF]”")
+    assert found.headlines[0].startswith("“SLSF at $90 [bid up to $210 for the SLSF]” leads")
 
 
 def test_the_baseline_plays_the_finalists_seeds(toy, tmp_path):
@@ -127,3 +134,86 @@ def test_the_baseline_plays_the_finalists_seeds(toy, tmp_path):
     assert best["win_over_baseline"][0] == pytest.approx(gap, abs=0.01)
     half = next(line for line in found["openings"] if line["name"] == "work 1/2")
     assert half["win_rate_carried_out"][0] > half["win_rate"][0]
+
+
+def from_here(file, at, seat=None, plans=None):
+    """Each line by name: why it failed in one game, or None."""
+    game = load_game(EXAMPLES / file, at)
+    title, seat = find_title(game.setup.title), game.acting if seat is None else seat
+    lines = title.plans_from(game, seat, plans and Document("plans", {"plans": plans}))
+    simulator, bots = title.simulator(game.setup, 1, game), STANDARD[: len(game.players)]
+    trials = [Trial(n, 1, bots, plan=line, plan_seat=seat) for n, line in enumerate(lines)]
+    failures = simulator.play(trials).get("failures", {"game": [], "cause": []})
+    causes = dict(zip(failures["game"], failures["cause"], strict=True))
+    return {line.name: causes.get(n) for n, line in enumerate(lines)}
+
+
+def test_the_usual_lines_from_a_moment_are_those_that_can_be_played_there():
+    # Ann, with $343, has started the MKT, Bo the ATSF and Cy the SLSF.
+    found = from_here("1870-game.toml", 10)
+    assert not any("SLSF at" in name or "MKT at" in name or "ATSF at" in name for name in found)
+    assert {name: cause for name, cause in found.items() if cause} == {}
+    assert {"float the MKT", "keep the cash", "MP at $68"} <= set(found)
+    assert "MP at $72" not in found
+    setting_par = from_here("1870-game.toml", 6)
+    assert [setting_par[f"SLSF at ${par}"] for par in (68, 100)] == [None, None]
+    found = from_here("chicago-express-game.json", 4)
+    assert found["first move: expand PRR"] is None
+    assert "first move: expand NYC" not in found
+    assert not any(name.startswith("PRR") for name in from_here("chicago-express-game.json", 1))
+
+
+def test_a_plan_file_is_fitted_to_what_has_happened():
+    lost, taken = {"MRBC": 50}, {"corporation": "ATSF", "par": 72}
+    cases = [{"if_won": "GSC", "corporation": "GMO", "par": 68}, taken]
+    plans = [
+        {"name": "own", "bids": {"MKT": 200}, "corporation": "MKT", "par": 76, "trains": [2]},
+        {"name": "other par", "corporation": "MKT", "par": 68},
+        {"name": "lost", "bids": {"GSC": 90}},
+        {"name": "taken", **taken},
+        {"name": "cases", "bids": lost | {"GSC": 90}, "cases": [*cases, {"keep_cash": True}]},
+    ]
+    assert from_here("1870-game.toml", 10, plans=plans) == {
+        "own": None,
+        "other par": "the MKT has a par of $76",
+        "lost": "a rival has won the GSC",
+        "taken": "a rival has started the ATSF",
+        "cases": None,
+    }
+
+
+def test_openings_start_from_a_game_file_until_the_opening_is_over(tmp_path):
+    def study(**flags):
+        return Study(EXAMPLES / "chicago-express-game.json", bots="standard", jobs=1, **flags)
+
+    found = compare_openings(study(at=2, games=200, out=tmp_path))
+    assert (found.to_json()["seat"], "book" in found.to_json()) == (3, False)
+    assert "for Cy" in found.headlines[0]
+    items = (tmp_path / "items.csv").read_text()
+    assert ("PRR" in items, "NYC" in items) == (False, True)
+    with pytest.raises(InputError, match="holds another experiment"):
+        compare_openings(study(at=3, games=200, out=tmp_path))
+    with pytest.raises(InputError, match='is in round 2, after the opening; try --at "round 1"'):
+        compare_openings(study(at="round 2"))
+
+
+@pytest.mark.parametrize("game", ["1870", "chicago-express"])
+def test_the_books_seat_has_its_item_alone_and_opens_as_it_is_told(game, tmp_path):
+    games = {"1870": 140, "chicago-express": 150}[game]
+    compare_openings(Study(game, games=games, bots="standard", jobs=1, out=tmp_path))
+    starts, items, rows = (pd.read_csv(tmp_path / f"{t}.csv") for t in ("starts", "items", "games"))
+    held = starts.merge(items, on=["game", "seat"])
+    assert list(held["item"]) == list(held["holds"]) == list(starts["holds"])
+    assert rows[rows["line"] < 0]["carried_out"].mean() > 0.6
+
+
+def test_a_dealt_block_starts_every_corporation_once_after_the_same_deal():
+    title = find_title("1870")
+    scenario = Scenario(title, setup := make_setup(title, 4), 1)
+    arm = Arm(scenario, STANDARD, tuple(title.items(setup)), title.starting_cash(setup))
+    tables = scenario.simulator().play(trials := [dealt_start(arm, n, n) for n in range(10)])
+    starts, started = (pd.DataFrame(tables[name]) for name in ("starts", "corporations"))
+    assert len({(trial.stream, trial.plan_seat) for trial in trials}) == 1
+    assert (starts["choice"].nunique(), len({trial.deal for trial in trials})) == (10, 2)
+    done = starts[tables["games"]["carried_out"] == 1].rename(columns={"choice": "corporation"})
+    assert len(done.merge(started.query("stock_round == 1"))) == len(done) >= 7

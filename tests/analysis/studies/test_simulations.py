@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -181,22 +182,48 @@ def test_lines_that_always_play_alike_take_one_place_in_the_final(tmp_path):
 
 
 def test_a_dropped_line_seldom_tops_the_list_by_luck(tmp_path):
-    lines = [{"name": str(n), "move": "work", "once_in": 3 + n, "luck": n} for n in range(30)]
+    lines = [{"name": str(n), "move": "work", "once_in": 2 + n // 15, "luck": n} for n in range(30)]
     (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
-    runs = [compare_openings(study(games=1_500, seed=seed), plans).to_json() for seed in range(8)]
-    assert sum(found["openings"][0]["games"] > 24 for found in runs) >= 7
+    runs = [compare_openings(study(games=1_500, seed=seed), plans).to_json() for seed in range(3)]
+    assert all(found["openings"][0]["games"] > 24 for found in runs)
 
 
-def test_equal_lines_are_not_told_apart(tmp_path):
-    lines = [{"name": move, "move": move} for move in ("work", "toil", "nap")]
-    (plans := tmp_path / "plans.json").write_text(json.dumps({"lines": lines}))
-    runs = [compare_openings(study(games=400, seed=seed), plans) for seed in range(10)]
-    assert sum("cannot tell it from" in " ".join(found.headlines) for found in runs) >= 8
+def test_equal_lines_are_not_told_apart_and_the_best_is_not_flattered():
+    lines = [{"name": str(n), "move": "wait", "luck": n} for n in range(4)]
+    runs = [
+        compare_openings(study(games=180, seed=seed), {"lines": lines}).to_json()
+        for seed in range(20)
+    ]
+    assert sum(len(found["as_good"]) == 3 for found in runs) >= 17
+    assert "are as good as far as these games can tell" in runs[0]["verdict"]
+    rates = [by("name", found["openings"])[found["best"]]["win_rate"][0] for found in runs]
+    highest = [found["openings"][0]["win_rate"][0] for found in runs]
+    assert abs(np.mean(rates) - 0.25) < 0.04 < np.mean(highest) - 0.25
+
+
+def test_the_book_finds_what_suits_each_item(tmp_path):
+    asked = {"games": 1_800, "settings": ["book=180"], "out": tmp_path}
+    found = compare_openings(study(**asked))
+    book = by("item", found.to_json()["book"])
+    assert (book["A"]["best"], book["A"]["as_good"]) == ("nap", [])
+    assert found.headlines[0].count("With the A, nap.") == 1
+    for item in "BC":
+        assert book[item]["best"] in ("work", "toil")
+        assert {"work", "toil"} <= {book[item]["best"], *book[item]["as_good"]}
+    assert holds(book["A"]["lines"][0]["worth"], 1_120)
+    assert holds(book["A"]["baseline"]["worth"], 1_000)
+    starts = pd.read_csv(tmp_path / "starts.csv")
+    survey, final = (set(starts["stream"][(starts["place"] > 0) == flag]) for flag in (0, 1))
+    assert (found.to_json()["games"], survey & final) == (1_800, set())
+    alone = compare_openings(study(**asked, only=1_799)).to_json()
+    worths = pd.read_csv(tmp_path / "players.csv").query("game == 1799")["worth"]
+    assert [seat["worth"][0] for seat in alone["seats"]] == list(worths)
 
 
 @pytest.mark.parametrize("games", [26, 27, 40, 61])
 def test_a_small_budget_still_reaches_a_final(games):
-    found = compare_openings(study(games=games)).to_json()
+    found = compare_openings(study(games=games, settings=["book=9"])).to_json()
+    assert [page["best"] for page in found["book"]] == [None] * 3
     assert found["games"] == games
     assert found["best"]
     assert min(line["games"] for line in found["openings"]) >= 2
