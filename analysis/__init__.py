@@ -11,6 +11,7 @@ __all__ = [
     "compare_openings",
     "estimate_odds",
     "measure_balance",
+    "review_decisions",
     "simulate",
     "stats",
     "write_report",
@@ -18,6 +19,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from analysis.studies.balance.measuring import measure_balance
+    from analysis.studies.decisions.reviewing import review_decisions
     from analysis.studies.moments.advice import advise
     from analysis.studies.moments.odds import estimate_odds
     from analysis.studies.openings.racing import compare_openings
@@ -32,6 +34,7 @@ else:
         "compare_openings": "openings.racing",
         "estimate_odds": "moments.odds",
         "measure_balance": "balance.measuring",
+        "review_decisions": "decisions.reviewing",
         "simulate": "simulate",
         "stats": "stats",
         "write_report": "report",

@@ -10,6 +10,7 @@ from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
 from sim.files.documents import Document
 from sim.game import Game
+from sim.turns import Actions, Turn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,10 +38,18 @@ class ExactLoss(NamedTuple):
     kind: str  # "run", "build" or "connection"
     revenue: int
     words: str
+    better_turn: Actions
 
     @property
     def sentence(self) -> str:
         return f"${self.revenue} at action {self.action}, {self.round}: {self.words}."
+
+
+class Reason(NamedTuple):
+    """An exact difference between two turns, as a sentence in favour of the first."""
+
+    dollars: float  # roughly what it is worth to the player; it speaks for the turn only above 0
+    words: str
 
 
 class TitleAnalysis(ABC):
@@ -86,10 +95,11 @@ class TitleAnalysis(ABC):
         """Whether the action runs trains, which `exact_losses` judges better than any bot."""
         return False
 
-    def exact_losses(
-        self, decisions: Sequence[tuple[int, Game, str]], last: Game
-    ) -> list[ExactLoss]:
-        """In a record's decisions: each an action's number, the game before it, and its words."""
+    def reasons(self, start: Game, one: Game, other: Game) -> Iterable[Reason]:
+        """`one` and `other` are the games after two turns from `start`."""
+        return []
+
+    def exact_losses(self, turn: Turn) -> list[ExactLoss]:
         return []
 
     @abstractmethod

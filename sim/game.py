@@ -1,5 +1,6 @@
 """A game in progress and a game's record, as code outside a title's folder meets them."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -135,6 +136,19 @@ class Game(ABC):
     def decisions(self, words: str) -> list[tuple["Game", str]]:
         """The decisions within a record's next action: each a state, and what was done in it."""
         return [(self.copy(), words)]
+
+    def goes_on_with(self, start: Self) -> bool:
+        """Whether the decision that is due belongs to the turn that was under way at `start`."""
+        return False
+
+    @property
+    def contest(self) -> str | None:
+        """What the players are now outbidding each other for, if anything."""
+        return None
+
+    def fingerprint(self) -> bytes:
+        """The same for two games of one setup that are in the same state."""
+        return json.dumps(self.to_content()).encode()
 
     def packed(self) -> Callable[[], "Game"]:
         """What makes this state again, without its past, and is quick to send to a worker."""

@@ -87,22 +87,6 @@ def load_game(path: str | Path, at: int | str | None = None, before: int | None 
     return replay(read_document(path), at, before)[0]
 
 
-def next_decisions(
-    document: Document, at: int | str | None = None, before: int | None = None
-) -> list[tuple[Game, str]]:
-    """Those in the record's next action after that point that holds any; see `Game.decisions`."""
-    if at is None and before is None:
-        return []
-    recording = open_recording(document)
-    last = play_to(document, recording, at, before)
-    with contextlib.suppress(InputError):  # an illegal action spoils nothing before it
-        for index, number in enumerate(recording.numbers):
-            if number > last:
-                if found := recording.game.copy().decisions(recording.play(index)):
-                    return found
-    return []
-
-
 def replay(
     document: Document, at: int | str | None = None, before: int | None = None
 ) -> tuple[Game, int]:

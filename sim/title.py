@@ -35,10 +35,9 @@ class Title(ABC):
     error_model = ErrorModel()
     # For `balance` to solve by, such as "price": the key with {} for an item's id, and its step.
     balancing_keys: ClassVar[Mapping[str, tuple[str, int]]] = {}
-    horizon = 2  # of a short playout: it stops as the so-manyth round from now begins
+    horizon = 3  # of a short playout: it stops as the so-manyth round from now begins
+    search_horizon = 2  # the same, for the `search` bot
     thoroughness = 1  # how many times the usual number of short playouts it can afford
-    # The playouts and the horizon of a review's three looks at a decision.
-    review_looks = ((6, 2), (12, 2), (64, 2))
 
     def has_learned(self, bots: Sequence[str]) -> bool:
         """Whether they are all learned bots, whose network can judge a game that is stopped."""

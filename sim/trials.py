@@ -121,7 +121,15 @@ class Trial(NamedTuple):
     deal: Deal | None = None
     plan: Plan | None = None  # adds `carried_out` to the games table
     plan_seat: int = 0
-    first_action: str | Sale | None = None  # played from the start state before the bots take over
+    # Played from the start state before the bots take over: one action, or several in order.
+    first_action: str | tuple[str, ...] | Sale | None = None
+
+    @property
+    def first_actions(self) -> tuple[str, ...]:
+        first = self.first_action
+        if first is None or isinstance(first, Sale):
+            return ()
+        return (first,) if isinstance(first, str) else first
 
 
 def recorded_trial(players: int) -> Trial:
@@ -142,7 +150,8 @@ class Simulator(ABC):
     model_files: Mapping[str, bytes] = {}
     # With learned bots, stop each game as the so-manyth round from now begins, or for 0 once the
     # acting player's turn is over. `players` then holds the network's `win`, `worth` and
-    # `standing`, and `games` its `spread`; the details are that player's `events` and `holdings`.
+    # `standing`, and `games` its `spread`; the details are that player's `holdings`, and his
+    # `events`, each 1 where it happened and is welcome to him, or -1 where it is not.
     horizon: int | None = None
 
     @abstractmethod

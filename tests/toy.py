@@ -100,7 +100,7 @@ class ToySimulator(Simulator):
 
     def moves(self, trial):
         game = ToyGame(self.setup, self.start.players)
-        game.moves = self.start.moves + [trial.first_action] * bool(trial.first_action)
+        game.moves = self.start.moves + list(trial.first_actions)
         while (seat := game.acting) is not None:
             bot = trial.bots[seat]
             if trial.plan and seat == trial.plan_seat and self.can_follow(trial):

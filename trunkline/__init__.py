@@ -26,6 +26,7 @@ __all__ = [
     "load_position",
     "measure_balance",
     "new_game",
+    "review_decisions",
     "simulate",
     "stats",
     "write_report",
@@ -34,6 +35,7 @@ __all__ = [
 if TYPE_CHECKING:
     # From the modules, not the packages: a checker would take a user's own sim.py for `sim`.
     from analysis.studies.balance.measuring import measure_balance
+    from analysis.studies.decisions.reviewing import review_decisions
     from analysis.studies.moments.advice import advise
     from analysis.studies.moments.odds import estimate_odds
     from analysis.studies.openings.racing import compare_openings

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
-from analysis.titles import TitleAnalysis
+from analysis.titles import Reason, TitleAnalysis
 from sim.files.documents import Document
 from sim.game import Game
 
@@ -36,6 +36,11 @@ class ChicagoExpressAnalysis(TitleAnalysis):
         from analysis.chicago_express.board.moment_view import turn_pieces
 
         return turn_pieces(cast("ChicagoExpress", game), turn)
+
+    def reasons(self, start: Game, one: Game, other: Game) -> Iterable[Reason]:
+        from analysis.chicago_express.reasons import reasons
+
+        return reasons(*(cast("ChicagoExpress", game) for game in (start, one, other)))
 
     def moment_view(self) -> "MomentView":
         from analysis.chicago_express.board.moment_view import ExpressMoment

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 from analysis.games.run_question import RunRequest
 from analysis.output.answers import Answer
-from analysis.titles import ExactLoss, RunReview, TitleAnalysis
+from analysis.titles import ExactLoss, Reason, RunReview, TitleAnalysis
 from sim.files.documents import FORMAT_VERSION, Document
 from sim.game import Game
 from sim.loading import replay
+from sim.turns import Turn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -74,13 +75,15 @@ class Analysis1870(TitleAnalysis):
     def is_run(self, words: str) -> bool:
         return words.partition(" ")[0] == "run"
 
-    def exact_losses(
-        self, decisions: Sequence[tuple[int, Game, str]], last: Game
-    ) -> list[ExactLoss]:
+    def reasons(self, start: Game, one: Game, other: Game) -> Iterable[Reason]:
+        from analysis.game1870.reasons import Comparison
+
+        return Comparison(*(cast("Game1870", game) for game in (start, one, other))).reasons()
+
+    def exact_losses(self, turn: Turn) -> list[ExactLoss]:
         from analysis.game1870.exact_losses import exact_losses
 
-        moments = [(action, cast("Game1870", game)) for action, game, _ in decisions]
-        return list(exact_losses(moments, cast("Game1870", last)))
+        return list(exact_losses(turn))
 
     def draw_turns(self, game: Game, turns: Sequence[Sequence[str]]) -> list[str]:
         from analysis.game1870.drawing.turns import draw_turns

@@ -36,11 +36,16 @@ def review_game(
     title = title_name(document)
     review = None if decisions else title_analysis(title).review_runs(document, at, before)
     if review is None:
+        from analysis.studies.decisions.page import review_page
         from analysis.studies.decisions.reviewing import review_decisions
         from analysis.studies.study import Study
 
         study = Study(file, at=at, before=before, **playing)
-        return review_decisions(study, document, player, html, line_by_line)
+        vars(study)["document"] = document  # standard input is read only once
+        turns = review_decisions(study, player, story=bool(html) or not line_by_line)
+        if html:
+            write_file(html, review_page(turns, title, Path(document.name).name))
+        return turns.turns if line_by_line else [turns]
     if player is not None or playing.get("bots"):
         raise InputError(f"--{'bots' if player is None else 'player'} goes with --decisions")
     if html:

@@ -1,9 +1,6 @@
 """Warning of games that were stopped because they were getting nowhere."""
 
-from collections.abc import Iterable
-
 from analysis.studies.findings import chance, counted
-from sim.experiments.playout_results import PlayoutResults
 from sim.experiments.result_folder import ResultFolder
 from sim.trials import STALLED
 
@@ -14,9 +11,8 @@ def folder_stalls(results: ResultFolder) -> list[str]:
     return _told(sum(int((each["end"] == STALLED).sum()) for each in chunks), results.games, "game")
 
 
-def playout_stalls(results: Iterable[PlayoutResults]) -> list[str]:
-    stalled = [is_stalled for each in results for is_stalled in each.stalled.tolist()]
-    return _told(sum(stalled), len(stalled), "playout")
+def playout_stalls(stalled: int, playouts: int) -> list[str]:
+    return _told(stalled, playouts, "playout")
 
 
 def _told(stalled: int, total: int, thing: str) -> list[str]:

@@ -119,6 +119,15 @@ class ChicagoExpress(Game):
         auction.passed = sum(1 << other for other in others)
         return twin
 
+    @property
+    def contest(self) -> str | None:
+        if (company := self.state.auction.company) == NONE:
+            return None
+        return f"share {self.state.companies[company].held + 1} of {COMPANIES[company]}"
+
+    def fingerprint(self) -> bytes:
+        return bytes(self.state.buffer)
+
     def packed(self) -> Callable[[], Game]:
         return functools.partial(ChicagoExpress, self.setup, self.players, self.state.copy())
 

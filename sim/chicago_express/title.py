@@ -46,10 +46,7 @@ class ChicagoExpressTitle(Title):
         "price": ("companies.{}.minimum_bid", 1),
         "revenue": ("companies.{}.income", 1),
     }
-    horizon, thoroughness = 1, 4
-    # Against whole games, what a doubtful move costs is misjudged by about 8 points of chance at
-    # a horizon of 1, by 4 at 2, and by 2 at 3. More playouts would only narrow a wrong interval.
-    review_looks = ((16, 2), (24, 2), (128, 3))
+    search_horizon, thoroughness = 1, 2
 
     def settings(self) -> Mapping[str, Any]:
         return dict(standard_settings())

@@ -1,8 +1,12 @@
-"""Choosing between actions by paired playouts, dropping the clearly worse ones early."""
+"""Paired playouts from one state, and a race that gives most of them to the best lines."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import contextlib
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -10,34 +14,21 @@ from scipy.special import expit, stdtrit
 
 from sim.error_model import ErrorModel
 from sim.experiments.playout_results import PlayoutResults, Values
-from sim.trials import OutOfTime, Tables, Trial, time_limit
+from sim.trials import STALLED, OutOfTime, Sale, Tables, Trial, check_time
+from sim.turns import Actions
 
-_FIRST_ROUND = 4
-_GRACE_SECONDS = 2.0  # how long past the deadline a round may take to finish
-_LARGEST_ROUND = 4_000
-_FEWEST_TO_DROP = 8
+FIRST_ROUND = 6  # playouts for each line
+_CONTENDERS = 4  # lines that get a round's playouts in full...
+_OUTSIDERS_PART = 4  # ...and the others get one for every so many
+_RISK = 0.05  # of calling any line worse than one that it equals
 _LOOKS = 4  # rounds grow by half, so their many tests amount to about this many separate ones
 _SOFTNESS = 0.4  # of the usual lead: a lead this large counts as 73% of a win
-_FEWEST_FOR_A_BOT = 6
 
 
 class PlaysTrials(Protocol):
     """A simulator, or something that spreads its work."""
 
     def play(self, trials: Sequence[Trial], details: bool = True) -> Tables: ...
-
-
-@dataclass
-class Candidate:
-    """An action and its playouts. Playout n of every candidate uses the same random numbers."""
-
-    action: str
-    wins: Values = field(default_factory=lambda: np.zeros(0))
-    worths: Values = field(default_factory=lambda: np.zeros(0))
-    leads: Values = field(default_factory=lambda: np.zeros(0))
-    chances: Values = field(default_factory=lambda: np.zeros(0))  # of a player who can err
-    results: PlayoutResults | None = None
-    dropped: bool = False
 
 
 def leads(worths: Values, seat: int) -> Values:
@@ -52,125 +43,115 @@ def soft_wins(lead: Values, usual_lead: float) -> Values:
 
 
 @dataclass
+class Playouts:
+    """Plays lines out. The streams take the lineups in turn."""
+
+    simulator: PlaysTrials
+    lineups: Sequence[tuple[str, ...]]
+    error_model: ErrorModel
+    details: bool = False
+    batch: int = 10_000  # playouts between two calls of `tick`
+    tick: Callable[[], object] = lambda: None
+    most: float = math.inf  # playouts in all; one more raises OutOfTime
+    played: int = 0
+    stalled: int = 0
+
+    def play(self, asked: Sequence[tuple[Actions | Sale, range]]) -> list[PlayoutResults]:
+        """Each line on its streams, of which it has at least one."""
+        pairs = [(line, stream) for line, streams in asked for stream in streams]
+        if self.played + len(pairs) > self.most:
+            raise OutOfTime
+        trials = [
+            Trial(number, stream, self.lineups[stream % len(self.lineups)], first_action=line)
+            for number, (line, stream) in enumerate(pairs, self.played + 1)
+        ]
+        parts = []
+        for first in range(0, len(trials), self.batch):
+            self.tick()
+            tables = self.simulator.play(trials[first : first + self.batch], self.details)
+            parts.append(PlayoutResults.of(tables, self.error_model))
+            self.played += len(parts[-1])
+            self.stalled += int((np.asarray(tables["games"]["end"]) == STALLED).sum())
+        ends = [0, *itertools.accumulate(len(streams) for _, streams in asked)]
+        results = functools.reduce(operator.add, parts) if parts else []
+        return [results[first:last] for first, last in itertools.pairwise(ends)]
+
+
+@dataclass(frozen=True)
 class Race:
-    candidates: list[Candidate]
-    risk: float  # of calling any candidate worse than one that it equals
-    error_model: ErrorModel | None = None  # to score by those chances, and not by soft wins
+    """After one of its rounds. The leader has had the most playouts, and no line is ahead of it."""
+
+    seat: int
+    results: Mapping[Actions, PlayoutResults]
+    leader: Actions
+    # What is played after a line before the bots take over: up to a rival's best answer.
+    answers: Mapping[Actions, Actions] = field(default_factory=dict)
 
     @property
-    def playouts(self) -> int:
-        return sum(len(candidate.wins) for candidate in self.candidates)
+    def depth(self) -> int:
+        return len(self.results[self.leader])
 
-    @property
-    def running(self) -> list[Candidate]:
-        return [candidate for candidate in self.candidates if not candidate.dropped]
+    def gaps(self, line: Actions) -> Values:
+        """To the leader."""
+        return self.results[line].gains(self.results[self.leader], self.seat)
 
-    def score_gaps(self, one: Candidate, other: Candidate) -> Values:
-        """How far `one` scores above `other` in each playout that both had."""
-        count = min(len(one.leads), len(other.leads))
-        if self.error_model:
-            return one.chances[:count] - other.chances[:count]
-        usual = np.sqrt(np.mean(np.concatenate([e.leads[:1000] for e in self.candidates]) ** 2))
-        return soft_wins(one.leads[:count], usual) - soft_wins(other.leads[:count], usual)
+    def hope(self, line: Actions) -> float:
+        """The most by which the line may yet prove better than the leader."""
+        gaps = self.gaps(line)
+        errors = stdtrit(len(gaps) - 1, 1 - _RISK / _LOOKS / len(self.results))
+        return float(gaps.mean() + errors * gaps.std(ddof=1) / np.sqrt(len(gaps)))
 
-    def gap(self, one: Candidate, other: Candidate) -> tuple[float, float]:
-        """The mean of those gaps, and its error."""
-        gaps = self.score_gaps(one, other)
-        return float(gaps.mean()), float(gaps.std(ddof=1) / np.sqrt(len(gaps)))
+    def ranking(self) -> list[Actions]:
+        return sorted(self.results, key=lambda line: (line != self.leader, -self.gaps(line).mean()))
 
-    def leader(self) -> Candidate:
-        running = self.running
-        return max(running, key=lambda candidate: self.gap(candidate, running[0])[0])
-
-    def ranking(self) -> list[Candidate]:
-        """By the gap to the first, which may be one that an earlier leader had put out."""
-        leader = self.leader()
-        first = min([leader, *self.candidates], key=lambda e: self.gap(leader, e)[0])
-        return sorted(self.candidates, key=lambda e: (e is not first, self.gap(first, e)[0]))
-
-    def clearly_better(self, one: Candidate, other: Candidate) -> bool:
-        count = min(len(one.leads), len(other.leads))
-        if count < _FEWEST_TO_DROP or one is other:
-            return False
-        gap, error = self.gap(one, other)
-        tests = _LOOKS * len(self.candidates)
-        return bool(gap > stdtrit(count - 1, 1 - self.risk / tests) * error)
+    def running(self) -> list[Actions]:
+        """Those that are not behind beyond chance, the best first."""
+        return [line for line in self.ranking() if self.hope(line) >= 0]
 
 
 def race(
-    simulator: PlaysTrials,
+    playouts: Playouts,
     seat: int,
-    bots: tuple[str, ...],
-    actions: Sequence[str],
-    playouts: int | None = None,
-    deadline: float | None = None,
-    risk: float = 0.05,
-    enough_alone: int = 0,
-    error_model: ErrorModel | None = None,
-    details: bool = False,
-) -> Race:
-    """Play out the candidates of `seat` (from 0) until `playouts` in all, or the deadline.
+    lines: Sequence[Actions],
+    answer: Callable[[Race], Actions | None] = lambda _: None,
+    first_round: int = FIRST_ROUND,
+    first_stream: int = 0,
+) -> Iterator[Race]:
+    """Round after round, without end. The rounds never depend on when the caller stops.
 
-    The deadline is by `time.monotonic`. A round that goes on well past it is given up, so
-    where playouts are very slow there may be none. Otherwise each candidate gets at least two.
-    The race also ends once a single candidate is left and has had `enough_alone` playouts.
+    `answer` is asked after each. If it gives what must follow the leader, that is played anew.
     """
-    if playouts is None and deadline is None:
-        raise ValueError("a race needs playouts or a deadline")
-    result = Race([Candidate(action) for action in actions], risk, error_model)
-    began = time.monotonic()
+
+    def deepened(now: Race, depths: Mapping[Actions, int]) -> Race:
+        had = {line: len(now.results.get(line, ())) for line in depths}
+        short = [line for line in depths if had[line] < depths[line]]
+        streams = [range(first_stream + had[e], first_stream + depths[e]) for e in short]
+        whole = [line + now.answers.get(line, ()) for line in short]
+        results, played = dict(now.results), playouts.play(list(zip(whole, streams, strict=True)))
+        for line, more in zip(short, played, strict=True):
+            results[line] = results[line] + more if had[line] else more
+        return replace(now, results=results)
+
+    def settled(now: Race) -> Race:
+        """A line that looks better than the leader catches up with it, or falls behind."""
+        while now.gaps(best := max(lines, key=lambda e: now.gaps(e).mean())).mean() > 0:
+            if (had := len(now.results[best])) == now.depth:
+                now = replace(now, leader=best)
+            else:
+                now = deepened(now, {best: min(2 * had, now.depth)})
+        return now
+
+    now = settled(deepened(Race(seat, {}, lines[0]), dict.fromkeys(lines, first_round)))
     while True:
-        running = result.running
-        done = len(running[0].wins)
-        each = min(max(_FIRST_ROUND, done // 2), _LARGEST_ROUND // len(running))
-        if playouts is not None:
-            each = min(each, (playouts - result.playouts) // len(running))
-        if deadline is not None and not done:
-            each = 2  # nothing is known yet of how long they take
-        elif deadline is not None:
-            now = time.monotonic()
-            rate = result.playouts / max(now - began, 1e-9)
-            each = min(each, int((deadline - now) * rate / len(running)))
-        if done and (each < 1 or (len(running) == 1 and done >= enough_alone)):
-            return result
-        last_moment = None if deadline is None else max(deadline, began) + _GRACE_SECONDS
-        try:
-            with time_limit(None if last_moment is None else last_moment - time.monotonic()):
-                _play_round(simulator, seat, bots, result, each if done else max(each, 2), details)
-        except OutOfTime:
-            if deadline is None:  # the limit is a caller's, whose own playout this race is part of
-                raise
-            return result
-        leader = result.leader()
-        for candidate in running:
-            candidate.dropped = result.clearly_better(leader, candidate)
-
-
-def _play_round(
-    simulator: PlaysTrials, seat: int, bots: tuple[str, ...], result: Race, each: int, details: bool
-) -> None:
-    running = result.running
-    done, first = len(running[0].wins), result.playouts + 1
-    trials = [
-        Trial(first + row * each + step, done + step, bots, first_action=candidate.action)
-        for row, candidate in enumerate(running)
-        for step in range(each)
-    ]
-    tables = simulator.play(trials, details)
-    players = tables["players"]
-    shape = (len(running), each, len(bots))
-    wins = np.asarray(players["win"], dtype=float).reshape(shape)
-    worths = np.asarray(players["worth"], dtype=float).reshape(shape)
-    for candidate, win, worth in zip(running, wins, worths, strict=True):
-        candidate.wins = np.append(candidate.wins, win[:, seat])
-        candidate.worths = np.append(candidate.worths, worth[:, seat])
-        candidate.leads = np.append(candidate.leads, leads(worth, seat))
-    if result.error_model:
-        played = PlayoutResults.of(tables, result.error_model)
-        for row, candidate in enumerate(running):
-            own = played[row * each : (row + 1) * each]
-            candidate.results = candidate.results + own if candidate.results else own
-            candidate.chances = candidate.results.chances[:, seat]
+        yield now
+        if reply := answer(now):
+            results = {**now.results, now.leader: now.results[now.leader][:0]}
+            depths, answers = {now.leader: now.depth}, {**now.answers, now.leader: reply}
+            now = settled(deepened(replace(now, results=results, answers=answers), depths))
+            continue
+        depth, running = now.depth + max(min(now.depth, 12), now.depth // 2), now.running()
+        depths = dict.fromkeys(running, depth // _OUTSIDERS_PART)
+        now = settled(deepened(now, depths | dict.fromkeys(running[:_CONTENDERS], depth)))
 
 
 def best_action(
@@ -179,7 +160,7 @@ def best_action(
     bots: tuple[str, ...],
     actions: Sequence[str],
     playouts: int,
-    error_model: ErrorModel | None = None,
+    error_model: ErrorModel,
     doubt: float = 1.0,
 ) -> str:
     """What `seat` should do, by at most `playouts`.
@@ -187,11 +168,16 @@ def best_action(
     The first action stands unless another beats it by `doubt` standard errors: in so few
     playouts, the leader of several is often just lucky.
     """
-    actions = actions[: playouts // _FEWEST_FOR_A_BOT] or actions[:1]
-    if len(actions) == 1:
+    lines = [(action,) for action in actions[: playouts // FIRST_ROUND]]
+    if len(lines) < 2:
         return actions[0]
-    # A bot owes nobody a verdict, so it may drop candidates on much weaker evidence.
-    result = race(simulator, seat, bots, actions, playouts, risk=1.0, error_model=error_model)
-    leader, usual = result.leader(), result.candidates[0]
-    gap, error = result.gap(leader, usual)
-    return leader.action if gap > doubt * error else usual.action
+    budget = Playouts(simulator, [bots], error_model, most=playouts)
+    rounds = race(budget, seat, lines, first_round=min(playouts // len(lines), 2 * FIRST_ROUND))
+    last = next(rounds)
+    with contextlib.suppress(OutOfTime):
+        while len(last.running()) > 1:
+            last = next(rounds)
+    check_time()  # the limit may have been a caller's, whose own playout this race is part of
+    gaps = last.gaps(lines[0])
+    is_beaten = -gaps.mean() > doubt * gaps.std(ddof=1) / np.sqrt(len(gaps))
+    return last.leader[0] if is_beaten else actions[0]

@@ -32,7 +32,7 @@ class SearchBot:
         actions = _close_calls(simulator, seat, bots)
         if len(actions) == 1:
             return None
-        simulator.horizon = title.horizon
+        simulator.horizon = title.search_horizon
         return game.apply(
             best_action(simulator, seat, bots, actions, self.playouts, title.error_model)
         )

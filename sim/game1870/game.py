@@ -15,7 +15,7 @@ from sim.game import Action, Decision, Game, PlayedAction, Setup, Table
 from sim.game1870 import happenings
 from sim.game1870 import moves as move
 from sim.game1870.board import Board
-from sim.game1870.components import NONE
+from sim.game1870.components import NONE, PRIVATES
 from sim.game1870.files.state_file.writing import state_content
 from sim.game1870.map.best_run import can_connect, find_run
 from sim.game1870.map.chosen_routes import PlayedRoute, check_run
@@ -34,11 +34,18 @@ from sim.game1870.notation.actions import (
 from sim.game1870.notation.log import Log1870
 from sim.game1870.notation.refusals import refusal_sentence
 from sim.game1870.rules import engine, reasons
+from sim.game1870.rules.auction import contested
 from sim.game1870.rules.legal_moves import list_moves
 from sim.game1870.rules.rounds import advance, new_state
 from sim.game1870.rules.stock.shares import worth
 from sim.game1870.state import (
+    BID_STEP,
     CLOSING_CHECK,
+    DISCARD_STEP,
+    OFFER_STEP,
+    PRIVATES_STEP,
+    SHARES_STEP,
+    TRAINS_STEP,
     CONNECTION_DIVIDEND_STEP,
     GAME_OVER,
     OPENING_CHECK,
@@ -53,6 +60,8 @@ from sim.game1870.variants import make_board
 
 # Typing one of these passes the track and station steps that stand before it.
 _AFTER_BUILDING = (move.STATION, move.RUN, move.BUY_TRAIN, move.TRADE_IN)
+# The steps of a corporation that are judged together: its build, its run, and its purchases.
+_TURNS = ((TRACK_STEP, STATION_STEP), (RUN_STEP,), (TRAINS_STEP, DISCARD_STEP, PRIVATES_STEP))
 
 
 class PlayedRun(NamedTuple):
@@ -284,6 +293,27 @@ class Game1870(Game):
             read_words(last, game.board, game.state, game.players)
             found.append((game, last))
         return found
+
+    def goes_on_with(self, start: Self) -> bool:
+        state, began = self.settled().state, start.settled().state
+        step, first = current_step(state), current_step(began)
+        if step == OFFER_STEP:
+            return True
+        if self.acting != start.acting or self.round != start.round:
+            return False
+        if step == SHARES_STEP:
+            return first == step and state.turn.actions_taken != 0
+        is_same_turn = state.round == OPERATING_ROUND and state.order_index == began.order_index
+        return is_same_turn and any(first in steps and step in steps for steps in _TURNS)
+
+    @property
+    def contest(self) -> str | None:
+        is_bidding = current_step(self.state) == BID_STEP
+        private = contested(self.board, self.state) if is_bidding else NONE
+        return None if private == NONE else PRIVATES[private]
+
+    def fingerprint(self) -> bytes:
+        return bytes(self.settled().state.buffer)
 
     def packed(self) -> Callable[[], Game]:
         return functools.partial(Game1870, self.setup, self.players, self.state.copy())

@@ -59,7 +59,7 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
         self.start, self.board, self.round = start, board, round
         self._networks: dict[str, ValueNetwork] = {}
         self._seats: dict[tuple[str, ...], Seats] = {}
-        self._first_moves: dict[str, Sequence[Move]] = {}
+        self._first_moves: dict[tuple[str, ...], Sequence[Move]] = {}
         self._log = _NO_LOG
         self._learner: str | None = None
 
@@ -161,14 +161,10 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
         for bots in dict.fromkeys(trial.bots for trial in trials):
             if bots not in self._seats:
                 self._seats[bots] = self._seated(bots)
-        estimator = self._learner
-        if trials and self.horizon is not None:  # the first learned bot judges a stopped game
-            learned = filter(self.curriculum.is_learned, trials[0].bots)
-            estimator = next(learned, self.title.styles[0])
-        number = self._number(estimator) - FIRST_NETWORK if estimator else 0
+            self._estimator(bots)  # so that its network is among those held
         rate = self.curriculum.exploration_rate if self._learner else _SLIPS * bool(self.horizon)
         with borrowed(self.new_loop, list(self._networks.values())) as space:
-            space.judge.estimator, space.judge.exploration_rate = number, rate
+            space.judge.exploration_rate = rate
             space.loop.control.seed = self.seed
             horizon = NEVER if self.horizon is None else self.horizon
             space.loop.control.last_round = self.round + horizon
@@ -184,7 +180,7 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
         """Get a trial ready for the order START."""
         loop, orders = space.loop, space.loop.control
         copy_into(orders.seats, self._seats[trial.bots])
-        orders.stream = trial.stream
+        orders.stream, space.judge.estimator = trial.stream, self._estimator(trial.bots)
         orders.played = orders.queued = orders.taken = 0
         self.queue(space, self.set_up(loop, trial))
         if trial.plan:
@@ -202,8 +198,8 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
         self.begin(space, trial)
         given: dict[int, Sequence[Move]] = {}
         bots: dict[int, UserBot | SearchBot] = {}
-        if isinstance(trial.first_action, str):
-            given[0] = self.first_moves(trial.first_action)
+        if trial.first_actions:
+            given[0] = self.first_moves(*trial.first_actions)
             self.queue(space, given[0])
         order = START
         while True:
@@ -228,11 +224,14 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
         words = bot.act(after := game.copy())
         return () if words is None else self.moves_of(game, words, after)
 
-    def first_moves(self, action: str) -> Sequence[Move]:
-        if action not in self._first_moves:
-            after = self.start.copy()
-            self._first_moves[action] = self.moves_of(self.start, after.apply(action), after)
-        return self._first_moves[action]
+    def first_moves(self, *actions: str) -> Sequence[Move]:
+        if actions not in self._first_moves:
+            moves, game = list[Move](), self.start
+            for action in actions:
+                before, game = game, game.copy()
+                moves += self.moves_of(before, game.apply(action), game)
+            self._first_moves[actions] = moves
+        return self._first_moves[actions]
 
     def _choose(self, space: Workspace, trial: Trial) -> str:
         if plays_in_python(bot := trial.bots[0]) and (decision := self.start.decision):
@@ -270,6 +269,13 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
             data = self.model_files.get(bot) or bot_model_bytes(self.curriculum, bot)
             self._networks[bot] = network_of(type(self.title), bot, data)
         return FIRST_NETWORK + list(self._networks).index(bot)
+
+    def _estimator(self, bots: Sequence[str]) -> int:
+        """The network that learns, or else the first learned bot's, to judge a stopped game."""
+        bot = self._learner
+        if self.horizon is not None:
+            bot = next(filter(self.curriculum.is_learned, bots), self.title.styles[0])
+        return self._number(bot) - FIRST_NETWORK if bot else 0
 
     def _asks(self, bot: str) -> int:
         """The set of steps at which a seat that plays in Python is asked."""

@@ -1,219 +1,126 @@
-"""What each decision of a record cost, against the best that the bot finds.
+"""The looks that a review takes at one turn. Each is one worker's task, and can be stored."""
 
-The network screens every decision: where its own choice is the move played, nothing is lost. The
-others get a few playouts each. A player's costliest are then set against further candidates, and
-the few that remain are measured on fresh random numbers, so that luck did not pick them.
-"""
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
-
-from analysis.studies.moments.reasons import reason
+from analysis.studies.moments.estimate import Estimator, stated_chance
+from analysis.studies.moments.lines import Line, likely_line, turn_in_words
+from analysis.studies.moments.reasons import reasons
 from analysis.studies.statistics import Estimate, exactly, mean
-from sim.errors import IllegalAction
-from sim.experiments.batches import Scenario
-from sim.experiments.playout_results import PlayoutResults, Question, Values, answer
-from sim.experiments.runner import Progress
-from sim.experiments.workers import Task, Workers
-from sim.game import Game, Recording
+from analysis.titles import ExactLoss, title_analysis
+from sim.experiments.bot_turns import distinct
+from sim.experiments.playout_results import PlayoutResults
+from sim.turns import Actions, Turn, after
 
-_SCREENING, _CHECKING, _MEASURING = range(3)  # the title's `review_looks`
-_SUSPECTS, _ALTERNATIVES, LESSONS = 8, 4, 4  # for each player
-_WORTH_WEIGHT = 0.05  # of the usual gap in worth, so that a game already lost still has lessons
-# The least loss in chance to win that each takes, and the least that its interval may allow.
-_CLASSES = {"blunder": (0.10, 0.05), "mistake": (0.04, 0.02), "inaccuracy": (0.01, 0.0)}
-AGREED, NO_WORSE, UNPROVEN = "the bot's choice", "no worse", "unproven"
+_NOTHING = exactly(0.0)
+_CHECKED = 0.01  # the least loss in chance to win that is worth a check on how it comes about
 
 
-class Played(NamedTuple):
-    action: int
-    game: Game  # before it
-    words: str
+class Look(NamedTuple):
+    """The turn played, against another. Without `other` it is what the bot or advice would play."""
 
-    @property
-    def seat(self) -> int:
-        return self.game.acting or 0
+    played: Line
+    other: Line | None = None
+    gains: Sequence[Estimate] = ()  # of the other turn, in each seat's chance to win
+    worth: Estimate = _NOTHING  # its gain in the player's final worth, on his average rival
+    reasons: Sequence[str] = ()
+    is_forced: bool = False
+    exact: Sequence[ExactLoss] = ()
+    playouts: int = 0
+    stalled: int = 0
 
-
-@dataclass(frozen=True)
-class Weighed:
-    played: Played
-    other: str | None = None  # the move that it was set against; None where the bot agrees
-    wins: Values | None = None  # what that gains on it, playout by playout
-    leads: Values | None = None  # likewise, in final worth against the average rival
-    comparisons: int = 1  # among which it was picked for these very playouts
-    reason: str | None = None
-    is_lesson: bool = False
-
-    @property
-    def player(self) -> str:
-        return self.played.game.players[self.played.seat]
-
-    @property
-    def better(self) -> str | None:
-        if self.wins is None or self.leads is None:
-            return None
-        is_level = abs(self.wins.mean()) < 1e-4  # as in a game that is decided
-        return self.other if (self.leads if is_level else self.wins).mean() > 0 else None
-
-    @property
-    def win_loss(self) -> Estimate:
-        return exactly(0.0) if self.wins is None else mean(self.wins).within(0, 1)
-
-    @property
-    def worth_loss(self) -> Estimate:
-        if self.leads is None:
-            return exactly(0.0)
-        return mean(self.leads) if self.better else mean(self.leads).within(0, 0)
-
-    @property
-    def standing(self) -> str:
-        if self.wins is None or not self.better:
-            return NO_WORSE if self.other else AGREED
-        value, low, _ = mean(self.wins, self.comparisons)
-        for name, (least, surely) in _CLASSES.items():
-            if value is not None and low is not None and value >= least and low > surely:
-                return name
-        return UNPROVEN
-
-    @property
-    def is_classed(self) -> bool:
-        return self.standing in _CLASSES
+    @classmethod
+    def read(cls, stored: Any) -> Self:
+        """From its JSON. Raises TypeError or ValueError where that is damaged."""
+        played, other, gains, worth, said, is_forced, exact, playouts, stalled = stored
+        return cls(
+            _read_line(*played),
+            other and _read_line(*other),
+            list(map(read_estimate, gains)),
+            read_estimate(worth),
+            _texts(said),
+            bool(is_forced),
+            [ExactLoss(int(a), r, p, k, int(d), str(w), _texts(t)) for a, r, p, k, d, w, t in exact],
+            int(playouts),
+            int(stalled),
+        )
 
 
-def record_decisions(recording: Recording, last: int) -> Iterator[Played]:
-    """Up to the action with that number. The recording is fresh."""
-    for index, number in enumerate(recording.numbers):
-        if number > last:
-            return
-        before = recording.game.copy()
-        for game, words in before.decisions(recording.play(index)):
-            if not game.is_over:
-                yield Played(number, game, words)
+def read_estimate(stored: Any) -> Estimate:
+    return Estimate(*(None if part is None else float(part) for part in stored))
 
 
-def _screened(question: Question, words: str) -> tuple[str, list[PlayoutResults]] | None:
-    """The bot's own move and, if that is another, both moves' playouts. None for no decision."""
-    simulator = question.scenario.simulator()
-    assert callable(question.scenario.start)
-    game = question.scenario.start()
-    try:
-        played = game.copy().apply(words)
-    except IllegalAction:  # a download may hold what the site allowed at the time
-        return None
-    own = simulator.choice(question.bots[0])
-    if own != played and (own := game.copy().apply(own)) != played:
-        return own, answer(question._replace(actions=[played, own]))
+def _read_line(turn: Any, words: Any, following: Any, log: Any, win: Any) -> Line:
+    return Line(_texts(turn), str(words), _texts(following), _texts(log), read_estimate(win))
+
+
+def _texts(stored: Any) -> tuple[str, ...]:
+    return tuple(map(str, stored))
+
+
+def first_look(estimator: Estimator, turn: Turn, playouts: int) -> Look:
+    """The exact losses, and the turn against the bot's own."""
+    game, analysis = turn.game, title_analysis(turn.game.setup.title)
+    look = Look(_named(turn, turn.actions), exact=analysis.exact_losses(turn))
+    if len(turn.actions) == 1 and analysis.is_run(turn.actions[0]) and not look.exact:
+        return look._replace(is_forced=True)
+    own = estimator.bot.whole_turn(game)
+    if len(distinct(game, [own, turn.actions])) > 1:
+        return against(estimator, turn, own, playouts)._replace(exact=look.exact)
     first, *others = game.legal_actions()
-    return (own, []) if others or len(set(first.prices or ())) > 1 else None
+    has_choice = others or len(own) > 1 or len(set(first.prices or ())) > 1
+    return look._replace(is_forced=not has_choice)
 
 
-def _against_others(question: Question, words: str) -> tuple[list[str], list[PlayoutResults]]:
-    """`question` holds the bot's own move, which comes first among the others."""
-    proposed = question.scenario.simulator().candidates(question.bots[0])[1:]
-    others = [str(question.actions[0]), *(action for action in proposed if action != words)]
-    others = list(dict.fromkeys(others))[:_ALTERNATIVES]
-    return others, answer(question._replace(actions=[words, *others]))
+def against(
+    estimator: Estimator, turn: Turn, other: Actions, playouts: int, is_fresh: bool = False
+) -> Look:
+    estimator.playouts.details, lines = False, [turn.actions, other]
+    results = (estimator.measure if is_fresh else estimator.play)(lines, playouts)
+    return _compared(estimator, _named(turn, turn.actions), _named(turn, other), *results)
 
 
-def _weighed(played: Played, other: str, own: PlayoutResults, theirs: PlayoutResults) -> Weighed:
-    wins = (theirs.chances - own.chances)[:, played.seat]
-    return Weighed(played, other, wins, theirs.lead(played.seat) - own.lead(played.seat))
+def close_look(estimator: Estimator, turn: Turn, plan: Sequence[Turn]) -> Look:
+    """Against the turn that advice would give, measured anew. `plan` is how the player went on.
+
+    The better turn must hold against the rivals' best answer, and against the played turn with
+    the player's own follow-up, which the bot may not know.
+    """
+    game, played, bot = turn.game, turn.actions, estimator.bot
+    proposed = bot.candidates(game)
+    turns = distinct(game, [*proposed, played])
+    if len(turns) > len(proposed):  # so advice cannot have given it
+        turns = distinct(game, [*turns, *bot.variations(game, played), played])
+    rounds = estimator.choose(turns, played)
+    if any(each.leader == played for each in rounds):
+        return _counted(estimator, Look(_named(turn, played)))
+    better, follow_up = rounds[-1].leader, Actions()
+    answer = rounds[-1].answers.get(better, ())
+    ours, theirs = estimator.measure([played, better + answer])
+    if plan and theirs.gains(ours, turn.seat).mean() >= _CHECKED:
+        plans = [table.following_plan(after(game, played), plan) for table in estimator.tables]
+        followed = estimator.measure_mixed([played + each for each in plans]) if any(plans) else ours
+        if mean(followed.gains(ours, turn.seat)).sign > 0:
+            ours, follow_up = followed, plans[0]
+    lines = [
+        likely_line(estimator, actions, forced, stated_chance(results.chances[:, turn.seat]))
+        for actions, forced, results in ((played, follow_up, ours), (better, answer, theirs))
+    ]
+    look = _compared(estimator, lines[0], lines[1], ours, theirs)
+    return look._replace(reasons=reasons(game, better, played, theirs, ours))
 
 
-class Weigher:
-    """`scenario` holds the learned `bots`, and the workers are prepared for it."""
+def _named(turn: Turn, actions: Actions) -> Line:
+    return Line(actions, turn_in_words(turn.game, actions))
 
-    def __init__(
-        self,
-        workers: Workers,
-        scenario: Scenario,
-        bots: tuple[str, ...],
-        progress: Progress,
-        done: dict[tuple[str, int], Any] | None = None,
-    ) -> None:
-        """`done` keeps each piece of work, so that a review that was given up can go on."""
-        self.workers, self.scenario, self.bots, self.progress = workers, scenario, bots, progress
-        self.done = {} if done is None else done
-        self.played: list[PlayoutResults] = []
-        assert scenario.title.curriculum
-        self._unit = scenario.title.curriculum.unit
 
-    def first_look(self, decisions: Sequence[Played]) -> list[Weighed]:
-        """Of those that were not forced."""
-        calls = [
-            functools.partial(_screened, self._question(each, _SCREENING), each.words)
-            for each in decisions
-        ]
-        found = []
-        for played, result in zip(decisions, self._run("Screening", calls), strict=True):
-            if result:
-                own, pair = result
-                self.played += pair
-                found.append(_weighed(played, own, *pair) if pair else Weighed(played))
-        differing = sum(each.other is not None for each in found)
-        return [replace(each, comparisons=differing) for each in found]
+def _compared(
+    estimator: Estimator, played: Line, other: Line, ours: PlayoutResults, theirs: PlayoutResults
+) -> Look:
+    gains = [mean(theirs.gains(ours, seat)) for seat in range(len(estimator.game.players))]
+    worth = mean(theirs.lead(estimator.seat) - ours.lead(estimator.seat))
+    return _counted(estimator, Look(played, other, gains, worth))
 
-    def closer_look(self, weighed: Sequence[Weighed]) -> list[Weighed]:
-        """The same decisions, with each player's costliest measured better."""
-        found, best = list(weighed), dict[int, Weighed]()
-        suspects = self._costliest(dict(enumerate(found)), _SUSPECTS)
-        calls = [
-            functools.partial(
-                _against_others,
-                self._question(each.played, _CHECKING)._replace(actions=[each.other]),
-                each.played.words,
-            )
-            for each in map(found.__getitem__, suspects)
-        ]
-        results = self._run("Checking", calls)
-        for place, (others, (own, *theirs)) in zip(suspects, results, strict=True):
-            self.played += [own, *theirs]
-            tried = [
-                _weighed(found[place].played, other, own, after)
-                for other, after in zip(others, theirs, strict=True)
-            ]
-            found[place] = replace(tried[0], comparisons=len(suspects))
-            best[place] = max(tried, key=self._cost)
-        lessons = self._costliest(best, LESSONS)
-        questions = [
-            self._question(each.played, _MEASURING)._replace(
-                actions=[each.played.words, each.other], details=True
-            )
-            for each in map(best.__getitem__, lessons)
-        ]
-        results = self._run("Measuring", [functools.partial(answer, each) for each in questions])
-        for place, (own, theirs) in zip(lessons, results, strict=True):
-            self.played += [own, theirs]
-            each = _weighed(best[place].played, str(best[place].other), own, theirs)
-            why = reason(each.player, each.played.seat, own, theirs, str(each.other))
-            found[place] = replace(each, reason=why, is_lesson=each.better is not None)
-        return found
 
-    def _question(self, played: Played, look: int) -> Question:
-        (playouts, horizon), first = self.scenario.title.review_looks[look], look << 16
-        scenario = replace(self.scenario, start=played.game.packed(), horizon=horizon)
-        return Question(scenario, self.bots, (), range(first, first + playouts))
-
-    def _cost(self, each: Weighed) -> float:
-        if each.wins is None or each.leads is None:
-            return 0.0
-        return float(each.wins.mean() + _WORTH_WEIGHT * each.leads.mean() / self._unit)
-
-    def _costliest(self, weighed: dict[int, Weighed], count: int) -> list[int]:
-        by_seat: dict[int, list[int]] = {}
-        for place in sorted(weighed, key=lambda place: -self._cost(weighed[place])):
-            if self._cost(weighed[place]) > 0:
-                by_seat.setdefault(weighed[place].played.seat, []).append(place)
-        return sorted(place for places in by_seat.values() for place in places[:count])
-
-    def _run(self, label: str, calls: Sequence[Callable[[], Any]]) -> list[Any]:
-        missing = [place for place in range(len(calls)) if (label, place) not in self.done]
-        self.progress(label, len(calls) - len(missing), len(calls))
-        results = self.workers.in_order(Task([place + 1], calls[place]) for place in missing)
-        for place, result in zip(missing, results, strict=True):
-            self.done[label, place] = result
-            self.progress(label, place + 1, len(calls))
-        return [self.done[label, place] for place in range(len(calls))]
+def _counted(estimator: Estimator, look: Look) -> Look:
+    return look._replace(playouts=estimator.playouts.played, stalled=estimator.playouts.stalled)

@@ -1,6 +1,7 @@
-"""`advise`: rank the acting player's choices by paired playouts."""
+"""`advise`: rank the acting player's whole turns by paired playouts."""
 
 import contextlib
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,26 +10,29 @@ from analysis.studies.checked_study import CheckedStudy
 from analysis.studies.findings import Findings
 from analysis.studies.moments.advice_findings import Asked, advice_findings, unplayed_findings
 from analysis.studies.moments.bid_limits import bid_limit
+from analysis.studies.moments.estimate import FEWEST_TO_RANK, Estimator, Tick
 from analysis.studies.stalls import playout_stalls
 from analysis.studies.study import Study
-from sim.errors import IllegalAction, InputError, quoted, warn
+from sim.errors import InputError, quoted, warn
 from sim.experiments.batches import Scenario
-from sim.experiments.playout_results import PlayoutResults
-from sim.experiments.playouts import race
+from sim.experiments.bot_turns import distinct
+from sim.experiments.playout_results import Values
+from sim.experiments.playouts import Race
 from sim.experiments.runner import SharedOut
 from sim.experiments.workers import Workers
 from sim.game import Game
-from sim.loading import next_decisions
-from sim.trials import OutOfTime, Trial, time_limit
+from sim.loading import open_recording, play_to
+from sim.trials import OutOfTime, time_limit
+from sim.turns import Actions, after, spelled, turn_played
 
 USUAL_SECONDS = 5.0
 MAX_SECONDS = 3_600
 MAX_PLAYOUTS = 1_000_000
 MAX_TRIES = 20
-_HORIZON = 3  # the rest of this round, and two more
-_ENOUGH_ALONE = 300  # playouts for a fair idea of the chances, once one action is left
-_WHOLE_GAMES, _WHOLE_PART = 12, 0.3  # and the most of the time that they may take
-_BIDDING_PART = 0.25  # of the time, where a bid's limit is to be found too
+_GRACE_SECONDS = 2.0  # how long past the time a round of playouts may take to finish
+_ENOUGH_ALONE = 300  # playouts for a fair idea of the chances, once one turn is left
+_WHOLE_GAMES, _WHOLE_PART = 12, 0.15  # and the time that is kept for them
+_BIDDING_PART = 0.3  # of the time, where a bid's limit may be needed
 
 
 def advise(
@@ -37,7 +41,10 @@ def advise(
     playouts: int | None = None,
     tries: Sequence[str] = (),
 ) -> Findings:
-    """`playouts`, in all, gives a repeatable answer; with `seconds` too, the first limit holds."""
+    """`playouts`, in all, gives a repeatable answer; with `seconds` too, the first limit holds.
+
+    Each of `tries` is the start of a turn: an action, or several with semicolons between them.
+    """
     if seconds is not None and not 0 < seconds <= MAX_SECONDS:
         raise InputError(f"--seconds: must be above 0 and at most {MAX_SECONDS:,}, not {seconds:g}")
     if playouts is not None and not 1 <= playouts <= MAX_PLAYOUTS:
@@ -47,79 +54,104 @@ def advise(
     checked, game = CheckedStudy.of_game_in_file(study)
     if game.acting is None:
         raise InputError(f"{study.game}: the game is over; choose an earlier point with --at")
-    ideas = [_spelled(game, action) for action in tries]
-    played = played_here(game, next_decisions(study.document, study.at, study.before))
+    ideas, document = [_idea(game, words) for words in tries], study.document
+    last = play_to(document, open_recording(document), study.at, study.before)
     seconds = USUAL_SECONDS if seconds is None and playouts is None else seconds
     with checked.workers() as workers:
-        asked = Asked(game, checked.bots, study.seed, ideas, played)
+        asked = Asked(game, checked.bots, study.seed, ideas, turn_played(document, game, last))
         return weigh_actions(workers, checked.scenario(), asked, seconds, playouts)
 
 
-def played_here(game: Game, decisions: Sequence[tuple[Game, str]]) -> str | None:
-    """Of the decisions within a record's next action, that of the player who is to act."""
-    for before, words in decisions:
-        if before.acting == game.acting:
-            with contextlib.suppress(IllegalAction):
-                return game.copy().apply(words)
-    return None
+def _idea(game: Game, words: str) -> Actions:
+    named = quoted(words, 80)
+    try:
+        actions = spelled(game, (action.strip() for action in words.split(";")))
+    except InputError as error:
+        raise InputError(f"--try {named}: {str(error).removeprefix(f'{named}: ')}") from None
+    for length in range(1, len(actions)):
+        if not after(game, actions[:length]).goes_on_with(game):
+            raise InputError(f"--try {named}: the turn is over after {quoted(actions[length - 1])}")
+    return actions
 
 
 def weigh_actions(
-    workers: Workers, scenario: Scenario, asked: Asked, seconds: float | None, playouts: int | None
+    workers: Workers,
+    scenario: Scenario,
+    asked: Asked,
+    seconds: float | None,
+    playouts: int | None,
+    tick: Tick | None = None,
 ) -> Findings:
-    game, bots, title, seat = asked.game, asked.bots, scenario.title, asked.game.acting or 0
-    looks_ahead = title.has_learned(bots)
-    scenario = replace(scenario, start=game.packed(), horizon=_HORIZON if looks_ahead else None)
-    workers.prepare([scenario])
-    simulator = scenario.simulator()
-    own = bots[seat] if bots[seat] in title.bots or looks_ahead else title.styles[0]
-    proposed = [_spelled(game, action) for action in simulator.candidates(own)]
-    actions = list(dict.fromkeys([*proposed, *asked.ideas, *filter(None, [asked.played])]))
-    if playouts is not None and playouts < 2 * len(actions):
-        raise InputError(f"--playouts: {len(actions)} actions need at least {2 * len(actions)}")
-    lots = {action: simulator.lot(action) for action in actions if looks_ahead}
-    began, part = time.monotonic(), _BIDDING_PART * any(lots.values())
-    whole_games = None
-    if looks_ahead:
-        whole = SharedOut(workers, replace(scenario, horizon=None))
-        whole_games = _whole_games(whole, bots, seconds and _WHOLE_PART * seconds)
-    result = race(
-        SharedOut(workers, scenario),
-        seat,
-        bots,
-        actions,
-        playouts or MAX_PLAYOUTS,
-        None if seconds is None else began + seconds * (1 - part),
-        enough_alone=_ENOUGH_ALONE,
-        error_model=title.error_model,
-        details=looks_ahead,
-    )
-    if not result.playouts:
-        return unplayed_findings(asked, actions, seconds or 0)
-    played = [each.results for each in result.candidates if each.results]
-    warn(*playout_stalls([*played, *filter(None, [whole_games])]))
-    finals, bid = whole_games.worths[:, seat] if whole_games else None, None
-    if lot := lots.get(result.ranking()[0].action):
-        each = max(8, min(int(result.playouts * part) // 10, 400))
-        bid = bid_limit(workers, scenario, bots, seat, lot, each)
-    return advice_findings(asked, result, bid, looks_ahead, finals)
+    """`tick` is called about once a second, and may raise to give up."""
+    workers.prepare([replace(scenario, start=asked.game.packed())])
+    estimator = Estimator(scenario, asked.bots, asked.game, workers, tick)
+    turns, asked = _turns(estimator, asked, playouts)
+    simulator = estimator.scenario.simulator()
+    lots = {turn: simulator.lot(turn[0]) for turn in turns if estimator.looks_ahead}
+    kept = _BIDDING_PART * any(lots.values()) + _WHOLE_PART * estimator.looks_ahead
+    began, estimator.playouts.most = time.monotonic(), playouts or MAX_PLAYOUTS
+    result = _race(estimator, turns, asked.played, seconds, 1 - kept)
+    warn(*playout_stalls(estimator.playouts.stalled, estimator.playouts.played))
+    if not result:
+        return unplayed_findings(asked, turns)
+    spent, bid, finals = estimator.playouts.played, None, None
+    estimator.playouts.most = math.inf
+    if (lot := lots.get(result.leader)) and result.leader != ("pass",):
+        bid = bid_limit(estimator, lot, result.leader[0], int(spent * _BIDDING_PART / (1 - kept)))
+    if estimator.looks_ahead:
+        with time_limit(seconds and began + seconds + _GRACE_SECONDS / 2 - time.monotonic()):
+            finals = _final_worths(estimator, workers, result.leader)
+    return advice_findings(asked, estimator, result, spent, bid, finals)
 
 
-def _whole_games(
-    games: SharedOut, bots: tuple[str, ...], seconds: float | None
-) -> PlayoutResults | None:
-    """A few, for the final worths, if there is time. The network learns who is ahead and by how
-    much, and is far less sure how rich they will all be."""
-    trials = [Trial(n, n, bots) for n in range(_WHOLE_GAMES * games.scenario.title.thoroughness)]
-    with time_limit(seconds), contextlib.suppress(OutOfTime):
-        tables = games.play(trials, details=False)
-        return PlayoutResults.of(tables, games.scenario.title.error_model)
+def _turns(estimator: Estimator, asked: Asked, playouts: int | None) -> tuple[list[Actions], Asked]:
+    """The candidates, and the question with its ideas as whole turns.
+
+    Where the playouts would not do for all, the bot's last candidates are left out.
+    """
+    game, bot = asked.game, estimator.bot
+    ideas = [bot.whole_turn(game, idea) for idea in asked.ideas]
+    played = asked.played and bot.whole_turn(game, asked.played)
+    proposed, given = bot.candidates(game), [*ideas, *([played] if played else [])]
+    while len(turns := distinct(game, [*proposed, *given])) > 2 and len(proposed) > 1:
+        if playouts is None or FEWEST_TO_RANK * len(turns) <= playouts:
+            break
+        proposed.pop()
+    alike = {after(game, turn).fingerprint(): turn for turn in turns}
+    ideas = [alike[after(game, idea).fingerprint()] for idea in ideas]
+    return turns, asked._replace(ideas=ideas, played=played)
+
+
+def _race(
+    estimator: Estimator,
+    turns: Sequence[Actions],
+    played: Actions | None,
+    seconds: float | None,
+    part: float,
+) -> Race | None:
+    """The last round that was finished; None if that was too early for a ranking.
+
+    Once there is one, it keeps to that `part` of the time.
+    """
+    began, last, rounds = time.monotonic(), None, estimator.race(turns, played)
+    with contextlib.suppress(OutOfTime):
+        while not last or len(last.running()) > 1 or last.depth < _ENOUGH_ALONE:
+            spent = time.monotonic() - began
+            if seconds and last and 1.25 * spent > part * seconds:  # no further round would fit
+                break
+            allowed = seconds and (part if last else 1) * seconds + _GRACE_SECONDS - spent
+            with time_limit(allowed):
+                now = next(rounds)
+            last = now if now.depth >= FEWEST_TO_RANK else None
+    return last
+
+
+def _final_worths(estimator: Estimator, workers: Workers, turn: Actions) -> Values | None:
+    """From a few whole games, if there is time. The network learns who is ahead and by how much,
+    and is far less sure how rich they will all be."""
+    games = SharedOut(workers, replace(estimator.scenario, horizon=None))
+    whole = replace(estimator.playouts, simulator=games, details=False)
+    with contextlib.suppress(OutOfTime):
+        count = _WHOLE_GAMES * estimator.scenario.title.thoroughness
+        return whole.play([(turn, range(count))])[0].worths[:, estimator.seat]
     return None
-
-
-def _spelled(game: Game, action: str) -> str:
-    try:
-        return game.copy().apply(action)
-    except InputError as error:
-        named = quoted(action, 80)
-        raise InputError(f"--try {named}: {str(error).removeprefix(f'{named}: ')}") from None

@@ -1,7 +1,7 @@
-"""What a race of actions found, in words and in a table."""
+"""What a race of turns found, in words and in a table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from analysis.studies.findings import (
@@ -9,74 +9,88 @@ from analysis.studies.findings import (
     Sheet,
     Shown,
     average,
-    basis,
     bots_in_words,
     chance,
+    counted,
     points,
 )
 from analysis.studies.moments.bid_limits import limit_in_words
-from analysis.studies.moments.reasons import reason
-from analysis.studies.moments.timeline import stated_chance
-from analysis.studies.statistics import UNKNOWN, Estimate, amount, exactly, mean
+from analysis.studies.moments.estimate import Estimator, players_in_words, stated_chance
+from analysis.studies.moments.lines import likely_line, turn_in_words
+from analysis.studies.moments.reasons import exact_reasons, reasons
+from analysis.studies.statistics import UNKNOWN, Estimate, mean
 from sim.experiments.playout_results import Values
-from sim.experiments.playouts import Candidate, Race
+from sim.experiments.playouts import Race
 from sim.game import Game
+from sim.turns import Actions
 from sim.wording import series
 
-_EXPLAINED = 3  # of the best actions; and always the one played, and the user's own
+_EXPLAINED = 3  # of the best turns; and always the one played, and the user's own
 _LEAST_GAP = 0.005  # of chance to win; the network cannot be trusted with a finer one
+_WIDEST = 0.25  # reach of an interval that still says something
 _TOO_CLOSE, _WORSE, _UNPLAYED = "too close to tell", "worse", "not played out"
+_MORE = "Add your own turns with --try, and think longer with --seconds or --playouts."
 
 
 class Asked(NamedTuple):
     game: Game
     bots: tuple[str, ...]
     seed: int
-    ideas: Sequence[str] = ()
-    played: str | None = None  # in the record
+    ideas: Sequence[Actions] = ()
+    played: Actions | None = None  # in the record
 
     @property
     def player(self) -> str:
         return self.game.players[self.game.acting or 0]
 
-    def marks(self, action: str) -> dict[str, bool]:
-        return {"tried": action in self.ideas, "played": action == self.played}
+    def entry(self, turn: Actions) -> dict[str, Any]:
+        """As JSON, before any playout."""
+        about = {"action": turn[0], "turn": turn, "words": turn_in_words(self.game, turn)}
+        figures = dict.fromkeys(("win", "worth", "win_difference", "score_difference"), UNKNOWN)
+        unplayed = {"playouts": 0, "standing": _UNPLAYED, "reason": None, "following": [], "log": []}
+        marks = {"tried": turn in self.ideas, "played": turn == self.played}
+        return about | figures | unplayed | marks
 
-    def label(self, action: str) -> str:
-        return action + " (played)" * (action == self.played) + " (yours)" * (action in self.ideas)
+    def label(self, turn: Actions) -> str:
+        return typed(turn) + " (played)" * (turn == self.played) + " (yours)" * (turn in self.ideas)
+
+    def shown(self, turns: Sequence[Actions]) -> list[Actions]:
+        """The first that each action begins, and all that were asked about."""
+        firsts = {turn[0]: turn for turn in reversed(turns)}.values()
+        return [turn for turn in turns if turn in (*firsts, *self.ideas, self.played)]
 
     def data(self, playouts: int) -> dict[str, Any]:
         about = {"player": self.player, "round": self.game.round, "playouts": playouts}
         return about | {"seed": self.seed, "bots": self.bots}
 
 
+def typed(turn: Actions) -> str:
+    return "; ".join(turn)
+
+
 def advice_findings(
-    asked: Asked, result: Race, bid: dict[str, Any] | None, looks_ahead: bool, finals: Values | None
+    asked: Asked,
+    estimator: Estimator,
+    result: Race,
+    playouts: int,
+    bid: dict[str, Any] | None,
+    finals: Values | None,
 ) -> Findings:
-    """`finals` are the player's worths in whole games, in which his bot chose the first action."""
-    ranking, seat = result.ranking(), asked.game.acting or 0
-    own = (ranking if finals is None else result.candidates)[0].worths
-    worth = amount(own if finals is None else finals)
-    actions: list[dict[str, Any]] = [
-        _measured(result, ranking[0], each, _LEAST_GAP * looks_ahead)
-        | {"worth": _beside(worth, own, each.worths)}
-        | asked.marks(each.action)
-        for each in ranking
-    ]
-    clear = all(action["standing"] != _TOO_CLOSE for action in actions[1:])
+    """`finals` are the player's worths in whole games after the first turn."""
+    turns, least = asked.shown(result.ranking()), _LEAST_GAP * estimator.looks_ahead
+    actions = [asked.entry(turn) | _measured(result, turn, finals, least) for turn in turns]
+    clear = all(action["standing"] == _WORSE for action in actions[1:])
     actions[0]["standing"] = "best" if clear else "leads"
-    for place, (action, candidate) in enumerate(zip(actions, ranking, strict=True)):
-        action["reason"] = None
-        if len(ranking) > 1 and (place < _EXPLAINED or action["tried"] or action["played"]):
-            other = ranking[0 if place else 1]
-            assert candidate.results
-            assert other.results
-            action["reason"] = reason(
-                asked.player, seat, candidate.results, other.results, other.action
-            )
+    explained = []
+    for place, (turn, action) in enumerate(zip(turns, actions, strict=True)):
+        if estimator.looks_ahead and (place < _EXPLAINED or action["tried"] or action["played"]):
+            line = likely_line(estimator, turn, result.answers.get(turn, ()), action["win"])
+            action |= {"following": line.following, "log": line.log}
+            action["reason"] = _reason(asked, result, turns, turn) if len(turns) > 1 else None
+            explained += _explanation(asked, action, is_first=not place)
     rows = [
         [
-            asked.label(action["action"]),
+            asked.label(action["turn"]),
             Shown(action["win"], chance),
             Shown(action["win_difference"], points) if place else None,
             average(action["worth"]),
@@ -85,78 +99,99 @@ def advice_findings(
         ]
         for place, action in enumerate(actions)
     ]
-    columns = ["Action", "Chance to win", "Against first, points", "Average final worth"]
+    columns = ["Turn", "Chance to win", "Against first, points", "Average final worth"]
     note = (
-        "Each action is set against the first on the same random numbers. Those intervals allow "
+        "Each turn is set against the first on the same random numbers. Those intervals allow "
         "for luck, and not for what the bot misjudges, so “worse” takes more than one below 0. "
-        "A ± is the error of an average; single games end much further apart."
+        f"A ± is the error of an average; single games end much further apart. {_MORE}"
     )
-    verdict = _verdict(actions)
-    reasons = [f"{asked.label(a['action'])}: {a['reason']}" for a in actions if a["reason"]]
-    described = basis(result.playouts, bots_in_words(asked.bots), asked.seed, "playout")
-    ahead = " Each playout looks a round or two ahead, and the network judges the rest."
+    verdict, who = _verdict(actions), players_in_words(estimator.scenario.title, asked.bots)
+    described = f"From {counted(playouts, 'playout')} by {who}, seed {asked.seed}. Brackets hold "
+    described += "95% intervals. People may play otherwise."
+    ahead = " Each playout looks a few rounds ahead, and the network judges the rest."
     return Findings(
         asked.game.prompt(),
-        [verdict, *([limit_in_words(bid)] if bid else []), *[""] * bool(reasons), *reasons],
-        described + ahead * looks_ahead,
+        [verdict, *([limit_in_words(bid)] if bid else []), *explained],
+        described + ahead * estimator.looks_ahead,
         [Sheet("advice", f"Advice for {asked.player}", [*columns, "Playouts", ""], rows, note)],
-        asked.data(result.playouts)
-        | {"clear": clear, "verdict": verdict, "actions": actions, "bid": bid},
+        asked.data(playouts) | {"clear": clear, "verdict": verdict, "actions": actions, "bid": bid},
     )
 
 
-def unplayed_findings(asked: Asked, actions: Sequence[str], seconds: float) -> Findings:
-    """The answer when time ran out before every action had been played out twice."""
+def unplayed_findings(asked: Asked, turns: Sequence[Actions]) -> Findings:
+    """The answer when the time or the playouts ran out before a ranking."""
+    actions = [asked.entry(turn) for turn in asked.shown(turns)]
     verdict = (
-        f"Games from here take too long to compare the actions in {seconds:g} s. The bot itself "
-        f"would play “{actions[0]}”. For figures, allow more --seconds, or give --playouts."
+        "There was too little time to compare the turns, so this is the bot's own choice: "
+        f"“{typed(turns[0])}”."
     )
-    figures = dict.fromkeys(("win", "worth", "win_difference", "score_difference"), UNKNOWN)
-    unplayed = {"playouts": 0, "standing": _UNPLAYED, "reason": None}
-    entries = [{"action": each, **figures, **unplayed, **asked.marks(each)} for each in actions]
-    rows = [[asked.label(action), _UNPLAYED] for action in actions]
-    who = bots_in_words(asked.bots)
+    rows = [[asked.label(action["turn"]), _UNPLAYED] for action in actions]
     return Findings(
         asked.game.prompt(),
         [verdict],
-        f"Too few playouts by {who} ended in time, so the list is not a ranking.",
-        [Sheet("advice", f"Actions for {asked.player}", ["Action", ""], rows)],
-        asked.data(0) | {"clear": False, "verdict": verdict, "actions": entries, "bid": None},
+        f"Too few playouts by {bots_in_words(asked.bots)} ended, so the list is not a ranking.",
+        [Sheet("advice", f"Turns for {asked.player}", ["Turn", ""], rows, _MORE)],
+        asked.data(0) | {"clear": False, "verdict": verdict, "actions": actions, "bid": None},
     )
 
 
-def _measured(result: Race, first: Candidate, candidate: Candidate, least: float) -> dict[str, Any]:
-    """One action's figures, and no stronger a word for it than they bear out."""
-    gap = exactly(0.0) if candidate is first else mean(result.score_gaps(candidate, first))
-    is_worse = result.clearly_better(first, candidate) and gap.scaled(1, least).sign < 0
-    win = _beside(stated_chance(first.chances), first.chances, candidate.chances)
-    return {
-        "action": candidate.action,
-        "win": win.within(0.001, 0.999),
+def _measured(result: Race, turn: Actions, finals: Values | None, least: float) -> dict[str, Any]:
+    """One turn's figures, and no stronger a word for it than they bear out."""
+    own, first, seat = result.results[turn], result.results[result.leader], result.seat
+    gap, worths = mean(result.gaps(turn)), first.worths[:, seat]
+    is_worse = result.hope(turn) < 0 and gap.scaled(1, least).sign < 0
+    found = {"playouts": len(own), "standing": _WORSE if is_worse else _TOO_CLOSE}
+    if gap.reach > _WIDEST and not is_worse:
+        return found
+    poorer = mean(own.worths[:, seat] - worths[: len(own)])
+    return found | {
+        "win": _moved(stated_chance(first.chances[:, seat]), gap).within(0.001, 0.999),
+        "worth": _moved(mean(worths if finals is None else finals), poorer),
         "win_difference": gap,
         "score_difference": gap,
-        "playouts": len(candidate.wins),
-        "standing": _WORSE if is_worse else _TOO_CLOSE,
     }
 
 
-def _beside(base: Estimate, theirs: Values, own: Values) -> Estimate:
-    """Another action's figure, moved by the paired difference. So an action that was dropped after
-    a few lucky playouts does not look better than those above it."""
-    count = min(len(theirs), len(own))
-    gap = mean(own[:count] - theirs[:count])
-    value, reach = (base.value or 0) + (gap.value or 0), math.hypot(base.reach, gap.reach)
-    return Estimate(value, value - reach, value + reach).within(0.0, math.inf)
+def _moved(first: Estimate, gap: Estimate) -> Estimate:
+    """The first turn's figure, moved by the paired difference. So a turn that had a few lucky
+    playouts does not look better than those above it."""
+    if not gap.reach:
+        return first.scaled(1, gap.value or 0)
+    value, reach = (first.value or 0) + (gap.value or 0), math.hypot(first.reach, gap.reach)
+    return Estimate(value, value - reach, value + reach)
+
+
+def _reason(asked: Asked, result: Race, turns: Sequence[Actions], turn: Actions) -> str:
+    """What speaks for the turn. The first is set against the nearest from which the rules alone
+    set it apart, the one played before all."""
+    game, others = asked.game, [each for each in turns if each != turn]
+    if turn != result.leader:
+        said = exact_reasons(game, turn, result.leader) or ["Nothing in particular speaks for it."]
+        return f"Against “{typed(result.leader)}”: {' '.join(said)}"
+    others.sort(key=lambda each: each != asked.played)
+    other = next((each for each in others if exact_reasons(game, turn, each)), others[0])
+    said = reasons(game, turn, other, result.results[turn], result.results[other])
+    return f"Against “{typed(other)}”: {' '.join(said)}"
+
+
+def _explanation(asked: Asked, action: dict[str, Any], is_first: bool) -> Iterator[str]:
+    yield ""
+    yield f"{asked.label(action['turn'])}: {action['words']}."
+    if action["reason"]:
+        yield f"  {action['reason']}"
+    if action["log"] and (is_first or action["played"]):
+        yield "  Most likely next:"
+        yield from (f"    {sentence}" for sentence in action["log"])
 
 
 def _verdict(actions: Sequence[dict[str, Any]]) -> str:
     def named(some: Sequence[dict[str, Any]]) -> str:
-        words = series(f"“{action['action']}”" for action in some)
+        words = series(f"“{typed(action['turn'])}”" for action in some)
         return words if len(some) <= 3 else f"{len(some)} of the others"
 
     first, others = named(actions[:1]), actions[1:]
     if not others:
-        return f"Only one action was worth playing out: {first}. Add others with --try."
+        return f"Only one turn was worth playing out: {first}."
     if level := [action for action in others if action["standing"] == _TOO_CLOSE]:
         return f"{first} leads, but these playouts cannot tell it from {named(level)}."
-    return f"{first} is the best of the {len(actions)} actions tried."
+    return f"{first} is the best of the {len(actions)} turns tried."

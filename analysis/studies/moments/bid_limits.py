@@ -5,19 +5,16 @@ from typing import Any
 import numpy as np
 
 from analysis.studies.findings import money
+from analysis.studies.moments.estimate import Estimator
 from analysis.studies.statistics import Estimate, critical
-from sim.experiments.batches import Scenario
-from sim.experiments.playout_results import Question, answers
-from sim.experiments.workers import Workers
 from sim.trials import Lot, Sale
 
 _PRICES = 6
+_FEWEST, _MOST = 12, 400  # playouts at one price, for either buyer
 
 
-def bid_limit(
-    workers: Workers, scenario: Scenario, bots: tuple[str, ...], seat: int, lot: Lot, playouts: int
-) -> dict[str, Any]:
-    """Each of a few prices gets so many playouts for either buyer.
+def bid_limit(estimator: Estimator, lot: Lot, advised: str, budget: int) -> dict[str, Any]:
+    """From about `budget` playouts, at a few prices. It is never below a bid that is `advised`.
 
     The limit is None where even the lowest price is too much, and so is a bound that lies
     outside the prices that the player could bid.
@@ -25,22 +22,19 @@ def bid_limit(
     prices, step = lot.prices, lot.prices.step
     places = np.unique(((len(prices) - 1) * np.linspace(0, 1, _PRICES) ** 1.3).round().astype(int))
     tried = [prices[place] for place in places]
-    questions = (
-        Question(
-            scenario,
-            bots,
-            [Sale(lot.item, seat, price), Sale(lot.item, lot.rival, price - step)],
-            range(playouts),
-        )
-        for price in tried
-    )
+    seat, playouts = estimator.seat, max(_FEWEST, min(budget // (2 * len(tried)), _MOST))
+    sales = [Sale(lot.item, seat, price) for price in tried]
+    sales += [Sale(lot.item, lot.rival, price - step) for price in tried]
+    results = estimator.playouts.play([(sale, range(playouts)) for sale in sales])
     gains = np.array(
-        [(won.chances - lost.chances)[:, seat] for won, lost in answers(workers, questions)]
+        [won.gains(lost, seat) for won, lost in zip(results, results[len(tried) :], strict=False)]
     )
     curves = np.array([np.interp(prices, tried, gain) for gain in gains.T])
     middle = curves.mean(axis=0)
     reach = critical(playouts) * curves.std(axis=0, ddof=1) / np.sqrt(playouts)
     limit = Estimate(*(_last_worth_paying(prices, middle + side * reach) for side in (0, -1, 1)))
+    if (bid := advised.rpartition(" ")[2]).isdigit():
+        limit = Estimate(*(max(part or 0, int(bid)) for part in limit))
     return {
         "item": lot.item,
         "limit": limit,
@@ -58,11 +52,13 @@ def _last_worth_paying(prices: range, gains: Any) -> int | None:
 def limit_in_words(bid: dict[str, Any]) -> str:
     (value, low, high), (least, most), item = bid["limit"], bid["prices"], bid["item"]
     if high is None:
-        return f"The {item} is not worth even {money(least)}."
+        return f"Leave the {item} to the others: it is not worth even {money(least)} to you."
     if value is None:
-        return f"The {item} is probably not worth {money(least)}, and at most {money(high)}."
-    if low == most:
+        return f"Leave the {item} to the others: to you it is probably not worth {money(least)}."
+    if low is not None and low >= most:
         return f"The {item} is worth every bid that was tried, up to {money(most)}."
     lowest = money(low) if low else f"under {money(least)}"
     highest = money(high) + " or more" * (high == most)
+    if low == high:
+        return f"Go up to {money(value)} for the {item}, and no higher."
     return f"Go up to {money(value)} for the {item} ({lowest} to {highest})."

@@ -21,6 +21,7 @@ from analysis.studies.findings import (
     money,
     points,
 )
+from analysis.studies.moments.estimate import Estimator, stated_chance
 from analysis.studies.moments.timeline import (
     Timeline,
     final_result,
@@ -31,7 +32,7 @@ from analysis.studies.moments.timeline import (
 )
 from analysis.studies.simulate import replay, with_speed
 from analysis.studies.stalls import playout_stalls
-from analysis.studies.statistics import share
+from analysis.studies.statistics import Estimate, share
 from analysis.studies.study import Study
 from sim.error_model import ErrorModel
 from sim.errors import InputError, warn
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _POINT_SHARE = 5  # a point of the timeline gets one game for every so many of the main state
+_PLAYOUTS = 144
 _WITH_MISTAKES = (
     "The chances are those of good players who make mistakes: a near miss by the bots counts as "
     "part of a win, the more so the more of the game is left."
@@ -96,10 +98,10 @@ def estimate_odds(
             scenario = checked.scenario(record[0].game if record else game)
             workers.prepare([scenario])
             short = Timeline(workers, scenario, bots)
-            notes["short_playouts"] = None if game.is_over else short.chances(game)
+            if not game.is_over:
+                notes["chances"] = _chances(Estimator(scenario, bots, game, workers))
             drawn = short.points(starts) if is_quick else None
             swings = short.swings(record) if record else None
-            warn(*playout_stalls(short.played))
     about: dict[str, Any] = {"names": list(game.players), "states": states}
     with checked.runner("odds", notes, **about) as runner:
         runner.refuse_more_than(sum(counts))
@@ -114,6 +116,13 @@ def estimate_odds(
     return findings
 
 
+def _chances(estimator: Estimator) -> dict[str, Any]:
+    """Each seat's, as a result folder keeps them."""
+    chances, playouts = estimator.chances(_PLAYOUTS).chances, estimator.playouts
+    warn(*playout_stalls(playouts.stalled, playouts.played))
+    return {"playouts": len(chances), "win": [list(stated_chance(each)) for each in chances.T]}
+
+
 def odds_findings(results: ResultFolder) -> Findings:
     manifest, name = results.manifest, results.manifest["game"]
     main, *timeline = _states(
@@ -122,7 +131,7 @@ def odds_findings(results: ResultFolder) -> Findings:
     players = main["players"]
     top = max(players, key=lambda player: player["win"].value)
     headline = f"{top['name']} has the best chance to win: {Shown(top['win'], chance)}."
-    short = results.notes.get("short_playouts")
+    short = results.notes.get("chances") or results.notes.get("short_playouts")
     also = f" and {counted(short['playouts'], 'short playout')}" if short else ""
     described = (
         f"From {counted(main['games'], 'game')}{also} by {bots_in_words(manifest['bots'])}, seed "
@@ -177,9 +186,12 @@ def _states(results: ResultFolder, error_model: ErrorModel) -> list[dict[str, An
                 seats[c].to_numpy(float).reshape(len(own), -1) for c in ("win", "worth")
             )
             chances = error_model.chances(dict(own), dict(seats))
-            if index == 0 and (short := results.notes.get("short_playouts")):
+            if index == 0 and (short := results.notes.get("short_playouts")):  # an older folder
                 chances = (chances + short["chances"]) / 2
             players = player_odds(names, chances, worths)
+            if index == 0 and (short := results.notes.get("chances")):
+                for player, win in zip(players, short["win"], strict=True):
+                    player["win"] = Estimate(*win)
             for player, won in zip(players, wins.sum(axis=0), strict=True):
                 player["bots_win"] = share(won, len(own))
         else:
@@ -203,7 +215,7 @@ def _add_timeline(
     columns += [player["name"] for player in timeline[0]["players"]]
     note = f"By {bots_in_words(bots)}."
     if kind == "playouts":
-        note += " Each playout lasts a round or two, and the network judges the rest."
+        note += " Each playout lasts a few rounds, and the network judges the rest."
     sheet = Sheet("timeline", "Chance to win through the game", columns, table, note)
     findings.sheets.append(sheet)
     findings.charts.append(

@@ -1,73 +1,73 @@
-"""Why one move does better or worse than another, from what happened in their playouts."""
+"""What speaks for one turn against another: the rules first, and then their playouts."""
+
+from collections.abc import Iterator
 
 from analysis.studies.findings import money
 from analysis.studies.statistics import mean, paired_share
+from analysis.titles import title_analysis
 from sim.experiments.playout_results import PlayoutResults
-from sim.wording import series
+from sim.game import Game
+from sim.title import TITLES
+from sim.turns import Actions, after
 
-_FEWEST = 6  # playouts
-_TELLING = 0.2  # the least difference in how often something happens that is worth a mention
-_USUAL = 0.6
-_SOURCES = 2
-_SMALL = 0.25  # of the largest difference in money
-
-
-def reason(
-    player: str, seat: int, own: PlayoutResults, other: PlayoutResults, other_action: str
-) -> str | None:
-    """A sentence or two on `own`. None where the playouts were whole games, or too few."""
-    count = min(len(own), len(other))
-    if count < _FEWEST or not own.holdings:
-        return None
-    own, other = own[:count], other[:count]
-    sentences = [_what_follows(own, other, other_action), _money(player, seat, own, other)]
-    if not any(sentences):
-        return f"Nothing in the playouts sets it clearly apart from “{other_action}”."
-    if not sentences[1]:
-        return sentences[0]
-    return f"{sentences[0]} Against “{other_action}”, {sentences[1]}".lstrip()
+JUDGEMENT = "This is the bot's judgement"
+_MOST = 2  # reasons
+_SMALL = 0.08  # of the gap in dollars: a difference below that accounts for none of it
+_TELLING = 0.25  # the least difference in how often something happens that is worth a mention
 
 
-def _in_ten(rate: float) -> str:
-    return str(round(10 * rate))
+def exact_reasons(game: Game, turn: Actions, other: Actions, gap: float = 0.0) -> list[str]:
+    """The weightiest first. `gap` is what the turn gains on the other, in dollars."""
+    if game.setup.title not in TITLES:
+        return []
+    found = title_analysis(game.setup.title).reasons(game, after(game, turn), after(game, other))
+    weighty = sorted((each for each in found if each.dollars > _SMALL * max(gap, 0)), reverse=True)
+    return [each.words for each in weighty[:_MOST]]
 
 
-def _what_follows(own: PlayoutResults, other: PlayoutResults, other_action: str) -> str:
-    gaps = {name: own.events[name] - other.events[name] for name in own.events}
+def reasons(
+    game: Game, turn: Actions, other: Actions, own: PlayoutResults, theirs: PlayoutResults
+) -> list[str]:
+    """One or two sentences, all in favour of `turn`, in which "you" is the player."""
+    seat, count = game.acting or 0, min(len(own), len(theirs))
+    own, theirs = own[:count], theirs[:count]
+    found = exact_reasons(game, turn, other, float((own.lead(seat) - theirs.lead(seat)).mean()))
+    found += [*_events(own, theirs), *_holdings(own, theirs)]
+    return found[:_MOST] or [_judgement(game, own, theirs)]
+
+
+def _events(own: PlayoutResults, theirs: PlayoutResults) -> Iterator[str]:
+    """The one that most often comes out better. An event counts 1 if it is welcome, or else -1."""
+    gaps = {name: own.events[name] - theirs.events[name] for name in own.events}
     tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
     clear = [
         name
         for name, gap in gaps.items()
-        if abs(gap.mean()) >= _TELLING and paired_share(gap, tried).sign
+        if gap.mean() >= _TELLING and paired_share(gap, tried).sign > 0
     ]
-    # Of two events that come together, the one with more words says more.
     if clear:
-        name = max(clear, key=lambda name: (round(abs(gaps[name].mean()), 1), len(name)))
-        if own.events[name].mean() < 0.05:
-            seen = _in_ten(other.events[name].mean())
-            return f"After “{other_action}”, {name} in {seen} playouts of 10, and here hardly ever."
-        contrast = f", and after “{other_action}” in {_in_ten(other.events[name].mean())}"
-    elif usual := [name for name, seen in own.events.items() if _USUAL <= seen.mean()]:
-        name, contrast = max(usual, key=lambda name: (own.events[name].mean() < 1, len(name))), ""
-    else:
-        return ""
-    return f"In {_in_ten(own.events[name].mean())} playouts of 10 {name}{contrast}."
+        # Of two events that come together, the one with more words says more.
+        name = max(clear, key=lambda name: (round(gaps[name].mean(), 1), len(name)))
+        here, there = (round(10 * abs(each.events[name].mean())) for each in (own, theirs))
+        if own.events[name].mean() > 0:
+            yield f"It makes it likelier that {name}: {here} times in 10, not {there}."
+        else:
+            yield f"It lowers the risk that {name}: {here} times in 10, not {there}."
 
 
-def _money(player: str, seat: int, own: PlayoutResults, other: PlayoutResults) -> str:
-    gaps = {name: own.holdings[name] - other.holdings[name] for name in own.holdings}
-    tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
-    clear = {name: float(gap.mean()) for name, gap in gaps.items() if mean(gap, tried).sign}
-    least = max(1.0, _SMALL * max(map(abs, clear.values()), default=0))
-    largest = sorted(clear, key=lambda name: -abs(clear[name]))[:_SOURCES]
-    parts = [f"{_more(clear[name])} in {name}" for name in largest if abs(clear[name]) >= least]
-    soon = [f"soon has {series(parts)}"] if parts else []
-    final = own.lead(seat) - other.lead(seat)
-    if mean(final).sign and abs(final.mean()) >= 1:
-        ends = f"ends {money(round(abs(final.mean())))} {'better' if final.mean() > 0 else 'worse'}"
-        soon.append(f"{ends} off beside the others")
-    return f"{player} {', and '.join(soon)}." if soon else ""
+def _holdings(own: PlayoutResults, theirs: PlayoutResults) -> Iterator[str]:
+    gaps = {name: own.holdings[name] - theirs.holdings[name] for name in own.holdings}
+    if gaps and (total := mean(sum(gaps.values()))).sign > 0 and (total.value or 0) >= 1:
+        most, richer = max(gaps, key=lambda name: gaps[name].mean()), round(total.value or 0)
+        yield f"A few rounds on you are about {money(richer)} richer, most of all in {most}."
 
 
-def _more(gap: float) -> str:
-    return f"{money(round(abs(gap)))} {'more' if gap > 0 else 'less'}"
+def _judgement(game: Game, own: PlayoutResults, theirs: PlayoutResults) -> str:
+    """With the rival who pays for it, if one clearly does."""
+    rivals = [seat for seat in range(len(game.players)) if seat != game.acting]
+    rival = max(rivals, key=lambda seat: theirs.gains(own, seat).mean())
+    loss = mean(theirs.worths[:, rival] - own.worths[:, rival])
+    if loss.sign > 0 and (loss.value or 0) >= 1:
+        poorer = money(round(loss.value or 0))
+        return f"{JUDGEMENT}: it expects {game.players[rival]} to end about {poorer} poorer."
+    return f"{JUDGEMENT}; no single difference accounts for it."

@@ -1,29 +1,30 @@
 """The chances through a whole record, from short playouts that end at the network."""
 
 import itertools
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from analysis.output import charts
-from analysis.studies.statistics import Estimate, amount, exactly, mean
+from analysis.studies.moments.estimate import Estimator, stated_chance
+from analysis.studies.statistics import Estimate, exactly, mean
 from sim.errors import InputError
-from sim.experiments.batches import Scenario
-from sim.experiments.playout_results import PlayoutResults, Question, Values, answers
-from sim.experiments.workers import Workers
+from sim.experiments.batches import Scenario, play_trials
+from sim.experiments.playout_results import PlayoutResults, Values
+from sim.experiments.workers import Task, Workers
 from sim.files.documents import Document
 from sim.game import Game
 from sim.loading import open_recording
+from sim.trials import Trial
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_POINTS = 40
-CALIBRATION = 0.05  # how far an even chance may be from the truth, however many games are played
-_PLAYOUTS, _THOROUGH = 16, 6
+_PLAYOUTS = 24
 _GLANCES = 150  # moments at which the network is asked, to find where the chances moved
 _SUSPECTS, _SWINGS = 6, 3
 _LEAST_SWING = 0.03
@@ -61,21 +62,13 @@ def round_starts(moments: Sequence[Moment]) -> list[Moment]:
     return [starts[int(index)] for index in kept]
 
 
-def stated_chance(chances: Values) -> Estimate:
-    """From one seat's playouts. The interval also allows for the blur being a little off."""
-    estimate = mean(chances)
-    value = estimate.value or 0.0
-    reach = math.hypot(min(estimate.reach, 1), 2 * CALIBRATION * math.sqrt(value * (1 - value)))
-    return Estimate(value, value - reach, value + reach).within(value / 10, 1 - (1 - value) / 10)
-
-
 def player_odds(names: Sequence[str], chances: Values, worths: Values) -> list[dict[str, Any]]:
     spreads = np.quantile(worths, [0.5, 0.05, 0.95], axis=0, method="nearest").astype(int)
     return [
         {
             "name": name,
             "win": stated_chance(chances[:, seat]),
-            "worth": amount(worths[:, seat]),
+            "worth": mean(worths[:, seat]),
             "worth_spread": Estimate(*spreads[:, seat].tolist()),
         }
         for seat, name in enumerate(names)
@@ -94,49 +87,45 @@ def final_result(names: Sequence[str], worths: Sequence[int]) -> list[dict[str, 
     ]
 
 
+def chart_point(estimator: Estimator) -> dict[str, Any]:
+    game = estimator.game
+    if game.is_over:
+        players = final_result(game.players, game.worths())
+    else:
+        (results,) = estimator.measure([()], _PLAYOUTS)
+        players = player_odds(game.players, results.chances, results.worths)
+    playouts = estimator.playouts.played
+    return {"round": game.round, "games": 0, "playouts": playouts, "players": players}
+
+
+def _measured(estimator: Estimator) -> Values:
+    return estimator.measure([()], _PLAYOUTS)[0].chances
+
+
+def _glanced(estimator: Estimator) -> Values:
+    """The network's own word, once the turn is over."""
+    scenario = replace(estimator.scenario, horizon=0)
+    tables = play_trials(scenario, [Trial(0, 0, estimator.bot.bots)], False)
+    return np.asarray(PlayoutResults.of(tables, scenario.title.error_model).chances[0])
+
+
+def _asked(ask: Callable[[Estimator], Any], *about: Any) -> Any:
+    return ask(Estimator(*about))
+
+
 class Timeline:
     """`scenario` holds the learned `bots`, and the workers are prepared for it."""
 
     def __init__(self, workers: Workers, scenario: Scenario, bots: tuple[str, ...]) -> None:
         self.workers, self.scenario, self.bots = workers, scenario, bots
-        self.horizon, self.playouts = (
-            scenario.title.horizon,
-            _PLAYOUTS * scenario.title.thoroughness,
-        )
-        self.played: list[PlayoutResults] = []
 
-    def _play(self, moments: Sequence[Moment], horizon: int, count: int) -> list[PlayoutResults]:
-        questions = (self._question(each.game, horizon, count) for each in moments)
-        found = [results for (results,) in answers(self.workers, questions)]
-        self.played += found
-        return found
-
-    def _question(self, game: Game, horizon: int, playouts: int) -> Question:
-        scenario = replace(self.scenario, start=game.packed(), horizon=horizon)
-        return Question(scenario, self.bots, [None], range(playouts))
-
-    def chances(self, game: Game) -> dict[str, Any]:
-        """Each seat's in one state, from more playouts than a point of the timeline gets."""
-        chances = self._chances([Moment(0, game)], self.horizon, _THOROUGH * self.playouts)[0]
-        return {"playouts": len(chances), "chances": chances.mean(axis=0).tolist()}
+    def _each(self, ask: Callable[[Estimator], Any], moments: Sequence[Moment]) -> list[Any]:
+        calls = (partial(_asked, ask, self.scenario, self.bots, each.game) for each in moments)
+        return list(self.workers.in_order(Task([n], call) for n, call in enumerate(calls, 1)))
 
     def points(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
-        open_ones = [moment for moment in moments if not moment.game.is_over]
-        played, found = iter(self._play(open_ones, self.horizon, self.playouts)), []
-        for action, game, _, _ in moments:
-            point = {"action": action, "round": game.round, "games": 0}
-            if game.is_over:
-                point |= {"playouts": 0, "players": final_result(game.players, game.worths())}
-            else:
-                results = next(played)
-                players = player_odds(game.players, results.chances, results.worths)
-                point |= {"playouts": len(results), "players": players}
-            found.append(point)
-        return found
-
-    def _chances(self, moments: Sequence[Moment], horizon: int, playouts: int) -> Values:
-        """By moment, playout and seat."""
-        return np.array([results.chances for results in self._play(moments, horizon, playouts)])
+        points = self._each(chart_point, moments)
+        return [{"action": e.action, **point} for e, point in zip(moments, points, strict=True)]
 
     def swings(self, moments: Sequence[Moment]) -> list[dict[str, Any]]:
         """The actions that moved the chances most, in the order played.
@@ -161,7 +150,7 @@ class Timeline:
                 for a, b in spans
             ]
         ends = [moments[place] for span in spans for place in span]
-        chances = self._chances(ends, self.horizon, self.playouts)
+        chances = np.array(self._each(_measured, ends))
         found = []
         for (_, place), gaps in zip(spans, chances[1::2] - chances[::2], strict=True):
             seat, moment = int(np.abs(gaps.mean(axis=0)).argmax()), moments[place]
@@ -180,7 +169,7 @@ class Timeline:
         return sorted(found[:_SWINGS], key=lambda swing: swing["action"])
 
     def _glances(self, moments: Sequence[Moment], places: Sequence[int]) -> Values:
-        return np.asarray(self._chances([moments[place] for place in places], 0, 1)[:, 0])
+        return np.array(self._each(_glanced, [moments[place] for place in places]))
 
 
 def timeline_figure(

@@ -10,28 +10,29 @@ from sim.chicago_express.state import unsold
 
 
 def events(start: ChicagoExpress, results: Any, seat: int) -> dict[str, Any]:
-    """By its words, whether each happened. `results` is an array of `game_loop.Result`."""
-    name, shares, found = start.players[seat], results["state"]["players"]["shares"], {}
-    for index, company in enumerate(COMPANIES):
+    """By its words, 1 or -1 where each happened. `results` is an array of `game_loop.Result`."""
+    shares, found = results["state"]["players"]["shares"], {}
+    for index, name in enumerate(COMPANIES):
         was, now = start.state.companies[index], results["state"]["companies"][:, index]
         held = start.state.players[seat].shares[index]
-        if not was.open or was.distance:
-            found[f"the {company} reaches Chicago"] = (now["open"] == 1) & (now["distance"] == 0)
-        if left := unsold(start.board, start.state, index):
+        side = 1 if held * len(start.players) > was.held else -1
+        if was.held and was.distance:
+            whose = f"the {name}" + ", in which your rivals have more," * (side < 0)
+            found[f"{whose} soon reaches Chicago"] = side * (now["distance"] == 0)
+        if unsold(start.board, start.state, index):
             sold, bought = now["held"] - was.held, shares[:, seat, index] - held
-            found[f"{name} gets {'another' if held else 'a'} share of the {company}"] = bought > 0
-            found[f"a rival gets a share of the {company}"] = sold > bought
-            found[f"the {company} sells its last share"] = sold == left
-    found["the game ends"] = results["estimate"]["spread"] == 0
+            found[f"you get {'another' if held else 'a'} share of the {name}"] = 1 * (bought > 0)
+            if held:
+                found[f"a rival buys into your {name}"] = -1 * (sold > bought)
     return found
 
 
 def holdings(start: ChicagoExpress, results: Any, seat: int) -> dict[str, Any]:
     """The player's dollars where each playout stopped, by what they are in."""
     player, found = results["state"]["players"][:, seat], {}
-    found["cash"] = player["cash"]
+    found["cash"], goes_on = player["cash"], results["estimate"]["spread"] != 0
     for index, company in enumerate(COMPANIES):
         now = results["state"]["companies"][:, index]
         part = player["shares"][:, index] / np.maximum(now["held"], 1)
-        found[f"dividends a round from the {company}"] = part * now["income"]
+        found[f"the next dividend from the {company}"] = part * now["income"] * goes_on
     return found

@@ -6,43 +6,40 @@ import numpy as np
 
 from sim.game1870.components import CORPORATIONS, NONE, PRIVATES, TRAINS
 from sim.game1870.game import Game1870
-from sim.game1870.state import BANKRUPT_ENDING, GAME_OVER, STOCK_ROUND, UNSOLD
+from sim.game1870.state import BANKRUPT_ENDING, GAME_OVER, UNSOLD
 
 
 def events(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
-    """By its words, whether each happened. `results` is an array of `game_loop.Result`."""
-    before, after, name = start.state, results["state"], start.players[seat]
-    phase, found = after["layout"]["phase"], {}
-    for kind, (train, data) in enumerate(zip(TRAINS, start.board.trains, strict=True)):
-        if kind > before.layout.phase:
-            found[f"the first {train}-train is bought"] = phase >= kind
-        if data.rusts_in != NONE and data.rusts_in > before.layout.phase:
-            found[f"the {train}-trains rust"] = rusted = phase >= data.rusts_in
-            for index, corporation in enumerate(CORPORATIONS):
-                if before.layout.trains[index, kind] and before.players[seat].shares[index]:
-                    words = f"the {train}-trains rust before the {corporation} runs again"
-                    found[words] = rusted & (results["tally"]["revenue"][:, index] == 0)
-    for index, corporation in enumerate(CORPORATIONS):
+    """By its words, 1 or -1 where each happened. `results` is an array of `game_loop.Result`."""
+    before, after, found = start.state, results["state"], {}
+    phase, players = after["layout"]["phase"], len(start.players)
+    for index, name in enumerate(CORPORATIONS):
         was, now = before.corporations[index], after["corporations"][:, index]
-        if was.president == seat:
-            found[f"{name} loses the presidency of the {corporation}"] = now["president"] != seat
-        else:
-            found[f"{name} becomes president of the {corporation}"] = now["president"] == seat
+        held = [before.players[other].shares[index] for other in range(players)]
+        side = 1 if held[seat] * players > sum(held) or was.president == seat else -1
+        whose = f"the {name}" + ", a rival," * (side < 0)
+        is_bare = after["layout"]["trains"][:, index].sum(axis=1) == 0
+        is_bare &= (now["operated"] == 1) & (now["closed"] == 0)
+        is_yours = now["president"] == seat
+        if was.president != seat:
+            found[f"you become president of the {name}"] = 1 * (is_yours & ~is_bare)
+            found[f"the {name} is dumped on you without a train"] = -1 * (is_yours & is_bare)
+        if was.president == NONE:
+            continue
+        found[f"{whose} is left without a train"] = -side * (is_bare & (is_yours == (side > 0)))
         if not was.floated:
-            found[f"the {corporation} floats"] = now["floated"] == 1
+            found[f"{whose} floats"] = side * now["floated"]
         if not was.connected:
-            found[f"the {corporation} makes its connection run"] = now["connected"] == 1
-        is_bare = (now["operated"] == 1) & (after["layout"]["trains"][:, index].sum(axis=1) == 0)
-        found[f"the {corporation} is left without a train"] = is_bare & (now["closed"] == 0)
+            found[f"{whose} soon makes its connection run"] = side * now["connected"]
+        for kind, (train, data) in enumerate(zip(TRAINS, start.board.trains, strict=True)):
+            if before.layout.trains[index, kind] and data.rusts_in != NONE:
+                rusted = (phase >= data.rusts_in) & (is_yours == (side > 0))
+                found[f"{whose} soon loses its {train}-trains"] = -side * rusted
     for index, private in enumerate(PRIVATES):
         if before.private_owner[index] == UNSOLD:
-            found[f"{name} wins the {private}"] = results["tally"]["winner"][:, index] == seat + 1
-    if before.round == STOCK_ROUND:
-        found[f"{name} gets the priority deal"] = after["priority"] == seat
-    if not before.broken:
-        found["the bank breaks"] = after["broken"] == 1
-    is_over = after["round"] == GAME_OVER
-    found["a player goes bankrupt"] = is_over & (after["ending"] == BANKRUPT_ENDING)
+            found[f"you win the {private}"] = 1 * (results["tally"]["winner"][:, index] == seat + 1)
+    is_broke = (after["round"] == GAME_OVER) & (after["ending"] == BANKRUPT_ENDING)
+    found["you go bankrupt"] = -1 * (is_broke & (after["players"]["cash"][:, seat] == 0))
     return found
 
 
@@ -55,6 +52,6 @@ def holdings(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
         now = after["corporations"][:, index]
         price = np.where(now["cell"] == NONE, 0, start.board.raw["price"][now["cell"]])
         found[f"{corporation} shares"] = price * player["shares"][:, index]
-        if start.state.corporations[index].president == seat:
-            found[f"the {corporation}'s treasury"] = now["cash"]
+    faces = start.board.raw["privates"]["price"]
+    found["privates"] = ((after["private_owner"] == seat) * faces).sum(axis=1)
     return found

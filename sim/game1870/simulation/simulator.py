@@ -89,7 +89,7 @@ class Simulator1870(Driver[Game1870, Loop, PlayedMove]):
             PlayedMove(chosen._replace(price=after.runs[-1].run.revenue), routes)
             if chosen.kind == move.RUN
             else PlayedMove(chosen)
-            for chosen, routes in after.log
+            for chosen, routes in after.log[len(before.log) :]
             if chosen.kind != move.CHECK
         ]
 

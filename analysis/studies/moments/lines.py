@@ -1,0 +1,57 @@
+"""A turn and the play that most likely follows it, in the log's words."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from analysis.studies.moments.estimate import Estimator
+from analysis.studies.statistics import UNKNOWN, Estimate
+from sim.events import Event
+from sim.game import Game
+from sim.turns import Actions, after
+from sim.wording import series
+
+_TURNS, _EVENTS = 14, 8  # that follow
+_QUIET = ("pass", "skip", "turn", "income", "price", "note")  # kinds of event
+_DETAILS = re.compile(r"(?<=\d): .*|, \$[\d.,]+ a share.*|, which costs .*|(?<!\bSt)\.( .*)?$")
+
+
+class Line(NamedTuple):
+    turn: Actions
+    words: str
+    following: Actions = ()
+    log: Sequence[str] = ()  # of what follows
+    win: Estimate = UNKNOWN  # the player's chance after it
+
+
+def turn_in_words(game: Game, turn: Actions) -> str:
+    """As in "sells 40% of FW for $400 and starts IC at a par of $100"."""
+    player = " ".join(game.players[game.acting or 0].split())
+    events = [e for e in game.events_of(turn) if e.player == game.players[game.acting or 0]]
+    deeds = [_deed(event, player) for event in events if event.kind not in _QUIET]
+    if not deeds and events:
+        nothing = {"track": "builds nothing", "trains": "buys no train"}
+        step = game.decision.step if game.decision else ""
+        return nothing.get(step) or _deed(events[0], player)
+    return series(deeds) if deeds else ", ".join(turn)
+
+
+def _deed(event: Event, player: str) -> str:
+    """Without its subject, or the details that follow it."""
+    text, corporation = event.text, f"{event.corporation} "
+    if text.startswith(f"{player} "):
+        return _DETAILS.sub("", text.removeprefix(f"{player} "))
+    return _DETAILS.sub("", text.removeprefix(corporation))
+
+
+def likely_line(estimator: Estimator, turn: Actions, forced: Actions, win: Estimate) -> Line:
+    """`forced` is how it goes on before the bots take over."""
+    game = after(estimator.game, turn)
+    following, turns = forced, estimator.bot.following(after(game, forced))
+    for _, actions in itertools.islice(turns, _TURNS):
+        following += actions
+    events = [event for event in game.events_of(following) if event.kind not in _QUIET][:_EVENTS]
+    log = [re.sub(r"(?<=\d): .*", ".", e.text) if e.kind == "run" else e.text for e in events]
+    length = events[-1].action if events else 0
+    return Line(turn, turn_in_words(estimator.game, turn), following[:length], log, win)
