@@ -18,7 +18,7 @@ class Turn:
     """A stock turn, a build, a run, a dividend, a purchase of trains, a bid or a pass."""
 
     action: int  # the record's, in which it begins
-    game: Game  # at its start
+    game: Game  # at its start, without its past
     actions: Actions
     automatic: bool = False  # the site began it, on a standing order
     begins_action: bool = True  # not so inside another's action, or inside a recorded auction
@@ -94,7 +94,7 @@ def _decisions(recording: Recording, skipped: int, last: int | None) -> Iterator
         for place, (game, words) in enumerate(found):
             if not game.is_over:
                 is_start = not place and game.fingerprint() == before.fingerprint()
-                yield Turn(number, game, (words,), place >= typed, is_start)
+                yield Turn(number, game.packed()(), (words,), place >= typed, is_start)
 
 
 def _whole_turns(decisions: Iterable[Turn]) -> Iterator[Turn]:

@@ -100,7 +100,7 @@ def test_json_is_strict_and_text_names_the_bots(run, line, keys):
         ("openings toy --games 10", "need at least 26 games"),
         ("odds game.json --timeline odds.txt", "must end in .png"),
         ("advise game.json --seconds 0", "--seconds"),
-        ("advise game.json --playouts 5", "need at least 6"),
+        ("advise game.json --try wait;work", "the turn is over after"),
         ("report .", "not a result folder"),
     ],
 )

@@ -11,9 +11,10 @@ from analysis.board.widgets import Block, Button, Buttons, Text, do
 from sim.experiments.batches import Scenario
 from sim.experiments.workers import ThisProcess
 from sim.loading import title_of
+from sim.turns import turn_played
 
 if TYPE_CHECKING:
-    from analysis.studies.decisions.lessons import DecisionLine, DecisionReview
+    from analysis.studies.decisions.lessons import DecisionReview, JudgedTurn
     from analysis.studies.findings import Findings
 
 ADVICE_SECONDS = 5.0
@@ -33,7 +34,7 @@ class Coach:
         self.advice: dict[int, Findings] = {}
         self.wants_review = False
         self.review: DecisionReview | None = None
-        self._done: dict[tuple[str, int], Any] = {}
+        self._done: dict[str, Any] = {}
 
     def busy_with(self, index: int) -> str:
         if self.asked == index and index not in self.advice:
@@ -58,11 +59,11 @@ class Coach:
         return Scenario(self.title, setup, 1), (self.title.styles[0],) * setup.players
 
     def _advise(self, index: int) -> "Findings":
-        from analysis.studies.moments.advice import played_here, weigh_actions
+        from analysis.studies.moments.advice import weigh_actions
         from analysis.studies.moments.advice_findings import Asked
 
-        (scenario, bots), (step, *later) = self._table(), self.timeline.steps[index : index + 2]
-        played = played_here(step.game, step.game.decisions(later[0].words)) if later else None
+        (scenario, bots), step = self._table(), self.timeline.steps[index]
+        played = turn_played(self.timeline.document, step.game, step.number)
         asked = Asked(step.game.copy(), bots, scenario.seed, played=played)
         return weigh_actions(ThisProcess(), scenario, asked, ADVICE_SECONDS, None)
 
@@ -94,32 +95,30 @@ class Coach:
         return blocks
 
     def _review_blocks(self, review: "DecisionReview", index: int) -> Iterator[Block]:
-        lessons = [lesson for player in review.players for lesson in player.lessons]
-        lessons.sort(key=lambda lesson: lesson.weighed.played.action)
+        lessons = review.lessons
         steps = self.timeline.steps
         coming = steps[index + 1].number if index < self.timeline.last else None
-        later = [each for each in lessons if coming is None or each.weighed.played.action > coming]
+        later = [each for each in lessons if coming is None or each.turn.action > coming]
         yield Text("The costliest decisions", "heading")
         yield Buttons([Button("Next mistake", _go_before(later[0]) if later else None, key="n")])
         for lesson in lessons:
-            if lesson.weighed.played.action == coming:
+            if lesson.turn.action == coming:
                 yield Text(
-                    f"{lesson.weighed.player} is about to play this. {lesson.heading}", "warning"
+                    f"{lesson.turn.player} is about to play this. {lesson.heading}", "warning"
                 )
-                yield Text(f"{lesson.loss} {lesson.weighed.reason or ''}".strip())
+                yield Text(f"{lesson.loss} {' '.join(lesson.reasons)}".strip())
         yield Buttons(list(_lesson_buttons(lessons, coming)), style="list")
         yield Text(review.basis, "note")
 
 
-def _go_before(lesson: "DecisionLine") -> dict[str, Any]:
-    return do("go", number=lesson.weighed.played.action - 1)
+def _go_before(lesson: "JudgedTurn") -> dict[str, Any]:
+    return do("go", number=lesson.turn.action - 1)
 
 
-def _lesson_buttons(lessons: Sequence["DecisionLine"], coming: int | None) -> Iterator[Button]:
-    for lesson in lessons:
-        each, (action, game, words) = lesson.weighed, lesson.weighed.played
-        note = f"{game.round}, {each.standing}: {100 * (each.win_loss.value or 0):.1f} points"
-        yield Button(f"{each.player}: {words}", _go_before(lesson), note, pressed=action == coming)
+def _lesson_buttons(lessons: Sequence["JudgedTurn"], coming: int | None) -> Iterator[Button]:
+    for each in lessons:
+        note = f"{each.turn.round}, {each.standing}: {100 * (each.win_loss.value or 0):.1f} points"
+        yield Button(each.deed, _go_before(each), note, pressed=each.turn.action == coming)
 
 
 def _advice_blocks(advice: "Findings", is_playing: bool) -> Iterator[Block]:
@@ -127,7 +126,7 @@ def _advice_blocks(advice: "Findings", is_playing: bool) -> Iterator[Block]:
     buttons: list[Button] = []
     for action, row in zip(advice.data["actions"], advice.sheets[0].rows, strict=True):
         if len(buttons) < _ACTIONS_SHOWN or action["played"]:
-            command = do("play", actions=[action["action"]]) if is_playing else None
+            command = do("play", actions=list(action["turn"])) if is_playing else None
             buttons.append(Button(str(row[0]), command, f"{row[1]}, {action['standing']}"))
     yield Buttons(buttons, "Chance to win", style="list")
     yield Text(advice.basis, "note")

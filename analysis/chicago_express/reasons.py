@@ -51,14 +51,16 @@ def _income(state: State, seat: int) -> int:
 
 
 def _incomes(start: ChicagoExpress, one: State, other: State) -> Iterator[Reason]:
-    for seat, name in enumerate(start.players):
-        now, otherwise = _income(one, seat), _income(other, seat)
-        amounts = f"{dollars(now)} a round, not {dollars(otherwise)}"
-        if seat == start.acting:
-            yield Reason(_ROUNDS * (now - otherwise), f"Your shares pay {amounts}.")
-        else:
-            weight = _ROUNDS * (otherwise - now) / (len(start.players) - 1)
-            yield Reason(weight, f"It holds {name}'s dividends to {amounts}.")
+    """The player's, and the one rival's that falls most."""
+    seats = range(len(start.players))
+    gains = [_income(one, seat) - _income(other, seat) for seat in seats]
+    rival = min((seat for seat in seats if seat != start.acting), key=gains.__getitem__)
+    for seat, weight, words in (
+        (start.acting or 0, _ROUNDS, "Your shares pay"),
+        (rival, -_ROUNDS / (len(seats) - 1), f"It holds {start.players[rival]}'s dividends to"),
+    ):
+        amounts = f"{dollars(_income(one, seat))} a round, not {dollars(_income(other, seat))}"
+        yield Reason(weight * gains[seat], f"{words} {amounts}.")
 
 
 def _companies(start: ChicagoExpress, one: State, other: State) -> Iterator[Reason]:

@@ -25,8 +25,11 @@ _SECONDS = 2.0  # for one turn's builds. What is found by then is still a build 
 
 
 def exact_losses(turn: Turn) -> Iterator[ExactLoss]:
-    game = cast(Game1870, turn.game.packed()())  # without its past runs
-    played, where = cast(Game1870, after(game, turn.actions)), (turn.action, turn.round, turn.player)
+    game = cast(Game1870, turn.game)
+    played, where = (
+        cast(Game1870, after(game, turn.actions)),
+        (turn.action, turn.round, turn.player),
+    )
     for run in played.runs:
         best = find_run(game.board, run.layout, run.corporation, connection=run.connection)
         if (missed := best.revenue - run.priced) > 0:

@@ -110,7 +110,9 @@ class Comparison:
 
     def _standing(self, corporation: int, name: str) -> Iterator[Reason]:
         """Its presidency, its float and its price."""
-        was, now, otherwise = (s.corporations[corporation] for s in (self.start, self.one, self.other))
+        was, now, otherwise = (
+            s.corporations[corporation] for s in (self.start, self.one, self.other)
+        )
         edge, is_sound = self._edge(corporation), corporation not in self.bills[0]
         if now.president == self.seat != otherwise.president and is_sound:
             verb = "keep" if was.president == self.seat else "take"
@@ -181,7 +183,9 @@ class Comparison:
             )
             for state in (self.one, self.other)
         )
-        words = f"At today's runs your shares earn {dollars(now)} a round, not {dollars(otherwise)}."
+        words = (
+            f"At today's runs your shares earn {dollars(now)} a round, not {dollars(otherwise)}."
+        )
         yield Reason(_ROUNDS * (now - otherwise), words)
         dumps, more = (
             {

@@ -121,9 +121,8 @@ class ChicagoExpress(Game):
 
     @property
     def contest(self) -> str | None:
-        if (company := self.state.auction.company) == NONE:
-            return None
-        return f"share {self.state.companies[company].held + 1} of {COMPANIES[company]}"
+        company = self.state.auction.company
+        return None if company == NONE else f"the {COMPANIES[company]} share"
 
     def fingerprint(self) -> bytes:
         return bytes(self.state.buffer)

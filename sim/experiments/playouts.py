@@ -58,6 +58,8 @@ class Playouts:
 
     def play(self, asked: Sequence[tuple[Actions | Sale, range]]) -> list[PlayoutResults]:
         """Each line on its streams, of which it has at least one."""
+        if not asked:
+            return []
         pairs = [(line, stream) for line, streams in asked for stream in streams]
         if self.played + len(pairs) > self.most:
             raise OutOfTime
@@ -73,7 +75,7 @@ class Playouts:
             self.played += len(parts[-1])
             self.stalled += int((np.asarray(tables["games"]["end"]) == STALLED).sum())
         ends = [0, *itertools.accumulate(len(streams) for _, streams in asked)]
-        results = functools.reduce(operator.add, parts) if parts else []
+        results = functools.reduce(operator.add, parts)
         return [results[first:last] for first, last in itertools.pairwise(ends)]
 
 

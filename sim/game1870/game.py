@@ -41,18 +41,18 @@ from sim.game1870.rules.stock.shares import worth
 from sim.game1870.state import (
     BID_STEP,
     CLOSING_CHECK,
-    DISCARD_STEP,
-    OFFER_STEP,
-    PRIVATES_STEP,
-    SHARES_STEP,
-    TRAINS_STEP,
     CONNECTION_DIVIDEND_STEP,
+    DISCARD_STEP,
     GAME_OVER,
+    OFFER_STEP,
     OPENING_CHECK,
     OPERATING_ROUND,
+    PRIVATES_STEP,
     RUN_STEP,
+    SHARES_STEP,
     STATION_STEP,
     TRACK_STEP,
+    TRAINS_STEP,
     State,
     current_step,
 )
@@ -310,13 +310,13 @@ class Game1870(Game):
     def contest(self) -> str | None:
         is_bidding = current_step(self.state) == BID_STEP
         private = contested(self.board, self.state) if is_bidding else NONE
-        return None if private == NONE else PRIVATES[private]
+        return None if private == NONE else f"the {PRIVATES[private]}"
 
     def fingerprint(self) -> bytes:
         return bytes(self.settled().state.buffer)
 
     def packed(self) -> Callable[[], Game]:
-        return functools.partial(Game1870, self.setup, self.players, self.state.copy())
+        return functools.partial(Game1870, self.setup, self.players, self.state.copy(), self.board)
 
     @property
     def is_over(self) -> bool:

@@ -99,7 +99,7 @@ class JudgedTurn:
 
     @property
     def heading(self) -> str:
-        return f"Action {self.turn.action}, {self.turn.round}: {self.deed}. {self.standing.capitalize()}."
+        return f"A{self.place[1:]}: {self.deed}. {self.standing.capitalize()}."
 
     @property
     def loss(self) -> str:
@@ -184,7 +184,14 @@ class DecisionReview:
         return [each for each in self.turns if each.is_lesson]
 
     def summary(self) -> Table:
-        columns = ["Player", "Turns", "Blunders", "Mistakes", "Inaccuracies", "Points lost in these"]
+        columns = [
+            "Player",
+            "Turns",
+            "Blunders",
+            "Mistakes",
+            "Inaccuracies",
+            "Points lost in these",
+        ]
         return Table("Turns", columns, [player.row() for player in self.players])
 
     @property

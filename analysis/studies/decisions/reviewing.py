@@ -137,13 +137,15 @@ class _Reviewer:
         title = scenario.title
         assert title.curriculum
         self.unit, models = title.curriculum.unit, dict.fromkeys((*bots, *title.styles))
-        files = [scenario.model_files.get(b) or bot_model_bytes(title.curriculum, b) for b in models]
+        files = [
+            scenario.model_files.get(b) or bot_model_bytes(title.curriculum, b) for b in models
+        ]
         versions = _VERSION, program_version(), title.rules_version, title.learned_version
         self.basis = repr([versions, scenario.setup, scenario.seed, bots, *map(digest, files)])
 
     def judge(self, turns: Sequence[Turn]) -> list[JudgedTurn]:
         """Those that were not forced."""
-        looks = self._looks("Screening", {turn: (first_look, _FIRST) for turn in turns})
+        looks = self._looks("Screening", dict.fromkeys(turns, (first_look, _FIRST)))
         judged = {
             turn: JudgedTurn(turn, look, look.exact, self.unit)
             for turn, look in looks.items()
@@ -169,7 +171,9 @@ class _Reviewer:
         self.playouts += sum(point["playouts"] for point in points)
         return [{"action": e.action, **point} for e, point in zip(starts, points, strict=True)]
 
-    def causes(self, judged: Sequence[JudgedTurn], swings: Sequence[story.Swing]) -> list[JudgedTurn]:
+    def causes(
+        self, judged: Sequence[JudgedTurn], swings: Sequence[story.Swing]
+    ) -> list[JudgedTurn]:
         """The lessons, and the other turns that seem to have moved these lines, measured anew."""
         others = {each.turn: each for each in judged if not each.reasons and not each.repeats}
         asked = {
@@ -184,7 +188,7 @@ class _Reviewer:
         return [*(each for each in judged if each.is_lesson), *unharmed]
 
     def _plan(self, turn: Turn, turns: Sequence[Turn]) -> list[Turn]:
-        """The player's later turns in this round and the next. The bots run, and outbid, for him."""
+        """The player's turns in the rest of this round and the next, but for runs and raises."""
         later = turns[turns.index(turn) + 1 :]
         rounds = list(dict.fromkeys([turn.round, *(each.round for each in later)]))[:2]
         is_run = title_analysis(self.scenario.title.name).is_run
@@ -196,7 +200,9 @@ class _Reviewer:
         ]
 
     @staticmethod
-    def _rejudged(judged: dict[Turn, JudgedTurn], looks: dict[Turn, Look]) -> dict[Turn, JudgedTurn]:
+    def _rejudged(
+        judged: dict[Turn, JudgedTurn], looks: dict[Turn, Look]
+    ) -> dict[Turn, JudgedTurn]:
         return {turn: replace(judged[turn], look=look) for turn, look in looks.items()}
 
     def _looks(self, label: str, asked: dict[Turn, tuple[Any, ...]]) -> dict[Turn, Look]:

@@ -31,7 +31,9 @@ class Swing(NamedTuple):
 
     def part(self, judged: JudgedTurn) -> float:
         """What the turn added to the swing, against the one that it was compared with."""
-        if not (judged.look.gains and self.first["action"] < judged.turn.action <= self.last["action"]):
+        if not (
+            judged.look.gains and self.first["action"] < judged.turn.action <= self.last["action"]
+        ):
             return 0.0
         return (judged.look.gains[self.seat].value or 0) * (1 if self.change < 0 else -1)
 
@@ -41,14 +43,20 @@ def swings(chart: Sequence[dict[str, Any]], winner: int) -> list[Swing]:
     points, found = [point for point in chart if point["playouts"]], []  # without the result
     for seat in range(len(chart[0]["players"])):
         steps = [Swing(seat, a, b, a["round"]) for a, b in itertools.pairwise(points)]
-        for way, group in itertools.groupby(steps, lambda s: (s.change > _STEP) - (s.change < -_STEP)):
+        for way, group in itertools.groupby(
+            steps, lambda s: (s.change > _STEP) - (s.change < -_STEP)
+        ):
             some = list(group)
-            first, last = some[0].rounds, some[-1].rounds
+            first, last = (_named(each.rounds) for each in (some[0], some[-1]))
             rounds = f"in {first}" if first == last else f"between {first} and {last}"
             found += [Swing(seat, some[0].first, some[-1].last, rounds)] * abs(way)
     rises = [each for each in found if each.seat == winner and each.change >= _LARGE]
     falls = sorted((e for e in found if e.change <= -_LARGE), key=lambda e: e.first["action"])
     return sorted(rises, key=lambda each: -each.change)[:1] + falls
+
+
+def _named(round_name: str) -> str:
+    return round_name if round_name[-1].isdigit() else f"the {round_name}"
 
 
 def leader(game: Game, chart: Sequence[dict[str, Any]]) -> int:
@@ -69,7 +77,7 @@ def swing_remark(swing: Swing, measured: Sequence[JudgedTurn], is_whole: bool) -
         kind = "slip" if each.look.gains[each.turn.seat].sign > 0 else "good move"
         kind = kind if each.look.gains[each.turn.seat].sign else "choice"
         points = counted(round(100 * swing.part(each)), "point")
-        text += f" A {kind} at {each.place} accounts for {points}: {each.deed}."
+        text += f" A {kind} accounts for {points}: {each.deed} ({each.place})."
     if is_whole and sum(map(swing.part, causes)) < abs(swing.change) / 2:
         text += f" {'The rest' if causes else 'It'} came in small steps, or the bots had misjudged"
         text += " the position."
@@ -77,7 +85,10 @@ def swing_remark(swing: Swing, measured: Sequence[JudgedTurn], is_whole: bool) -
 
 
 def opening(
-    game: Game, chart: Sequence[dict[str, Any]], rise: Remark | None, players: Sequence[PlayerReview]
+    game: Game,
+    chart: Sequence[dict[str, Any]],
+    rise: Remark | None,
+    players: Sequence[PlayerReview],
 ) -> Iterator[Remark]:
     if game.is_over:
         worths = game.worths()
@@ -101,5 +112,5 @@ def opening(
         assert worst.better
         lost = round(100 * (worst.win_loss.value or 0))
         cost = counted(lost, "point") if lost else money(round(worst.worth_loss.value or 0))
-        text = f"{player.name}'s costliest turn, at {worst.place}, lost {cost}: {worst.deed}."
+        text = f"{player.name}'s costliest turn lost {cost} ({worst.place}): {worst.deed}."
         yield Remark(f"{text} Better: {worst.better.words}.", worst.turn)

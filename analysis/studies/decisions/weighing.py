@@ -40,7 +40,10 @@ class Look(NamedTuple):
             read_estimate(worth),
             _texts(said),
             bool(is_forced),
-            [ExactLoss(int(a), r, p, k, int(d), str(w), _texts(t)) for a, r, p, k, d, w, t in exact],
+            [
+                ExactLoss(int(a), r, p, k, int(d), str(w), _texts(t))
+                for a, r, p, k, d, w, t in exact
+            ],
             int(playouts),
             int(stalled),
         )
@@ -99,7 +102,9 @@ def close_look(estimator: Estimator, turn: Turn, plan: Sequence[Turn]) -> Look:
     ours, theirs = estimator.measure([played, better + answer])
     if plan and theirs.gains(ours, turn.seat).mean() >= _CHECKED:
         plans = [table.following_plan(after(game, played), plan) for table in estimator.tables]
-        followed = estimator.measure_mixed([played + each for each in plans]) if any(plans) else ours
+        followed = (
+            estimator.measure_mixed([played + each for each in plans]) if any(plans) else ours
+        )
         if mean(followed.gains(ours, turn.seat)).sign > 0:
             ours, follow_up = followed, plans[0]
     lines = [

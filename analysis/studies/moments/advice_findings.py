@@ -27,7 +27,7 @@ from sim.wording import series
 
 _EXPLAINED = 3  # of the best turns; and always the one played, and the user's own
 _LEAST_GAP = 0.005  # of chance to win; the network cannot be trusted with a finer one
-_WIDEST = 0.25  # reach of an interval that still says something
+_WIDEST = 0.35  # reach of an interval that still says something
 _TOO_CLOSE, _WORSE, _UNPLAYED = "too close to tell", "worse", "not played out"
 _MORE = "Add your own turns with --try, and think longer with --seconds or --playouts."
 
@@ -47,7 +47,13 @@ class Asked(NamedTuple):
         """As JSON, before any playout."""
         about = {"action": turn[0], "turn": turn, "words": turn_in_words(self.game, turn)}
         figures = dict.fromkeys(("win", "worth", "win_difference", "score_difference"), UNKNOWN)
-        unplayed = {"playouts": 0, "standing": _UNPLAYED, "reason": None, "following": [], "log": []}
+        unplayed = {
+            "playouts": 0,
+            "standing": _UNPLAYED,
+            "reason": None,
+            "following": [],
+            "log": [],
+        }
         marks = {"tried": turn in self.ideas, "played": turn == self.played}
         return about | figures | unplayed | marks
 
@@ -81,7 +87,7 @@ def advice_findings(
     actions = [asked.entry(turn) | _measured(result, turn, finals, least) for turn in turns]
     clear = all(action["standing"] == _WORSE for action in actions[1:])
     actions[0]["standing"] = "best" if clear else "leads"
-    explained = []
+    explained = list[str]()
     for place, (turn, action) in enumerate(zip(turns, actions, strict=True)):
         if estimator.looks_ahead and (place < _EXPLAINED or action["tried"] or action["played"]):
             line = likely_line(estimator, turn, result.answers.get(turn, ()), action["win"])
@@ -141,12 +147,13 @@ def _measured(result: Race, turn: Actions, finals: Values | None, least: float) 
     gap, worths = mean(result.gaps(turn)), first.worths[:, seat]
     is_worse = result.hope(turn) < 0 and gap.scaled(1, least).sign < 0
     found = {"playouts": len(own), "standing": _WORSE if is_worse else _TOO_CLOSE}
-    if gap.reach > _WIDEST and not is_worse:
+    win = _moved(stated_chance(first.chances[:, seat]), gap).within(0.001, 0.999)
+    if win.reach > _WIDEST and not is_worse:
         return found
     poorer = mean(own.worths[:, seat] - worths[: len(own)])
     return found | {
-        "win": _moved(stated_chance(first.chances[:, seat]), gap).within(0.001, 0.999),
-        "worth": _moved(mean(worths if finals is None else finals), poorer),
+        "win": win,
+        "worth": _moved(mean(worths if finals is None else finals), poorer).within(0.0, math.inf),
         "win_difference": gap,
         "score_difference": gap,
     }

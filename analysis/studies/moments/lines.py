@@ -10,7 +10,7 @@ from analysis.studies.statistics import UNKNOWN, Estimate
 from sim.events import Event
 from sim.game import Game
 from sim.turns import Actions, after
-from sim.wording import series
+from sim.wording import dollars, series
 
 _TURNS, _EVENTS = 14, 8  # that follow
 _QUIET = ("pass", "skip", "turn", "income", "price", "note")  # kinds of event
@@ -27,6 +27,9 @@ class Line(NamedTuple):
 
 def turn_in_words(game: Game, turn: Actions) -> str:
     """As in "sells 40% of FW for $400 and starts IC at a par of $100"."""
+    if game.contest and turn == ("pass",):
+        low = next((each.prices[0] for each in game.legal_actions() if each.prices), None)
+        return f"lets {game.contest} go" + f" rather than bid {dollars(low or 0)}" * bool(low)
     player = " ".join(game.players[game.acting or 0].split())
     events = [e for e in game.events_of(turn) if e.player == game.players[game.acting or 0]]
     deeds = [_deed(event, player) for event in events if event.kind not in _QUIET]
@@ -49,9 +52,12 @@ def likely_line(estimator: Estimator, turn: Actions, forced: Actions, win: Estim
     """`forced` is how it goes on before the bots take over."""
     game = after(estimator.game, turn)
     following, turns = forced, estimator.bot.following(after(game, forced))
-    for _, actions in itertools.islice(turns, _TURNS):
+    count = itertools.count(1)
+    for start, actions in turns:
         following += actions
-    events = [event for event in game.events_of(following) if event.kind not in _QUIET][:_EVENTS]
+        if not start.contest and next(count) == _TURNS:
+            break
+    events = [e for e in game.events_of(following) if e.kind not in (*_QUIET, "bid")][:_EVENTS]
     log = [re.sub(r"(?<=\d): .*", ".", e.text) if e.kind == "run" else e.text for e in events]
     length = events[-1].action if events else 0
     return Line(turn, turn_in_words(estimator.game, turn), following[:length], log, win)

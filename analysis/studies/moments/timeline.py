@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis.output import charts
 from analysis.studies.moments.estimate import Estimator, stated_chance
-from analysis.studies.statistics import Estimate, exactly, mean
+from analysis.studies.statistics import Estimate, amount, exactly, mean
 from sim.errors import InputError
 from sim.experiments.batches import Scenario, play_trials
 from sim.experiments.playout_results import PlayoutResults, Values
@@ -48,7 +48,7 @@ def record_moments(document: Document) -> list[Moment]:
     for played in map(recording.logged, range(len(recording.numbers))):
         player = played.decision.player if played.decision else ""
         words = played.words + f" (automatic: {played.automatic_words})" * bool(played.automatic)
-        moments.append(Moment(played.number, recording.game.copy(), player, words))
+        moments.append(Moment(played.number, recording.game.packed()(), player, words))
     return moments
 
 
@@ -68,7 +68,7 @@ def player_odds(names: Sequence[str], chances: Values, worths: Values) -> list[d
         {
             "name": name,
             "win": stated_chance(chances[:, seat]),
-            "worth": mean(worths[:, seat]),
+            "worth": amount(worths[:, seat]),
             "worth_spread": Estimate(*spreads[:, seat].tolist()),
         }
         for seat, name in enumerate(names)

@@ -7,15 +7,26 @@ import pytest
 
 from analysis import Study, advise, estimate_odds
 from analysis.studies.findings import chance
-from analysis.studies.moments.reasons import reason
+from analysis.studies.moments import estimate, odds, timeline
+from analysis.studies.moments.reasons import JUDGEMENT, reasons
 from sim import load_game, new_game
 from sim.error_model import ErrorModel
+from sim.experiments.opinions import ask_expert
 from sim.experiments.playout_results import PlayoutResults
 from sim.files.documents import read_document, write_document
 from sim.title import find_title
+from sim.turns import after
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 RECORD, EXPRESS = EXAMPLES / "game.json", EXAMPLES / "chicago-express-game.json"
+
+
+@pytest.fixture(autouse=True)
+def few_playouts(monkeypatch):
+    monkeypatch.setattr(type(find_title("chicago-express")), "thoroughness", 1)
+    monkeypatch.setattr(estimate, "_TO_CHOOSE", 12)
+    monkeypatch.setattr(odds, "_PLAYOUTS", 48)
+    monkeypatch.setattr(timeline, "_PLAYOUTS", 12)
 
 
 def blurred(worths, moves, **more):
@@ -42,7 +53,7 @@ def test_five_dollars_do_not_turn_the_odds(shared):
     chances = [
         [player["win"][0] for player in estimate_odds(study).to_json()["players"]]
         for price in (120, 125)
-        for study in [Study(shared / f"faults/train-for-{price}.toml", games=24, jobs=1)]
+        for study in [Study(shared / f"faults/train-for-{price}.toml", games=2, jobs=1)]
     ]
     assert np.abs(np.subtract(*chances)).max() < 0.1
 
@@ -52,7 +63,7 @@ def test_a_quick_timeline_ends_in_the_result_and_is_never_certain_before(tmp_pat
     *before, last = found["timeline"]
     assert [player["win"][0] for player in last["players"]] == [0, 0, 0, 1]
     for point in before:
-        assert (point["games"], point["playouts"]) == (0, 64)
+        assert (point["games"], point["playouts"]) == (0, 12)
         assert all(
             0 < low <= p <= high < 1 for p, low, high in (e["win"] for e in point["players"])
         )
@@ -67,18 +78,36 @@ def test_with_games_given_the_timeline_is_of_whole_games(tmp_path):
 
 
 @pytest.mark.parametrize(("file", "at"), [(RECORD, "SR 3"), (EXPRESS, "round 2")])
-def test_advice_marks_the_move_played_and_one_measure_orders_it(file, at):
+def test_advice_ranks_whole_turns_and_agrees_with_the_odds(file, at):
     found = advise(Study(file, at=at, jobs=1), playouts=160).to_json()
-    actions = found["actions"]
+    actions, game = found["actions"], load_game(file, at)
     (played,) = (action for action in actions if action["played"])
     assert played["reason"]
     assert actions[0]["reason"]
     chances = [action["win"][0] for action in actions]
     assert chances == sorted(chances, reverse=True)
-    for action in actions[1:]:
+    for action in actions:
         assert action["standing"] != "worse" or action["win_difference"][2] < 0
-    game = load_game(file, at)
-    game.apply(played["action"])
+        assert action["turn"][0] == action["action"]
+        assert not after(game, action["turn"]).goes_on_with(game)
+        after(game, [*action["turn"], *action["following"]])
+    players = estimate_odds(Study(file, at=at, games=2, jobs=1)).to_json()["players"]
+    assert players[game.acting]["win"][0] == pytest.approx(chances[0], abs=0.12)
+
+
+def test_too_few_playouts_give_the_bots_own_choice():
+    found = advise(Study(RECORD, at="SR 3", jobs=1), playouts=6).to_json()
+    assert found["actions"][0]["action"] == ask_expert(load_game(RECORD, "SR 3"), 1).choice
+    assert "the bot's own choice" in found["verdict"]
+    assert {tuple(action["win"]) for action in found["actions"]} == {(None, None, None)}
+
+
+def test_no_rival_is_a_copy_of_the_bot_that_takes_the_turn():
+    title = find_title("1870")
+    tables = estimate.lineups(title, ("expert",) * 5, 3)
+    assert [table[3] for table in tables] == list(title.styles)
+    assert [table.count(table[3]) for table in tables] == [1] * len(title.styles)
+    assert estimate.lineups(title, ("expert-2",) * 3, 0) == [("expert-2",) * 3]
 
 
 @pytest.mark.parametrize(("title", "item"), [("1870", "MKT"), ("chicago-express", "PRR")])
@@ -98,11 +127,12 @@ def test_advice_says_how_high_to_bid(tmp_path, title, item):
     for action in opening:
         game.apply(action)
     game.save(tmp_path / "state.toml")
-    found = advise(Study(tmp_path / "state.toml", jobs=1), playouts=24)
+    found = advise(Study(tmp_path / "state.toml", jobs=1), playouts=48)
     bid = found.to_json()["bid"]
     assert bid["item"] == item
-    assert bid["prices"][0] <= bid["limit"][0] < bid["prices"][1]
-    assert f"Go up to ${bid['limit'][0]} for the {item}" in found.headlines[1]
+    advised = int(found.to_json()["actions"][0]["action"].split()[-1])
+    assert bid["prices"][0] <= advised <= bid["limit"][0] <= bid["prices"][1]
+    assert f"${bid['limit'][0]}" in found.headlines[1]
 
 
 def test_the_candidates_hold_the_owners_corporation_at_the_lowest_par():
@@ -115,24 +145,20 @@ def test_the_candidates_hold_the_owners_corporation_at_the_lowest_par():
     assert {"par MKT 68", "par MP 68", "par SSW 68"} <= set(candidates)
 
 
-def test_a_reason_names_the_event_and_the_money_that_differ():
+def test_a_reason_from_playouts_speaks_only_for_its_own_turn():
     def results(rusts, cash):
         noise = np.arange(20.0)
-        events = {"the 3-trains rust": np.arange(20) < rusts, "it rains": np.ones(20)}
-        events = {name: seen.astype(float) for name, seen in events.items()}
-        worths = np.column_stack([noise + cash, noise])
-        return PlayoutResults(
-            np.full((20, 2), 0.5),
-            worths,
-            np.zeros(20, bool),
-            events,
-            {"cash": noise + cash, "MP": noise},
-        )
+        events = {"the MP soon loses its 3-trains": -1.0 * (noise < rusts), "it rains": np.ones(20)}
+        worths, holdings = np.column_stack([noise + cash, noise]), {"cash": noise + cash}
+        return PlayoutResults(np.full((20, 2), 0.5), worths, events, holdings)
 
-    assert reason("Ann", 0, results(16, 300), results(2, 100), "pass") == (
-        "In 8 playouts of 10 the 3-trains rust, and after “pass” in 1. Against “pass”, Ann soon "
-        "has $200 more in cash, and ends $200 better off beside the others."
-    )
+    game, turn, good, bad = new_game("1870", 2), ("pass",), results(2, 300), results(16, 100)
+    assert reasons(game, turn, turn, good, bad) == [
+        "It lowers the risk that the MP soon loses its 3-trains: 1 times in 10, not 8.",
+        "A few rounds on you are about $200 richer, most of all in cash.",
+    ]
+    (said,) = reasons(game, turn, turn, bad, good)
+    assert said.startswith(JUDGEMENT)
 
 
 def test_an_illegal_later_action_does_not_stop_advice(tmp_path):

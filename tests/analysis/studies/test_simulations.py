@@ -260,7 +260,9 @@ def test_one_measure_orders_advice_and_the_standings_agree_with_it(record):
     seen = set()
     for seed in range(12):
         found = advise(study(record, at=1, seed=seed), playouts=60, tries=["toil"]).to_json()
-        chances = [action["win"][0] for action in found["actions"]]
+        known = [action["win"] for action in found["actions"] if action["win"][0]]
+        assert all(high - low < 0.8 for _, low, high in known)
+        chances = [value for value, _, _ in known]
         assert chances == sorted(chances, reverse=True)
         for action in found["actions"][1:]:
             seen.add(action["standing"])

@@ -48,13 +48,13 @@ def test_it_plays_as_expert_where_it_does_not_search(monkeypatch, game):
 
 
 def test_it_repeats_and_keeps_to_its_budget(monkeypatch):
-    spent, race = [], playouts.race
+    budgets, race = [], playouts.race
 
-    def counted(*given, **more):
-        spent.append((result := race(*given, **more)).playouts)
-        return result
+    def counted(budget, *given, **more):
+        budgets.append(budget)
+        return race(budget, *given, **more)
 
     monkeypatch.setattr(playouts, "race", counted)
     bots, budget = ("search", "expert", "expert"), {"search.playouts": 20}
     assert record("chicago-express", bots, **budget) == record("chicago-express", bots, **budget)
-    assert 12 <= max(spent) <= 20
+    assert 12 <= max(each.played for each in budgets) <= 20
