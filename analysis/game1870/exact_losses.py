@@ -38,6 +38,7 @@ def exact_losses(turn: Turn) -> Iterator[ExactLoss]:
             yield ExactLoss(*where, "run", missed, words, (*turn.actions[:-1], spell_run(best)))
     state = game.state
     if current_step(state) == TRACK_STEP and train_count(state.layout, operating(state)):
+        load_kernels(game.board, state, MEMORY.scratch)
         revenues = RevenueFinder(game.board, _SECONDS)
         try:
             for kind, revenue, words, actions in _builds(game, played, revenues):
@@ -54,7 +55,6 @@ def _builds(
     board, corporation, layout = game.board, operating(game.state), played.state.layout
     name, charter = CORPORATIONS[corporation], board.charters[corporation]
     turn = turn_in_game(position_of(game), game.state, corporation)
-    load_kernels(board, turn.state, MEMORY.scratch)
     ran = find_run(board, layout, corporation).revenue
     builds, _ = find_builds(turn, MEMORY.scratch, revenues, BUILDS_SHOWN)
     spelled = [tuple(spell(move, ()) for move in build.moves) for build in builds]

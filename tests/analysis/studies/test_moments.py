@@ -110,21 +110,11 @@ def test_no_rival_is_a_copy_of_the_bot_that_takes_the_turn():
     assert estimate.lineups(title, ("expert-2",) * 3, 0) == [("expert-2",) * 3]
 
 
-@pytest.mark.parametrize(("title", "item"), [("1870", "MKT"), ("chicago-express", "PRR")])
+@pytest.mark.parametrize(("title", "item"), [("1870", "MRBC"), ("chicago-express", "PRR")])
 def test_advice_says_how_high_to_bid(tmp_path, title, item):
-    settings = {"privates.MKT.revenue": 45} if title == "1870" else {}  # clearly worth a raise
+    settings = {"privates.MRBC.revenue": 40} if title == "1870" else {}  # clearly worth a raise
     game = new_game(title, 4, settings=settings)
-    opening = {"1870": ["bid MKT 165", "bid MKT 170"]}.get(title, [])
-    opening += [
-        "bid GRSC 20",
-        "bid MRBC 40",
-        "pass",  # so that he can still float the MKT
-        "bid SCC 50",
-        "bid GSC 80",
-        "bid SLSF 140",
-        "par SLSF 100",
-    ] * bool(opening)
-    for action in opening:
+    for action in ["bid MRBC 45", "bid MRBC 50", "bid GRSC 20"] * (title == "1870"):
         game.apply(action)
     game.save(tmp_path / "state.toml")
     found = advise(Study(tmp_path / "state.toml", jobs=1), playouts=48)
