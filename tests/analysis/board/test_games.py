@@ -297,4 +297,4 @@ def test_the_page_jumps_to_the_next_mistake(serve):
     board.press("Find the mistakes")
     screen = board.press("Next mistake")
     assert headline(screen) == f"Earlier: {load_game(board.path, 0).prompt()}"
-    assert "Ann is about to play this. Action 1, opening: “bid 40”" in words(screen)
+    assert "Ann is about to play this. Action 1, opening: Ann bids $40" in words(screen)
