@@ -102,6 +102,10 @@ class Title(ABC):
     @abstractmethod
     def items(self, setup: Setup) -> list[Item]: ...
 
+    def items_with_powers(self, setup: Setup) -> list[str]:
+        """The ids of those whose use shows in the items table, as `from_power`."""
+        return []
+
     @abstractmethod
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
         """The lines of a plan file or, with none, the title's default openings."""

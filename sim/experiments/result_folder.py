@@ -294,6 +294,8 @@ def why_outdated(held: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
     replaced = [bot for bot, old in held.get("models", {}).items() if models.get(bot, old) != old]
     if any(held.get(key) != now[key] for key in _VERSIONS if key in now):
         cause = "the bots or the rules have changed since its games were played"
+    elif "mix" in now and "mix" not in held:
+        cause = "its games were dealt at random prices, and not near the fair bids"
     elif replaced:
         cause = f"its games were played by another model of {quoted(replaced[0])}"
     else:

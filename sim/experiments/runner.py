@@ -121,6 +121,20 @@ class Runner:
             raise OSError(f"{place}{error.strerror or error}\n{self._kept()}") from error
         self._reached = last
 
+    def play_part(self, design: Design, last: int, total: int) -> None:
+        """The same for one of many short stages, whose progress is told as that of the whole."""
+        tell, before = self._progress, self.played
+        whole = before + total - self.results.games
+
+        def as_one(label: str, done: int, count: int) -> None:
+            tell(label, *((before + done, whole) if label == "Playing" else (done, count)))
+
+        self._progress = as_one
+        try:
+            self.play(design, last, total=total)
+        finally:
+            self._progress = tell
+
     def _kept(self) -> str:
         if self.out is None:
             return f"Nothing was kept; with {Argument('out', 'DIR')} a run can be resumed."

@@ -7,21 +7,17 @@ from sim.error_model import ErrorModel
 from sim.files.documents import Document
 from sim.game import Game, Recording, Setup
 from sim.game1870 import settings
-from sim.game1870.board import Board, Private
 from sim.game1870.bots.expert.curriculum import CURRICULUM
 from sim.game1870.bots.roster import BOTS
 from sim.game1870.components import (
     DATA,
     NONE,
     OPTIONS,
-    PHASE_4,
-    PRESIDENTS_SHARES,
     PRIVATES,
     RULE_SETS,
 )
 from sim.game1870.files import game_record
 from sim.game1870.game import Game1870
-from sim.game1870.rules.stock.buying_and_selling import highest_par
 from sim.game1870.variants import make_board
 from sim.title import Title, seat_names
 from sim.trials import Counted, Item, Plan, Simulator, Start
@@ -35,16 +31,6 @@ _SEEN = {
     "SLSF": (140, 160),
     "MKT": (160, 215),
 }
-
-
-def _payback(board: Board, name: str, private: Private) -> int:
-    """Roughly. The printed face values allow for the printed shares, but not for others."""
-    sale = private.price if private.presidency else max(private.resale_high * 3 // 4, private.price)
-    rounds = 5 if private.closes_in != NONE and private.closes_in <= PHASE_4 else 12
-    shares = 0
-    if private.share != NONE and "share" not in DATA["privates"][name]:
-        shares = PRESIDENTS_SHARES if private.presidency else 1
-    return sale + rounds * private.revenue + shares * highest_par(board)
 
 
 class Title1870(Title):
@@ -112,14 +98,23 @@ class Title1870(Title):
         return make_board(setup).starting_cash
 
     def items(self, setup: Setup) -> list[Item]:
-        """Tried from nothing to well past what a private pays back in sale price and income."""
-        board, items = make_board(setup), []
-        for name, private in zip(PRIVATES, board.privates, strict=True):
-            if not private.removed:
-                high = min(_payback(board, name, private) + 60, board.starting_cash)
-                full_name = DATA["privates"][name]["name"]
-                items.append(Item(name, full_name, private.price, 0, high, _SEEN.get(name)))
-        return items
+        board = make_board(setup)
+        return [
+            Item(
+                name,
+                DATA["privates"][name]["name"],
+                private.price,
+                0,
+                board.starting_cash,
+                _SEEN.get(name),
+            )
+            for name, private in zip(PRIVATES, board.privates, strict=True)
+            if not private.removed
+        ]
+
+    def items_with_powers(self, setup: Setup) -> list[str]:
+        privates = zip(PRIVATES, make_board(setup).privates, strict=True)
+        return [name for name, private in privates if private.power != NONE and not private.removed]
 
     def plans(self, setup: Setup, document: Document | None) -> list[Plan]:
         from sim.game1870.simulation.plans import PlanReader1870, default_plans

@@ -1,29 +1,37 @@
-"""`balance`: deal the opening items at random, and play until their edges are known."""
+"""`balance`: deal the opening items at random, at prices that close in on the fair bids."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from analysis.output.pictures import check_picture_path, save_figure
+from analysis.studies.balance.bids import stage_ends
 from analysis.studies.balance.findings import balance_findings
-from analysis.studies.balance.groups import measure_groups
+from analysis.studies.balance.groups import Measuring, Rows, edge_of, pools
 from analysis.studies.balance.solving import solve_balance
 from analysis.studies.checked_study import CheckedStudy, seated
+from analysis.studies.familiarity import train_command, untouched
 from analysis.studies.findings import Findings
 from analysis.studies.simulate import replay, with_speed
 from analysis.studies.statistics import games_for_precision
 from analysis.studies.study import Study
 from sim.errors import Fault, InputError, warn
-from sim.experiments.designs import Arm, Deals
+from sim.experiments.batches import Design
+from sim.experiments.dealt_starts import DealsAndStarts
+from sim.experiments.designs import FOR_BIDS, FOR_EDGES, Arm, Deals, draw_deals
+from sim.experiments.result_folder import ResultFolder, stored_manifest
 from sim.experiments.runner import MAX_GAMES, Runner
+from sim.experiments.starts import first_corporations
 from sim.game import Setup
 from sim.title import Title, make_setup
 
 PRECISIONS = (0.1, 25.0)  # in percentage points
 MAX_SWEPT = 12
-FIRST_LOOK_BLOCKS = 120  # fewer would judge the intervals' width too roughly to stop by it
+FIRST_LOOK_BLOCKS = 200  # fewer would judge the intervals' width too roughly to stop by it
+_MOST_PRICES = 500  # that one item is tried at, however rich the players are
+_GAMES_TO_PROBE = 200  # a shorter run is not worth the further games that test a variant's use
 
 
 def measure_balance(
@@ -107,11 +115,42 @@ def _measure(
         for lineup in checked.lineups
         for version in versions
     ]
-    design = Deals(arms)
-    if study.only:
-        return replay(checked, design)
-    for number in range(1, design.games_per_block + 1):
-        design.assign(number)  # a deal that nobody can pay is refused before a folder is made
+    for arm in arms:  # a deal that nobody can pay is refused before a folder is made
+        draw_deals(arm.items, len(arm.bots), arm.cash, study.seed, 0)
+    about = _about(title, arms, compare, bool(sweep)) | ({"sweep": swept} if swept else {})
+    # A run goes on as it began, whether or not a precision is asked for this time.
+    began = stored_manifest(study.out).get("mix") if study.out else None
+    about["mix"] = began or (FOR_EDGES if precision or compare or sweep else FOR_BIDS)
+    games = checked.games_or(seconds=900, most=240_000)
+    is_probed = games >= _GAMES_TO_PROBE
+    notes = {
+        "untouched": [untouched(arm.scenario, arm.bots) if is_probed else [] for arm in arms],
+        "train": [title.curriculum and train_command(arm.scenario.setup) for arm in arms],
+    }
+    with checked.whole().runner("balance", notes, **about) as runner:
+        stages = _Stages(runner, arms)
+        if study.only:  # its prices depend on the stages before it
+            design = stages.holding(study.only)
+        elif precision is None:
+            runner.refuse_more_than(games)
+            stages.play(games)
+        else:
+            _play_to(precision / 100, stages, study.games or MAX_GAMES)
+        if not study.only:
+            return with_speed(_findings(runner.results, precision), runner)
+    return replay(checked, design)
+
+
+def _findings(results: ResultFolder, precision: float | None) -> Findings:
+    findings = balance_findings(results)
+    if precision is not None:
+        findings.data["precision_reached"] = reached = _widest(results) <= precision / 100
+        if not reached:
+            findings.headlines.append(f"These games do not reach --precision {precision:g}.")
+    return findings
+
+
+def _about(title: Title, arms: Sequence[Arm], compare: bool, is_sweep: bool) -> dict[str, Any]:
     described = [
         {
             "players": len(arm.bots),
@@ -121,23 +160,46 @@ def _measure(
             "role": ("variant", "standard")[index % 2] if compare else None,
             "cash": arm.cash,
             "items": [item._asdict() for item in arm.items],
+            "corporations": [] if is_sweep else list(first_corporations(arm)),
+            "powers": title.items_with_powers(arm.scenario.setup),
         }
         for index, arm in enumerate(arms)
     ]
-    about: dict[str, Any] = {"arms": described} | ({"sweep": swept} if swept else {})
-    with checked.runner("balance", **about) as runner:
-        if precision is None:
-            games = checked.games_or(seconds=480, most=240_000)
-            runner.refuse_more_than(games)
-            runner.play(design, games)
-        else:
-            _play_to(precision / 100, runner, design, study.games or MAX_GAMES)
-        findings = balance_findings(runner.results)
-        if precision is not None:
-            findings.data["precision_reached"] = reached = _widest(runner) <= precision / 100
-            if not reached:
-                findings.headlines.append(f"These games do not reach --precision {precision:g}.")
-        return with_speed(findings, runner)
+    _, step = title.balancing_keys.get("price", ("", 1))
+    step *= math.ceil(max(arm.cash for arm in arms) / step / _MOST_PRICES)
+    return {"arms": described, "step": step}
+
+
+class _Stages:
+    """Stages end at fixed numbers of games, so a resumed or a longer run plays the same ones."""
+
+    def __init__(self, runner: Runner, arms: Sequence[Arm]) -> None:
+        self.runner, self._arms, self._stages = runner, arms, self._each()
+        self.games_per_block = sum(len(arm.bots) for arm in arms)
+        self._design, self._last = next(self._stages)
+
+    def holding(self, number: int, total: int = 0) -> Design:
+        """Play the stages before the one that has this game."""
+        while self._last < number:
+            self.runner.play_part(self._design, self._last, total or self._last)
+            self._design, self._last = next(self._stages)
+        return self._design
+
+    def play(self, games: int) -> None:
+        self.runner.play_part(self.holding(games, games), games, games)
+
+    def _each(self) -> Iterator[tuple[Design, int]]:
+        manifest = self.runner.results.manifest
+        guesses = [tuple(item.face for item in arm.items) for arm in self._arms]
+        for blocks in stage_ends():
+            deals = Deals(self._arms, manifest["mix"], tuple(guesses), manifest["step"])
+            design = DealsAndStarts(deals, [len(arm["corporations"]) for arm in manifest["arms"]])
+            yield design, (last := design.games_in(blocks))
+            rows = Rows(self.runner.results, last)
+            for pool in pools(manifest["arms"]):
+                guess = Measuring(rows, pool).guess()
+                for arm in pool:
+                    guesses[arm] = guess
 
 
 def _standard(title: Title, variant: Setup) -> Setup:
@@ -159,19 +221,20 @@ def _arm(study: CheckedStudy, lineup: Sequence[str], setup: Setup) -> Arm:
     return Arm(study.scenario(setup=setup), seated(lineup, setup), items, cash)
 
 
-def _play_to(precision: float, runner: Runner, design: Deals, limit: int) -> None:
+def _play_to(precision: float, stages: _Stages, limit: int) -> None:
     """Each look is at a fixed number of games, so a resumed run stops where a whole one would."""
-    block = design.games_per_block
+    block = stages.games_per_block
     games = min(FIRST_LOOK_BLOCKS * block, limit)
     while True:
-        runner.play(design, games)
-        reach = _widest(runner, games)
+        stages.play(games)
+        reach = _widest(stages.runner.results, games)
         wanted = games_for_precision(games, reach, precision)
         if games in (wanted, limit) or math.isinf(reach):  # no number of games cures equal deals
             return
         games = min(math.ceil(wanted / block) * block, limit)
 
 
-def _widest(runner: Runner, games: int | None = None) -> float:
-    groups = measure_groups(runner.results, games)
-    return max(item.win_edge().reach for group in groups for item in group.items)
+def _widest(results: ResultFolder, games: int | None = None) -> float:
+    rows, manifest = Rows(results, games), results.manifest
+    groups = (Measuring(rows, [arm]) for arm in range(len(manifest["arms"])))
+    return max(edge_of(curve).reach for group in groups for curve in group.face_curves())

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.output import charts
-from analysis.studies.balance.edges import Curve, DealtGames, fit_curve, rival_weights
-from analysis.studies.balance.findings import MARGIN
+from analysis.studies.balance.edges import fit_curve
+from analysis.studies.balance.groups import MARGIN, Rows, edge_of
 from analysis.studies.balance.tuning import AIM, LEFT_ALONE, Dial, Surface, Tried
 from analysis.studies.findings import (
     Chart,
@@ -48,63 +48,39 @@ def value_column(dial: Dial) -> str:
     return f"value_{dial.item}"
 
 
-def _dealt(
-    results: ResultFolder, part: int, last: int | None
-) -> tuple[pd.DataFrame, DealtGames, Any]:
-    """One part's rows of the games table, its deals with their wins, and the final worths."""
-    seats, ids = results.manifest["players"], [each["id"] for each in results.manifest["items"]]
-    games = results.read("games", None, last)
-    games = games[games["part"] == part]
-    players, items = (results.read(table, None, last) for table in ("players", "items"))
-    players, items = (rows[rows["game"].isin(games["game"])] for rows in (players, items))
-    owners, prices = (
-        items.pivot(index="game", columns="item", values=column).reindex(columns=ids).to_numpy(int)
-        for column in ("seat", "price")
-    )
-    wins, worths = (players[c].to_numpy(float).reshape(-1, seats) for c in ("win", "worth"))
-    return games, DealtGames(games["block"].to_numpy(), owners - 1, prices, wins), worths
+def _part(rows: Rows, part: int) -> pd.DataFrame:
+    return rows.games[rows.games["part"] == part]
 
 
-def tried_games(results: ResultFolder, last: int | None = None) -> Tried:
-    """Those of the search, up to game number `last`."""
-    manifest, (games, dealt, _) = results.manifest, _dealt(results, SEARCHING, last)
-    items = [Item(**item) for item in manifest["items"]]
-    weights = [rival_weights(dealt, items, manifest["cash"], n) for n in range(len(items))]
-    gaps = [np.where(w.any(axis=1), (w * dealt.results).sum(axis=1), np.nan) for w in weights]
-    held = [np.take_along_axis(each, dealt.owners, axis=1) for each in weights]
-    columns = [value_column(Dial(**dial)) for dial in manifest["dials"]]
-    return Tried(games[columns].to_numpy(int), np.column_stack(gaps), np.stack(held, axis=1))
+def tried_games(rows: Rows) -> Tried:
+    """Those of the search."""
+    manifest = rows.folder.manifest
+    games, items = _part(rows, SEARCHING), [Item(**item) for item in manifest["items"]]
+    values = games[[value_column(Dial(**dial)) for dial in manifest["dials"]]].to_numpy(int)
+    return Tried.of(rows.deals(games, items, manifest["players"]), items, manifest["cash"], values)
 
 
-def _measured(results: ResultFolder, part: int, dials: Sequence[Dial]) -> list[dict[str, Any]]:
+def _measured(rows: Rows, part: int) -> list[dict[str, Any]]:
     """Each item's value and edges in one part; nothing before that part has been played."""
-    games, dealt, worths = _dealt(results, part, None)
+    manifest = rows.folder.manifest
+    games, items = _part(rows, part), [Item(**item) for item in manifest["items"]]
     if games.empty:
         return []
-    items = [
-        Item(**item)._replace(face=int(price))
-        for item, price in zip(results.manifest["items"], dealt.prices[0], strict=True)
-    ]
+    wins, worths = (rows.deals(games, items, manifest["players"], c) for c in ("win", "worth"))
+    items = [i._replace(face=int(price)) for i, price in zip(items, wins.prices[0], strict=True)]
     found = []
-    for index, (item, dial) in enumerate(zip(items, dials, strict=True)):
-        win, worth = (
-            fit_curve(each, items, results.manifest["cash"], index)
-            for each in (dealt, dealt._replace(results=worths))
-        )
+    for index, (item, dial) in enumerate(zip(items, manifest["dials"], strict=True)):
+        win, worth = (fit_curve(each, items, manifest["cash"], index) for each in (wins, worths))
         found.append(
-            {"id": item.id, "name": item.name, "face": item.face, "key": dial.key}
+            {"id": item.id, "name": item.name, "face": item.face, "key": dial["key"]}
             | {
-                "value": int(games[value_column(dial)].iloc[0]),
-                "win_edge": _edge(win).within(-1, 1),
-                "joint_win_edge": _edge(win, len(items)).within(-1, 1),
-                "worth_edge": _edge(worth),
+                "value": int(games[value_column(Dial(**dial))].iloc[0]),
+                "win_edge": edge_of(win).within(-1, 1),
+                "joint_win_edge": edge_of(win, len(items)).within(-1, 1),
+                "worth_edge": edge_of(worth),
             }
         )
     return found
-
-
-def _edge(curve: Curve | None, comparisons: int = 1) -> Estimate:
-    return curve.at_face.estimate(comparisons) if curve else UNKNOWN
 
 
 def solution_findings(results: ResultFolder) -> Findings:
@@ -120,12 +96,13 @@ def solution_findings(results: ResultFolder) -> Findings:
         method=list(_METHOD),
         names={item["id"]: item["name"] for item in manifest["items"]},
     )
-    before, items = (_measured(results, part, dials) for part in (PRINTED, CONFIRMING))
+    played = Rows(results)
+    before, items = (_measured(played, part) for part in (PRINTED, CONFIRMING))
     if not items:
         findings.headlines.append("The search has not ended, so there is no set yet.")
         return findings
     values = [item["value"] for item in items]
-    surface = Surface(dials, tried_games(results), values, SPREADS[0])
+    surface = Surface(dials, tried_games(played), values, SPREADS[0])
     for index, (item, old) in enumerate(zip(items, before, strict=True)):
         verdict, obstacle = _verdict(item["joint_win_edge"], surface, values, index, kind)
         item |= {"printed": old["value"], "printed_win_edge": old["win_edge"]}

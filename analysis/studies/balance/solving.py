@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from analysis.studies.balance.groups import Rows
 from analysis.studies.balance.solution import (
     CONFIRMING,
     PRINTED,
@@ -67,7 +68,7 @@ def solve_balance(
         """None for a setting that the rules, or the players' cash, do not allow."""
         try:
             variant = _with_values(title, setup, dials, values)
-            items = tuple(i._replace(low=i.face, high=i.face) for i in title.items(variant))
+            items = tuple(title.items(variant))
             draw_deals(items, setup.players, cash := title.starting_cash(variant), study.seed, 0)
         except InputError:
             return None
@@ -97,7 +98,8 @@ def solve_balance(
         for stage, spread in enumerate(SPREADS):
             chance = random.Random(f"{study.seed} {stage}")
             play(stage, SEARCHING, scattered(dials, center, spread, _SETTINGS, chance))
-            surface = Surface(dials, tried_games(runner.results, ends[stage]), center, spread)
+            tried = tried_games(Rows(runner.results, ends[stage]))
+            surface = Surface(dials, tried, center, spread)
             center = found if arm(found := surface.balanced(2 * spread)) else center
         play(len(SPREADS), PRINTED, [printed])
         play(len(SPREADS) + 1, CONFIRMING, [center])

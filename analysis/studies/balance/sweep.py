@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any
 
 from analysis.output import charts
+from analysis.studies.balance.card import price_in_words
+from analysis.studies.balance.comparisons import difference
 from analysis.studies.balance.groups import Group
 from analysis.studies.findings import Chart, Findings, Sheet, Shown, number, points
 from analysis.studies.statistics import UNKNOWN, Estimate, around
@@ -31,7 +33,10 @@ def add_sweep(findings: Findings, groups: Sequence[Group], key: str, values: Seq
     """In place of each group's own tables and figures."""
     series, labels = sweep_series(groups), [str(value) for value in values]
     findings.data["sweep"] = {"key": key, "values": values}
-    findings.headlines, findings.sheets = _headlines(groups, key, labels), []
+    bids = [{each.item.id: price_in_words(each) for each in group.items} for group in groups]
+    rows = [[item, *(found.get(item) for found in bids)] for item in findings.names]
+    findings.headlines = _headlines(groups, key, labels)
+    findings.sheets = [Sheet("sweep-bids", f"Fair bids, by {key}", ["", *labels], rows)]
     titles = ("Win edges at face value, points", "Seats' edges, points", "Length of a game")
     for name, title, (lines, scale) in zip(
         ("edges", "seats", "length"), titles, series.values(), strict=True
@@ -49,8 +54,7 @@ def _headlines(groups: Sequence[Group], key: str, labels: Sequence[str]) -> list
     )
     moved, comparisons = [], len(first) + 1
     for name, one in first.items():
-        if (two := last.get(name)) and one.wins and two.wins:
-            change = two.wins.at_face.minus(one.wins.at_face)
+        if (two := last.get(name)) and (change := difference(two.at_face.wins, one.at_face.wins)):
             if change.estimate(comparisons).sign:
                 moved.append(f"the edge of the {name} by {Shown(change.estimate(), points)} points")
     (early, *_), (late, *_) = lengths = groups[0].length, groups[-1].length

@@ -1,5 +1,6 @@
 """From games at many different settings to the setting that balances every item. Pure functions.
 
+The settings are the prices paid, for the fair bids, or the printed values, for `--solve`.
 Each item's edge is fitted as a curve in its own value and a line in each of the others', with the
 games near the present guess counting most. The values are then moved one at a time until none
 wants to move.
@@ -7,11 +8,12 @@ wants to move.
 
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from analysis.studies.balance.edges import Floats, Integers
+from analysis.studies.balance.edges import DealtGames, Floats, Integers, rival_weights
+from sim.trials import Item
 
 # The search's own error is about a point, so it aims well inside the margin of two.
 AIM = 0.005  # of an edge that has to be moved
@@ -58,6 +60,13 @@ class Tried(NamedTuple):
     gaps: Floats  # the owner's win less his rivals'; NaN where no rival could have had it
     held: Floats  # by game, item and other item: the same weight for whoever has the other
 
+    @classmethod
+    def of(cls, games: DealtGames, items: Sequence[Item], cash: int, values: Integers) -> Self:
+        weights = [rival_weights(games, items, cash, n) for n in range(len(items))]
+        gaps = [np.where(w.any(axis=1), (w * games.results).sum(axis=1), np.nan) for w in weights]
+        held = [np.take_along_axis(each, games.owners, axis=1) for each in weights]
+        return cls(values, np.column_stack(gaps), np.stack(held, axis=1))
+
 
 def scattered(
     dials: Sequence[Dial], center: Sequence[int], spread: float, count: int, chance: random.Random
@@ -80,11 +89,22 @@ def _posterior(known: Floats, pull: Floats, expected: Floats) -> tuple[float, Fl
 
 
 class Surface:
-    """Every item's edge, near a centre."""
+    """Every item's edge, near a centre. Distances are in each dial's scale, or else in `scale`.
 
-    def __init__(self, dials: Sequence[Dial], tried: Tried, center: Sequence[int], spread: float):
-        self.dials, self._center = dials, np.array(center)
-        self._scales = np.array([dial.scale for dial in dials])
+    `slope` is what a change of that size is expected to do to an item's own edge.
+    """
+
+    def __init__(
+        self,
+        dials: Sequence[Dial],
+        tried: Tried,
+        center: Sequence[int],
+        spread: float,
+        scale: float | None = None,
+        slope: float = 0.0,
+    ) -> None:
+        self.dials, self._center, self._slope = dials, np.array(center), slope
+        self._scales = np.array([scale or dial.scale for dial in dials])
         self._fits = [self._fit(tried, index, spread) for index in range(len(dials))]
 
     def _terms(self, values: Integers, index: int) -> Floats:
@@ -98,7 +118,9 @@ class Surface:
         count, gaps = terms.shape[1], tried.gaps[usable, index]
         expected = np.full(x.shape[1], _LUCK)
         expected[:count] = [_LEVEL, _BEND, *[_CROSS] * len(self.dials)]
-        expected[2 + index] = _SLOPE
+        expected[2 + index] = abs(self._slope) / 2 or _SLOPE
+        supposed = self._slope * np.eye(x.shape[1])[2 + index]
+        gaps = gaps - self._slope * x[:, 2 + index]
         is_slight = np.isin(expected, (_BEND, _CROSS))
         near = weights = 1 / (1 + (terms[:, 2 + index] / (1.5 * max(spread, _NARROWEST))) ** 4)
         for _ in range(2):
@@ -107,6 +129,7 @@ class Surface:
             pull = np.einsum("g,gj->j", weights * gaps, x) / _NOISE
             fits = (_posterior(known, pull, expected * times**is_slight) for times in _WIDENINGS)
             _, coefficients, errors = max(fits, key=lambda fit: fit[0])
+            coefficients = coefficients + supposed
             # Where the values move the edge a long way, a line no longer follows it.
             change = np.abs(terms[:, 2:] * coefficients[2:count]).sum(axis=1)
             weights = near / (1 + (change / _STRAIGHT) ** 4)
@@ -119,18 +142,24 @@ class Surface:
         terms, (coefficients, errors) = self._terms(rows, index), self._fits[index]
         return terms @ coefficients, np.sqrt(((terms @ errors) * terms).sum(axis=1))
 
-    def balanced(self, reach: float) -> tuple[int, ...]:
-        """The nearest to the printed game, no further from the centre than the games can vouch."""
+    def balanced(self, reach: float, near_printed: bool = True) -> tuple[int, ...]:
+        """The nearest to the printed game, or else the fairest, that the games can vouch for."""
         values = self._center.tolist()
         for _ in range(_SWEEPS):
             for index in range(len(values)):
-                values[index] = self._best_value(values, index, reach)
+                values[index] = self._best_value(values, index, reach, near_printed)
         return tuple(values)
 
-    def _best_value(self, values: Sequence[int], index: int, reach: float) -> int:
+    def _best_value(
+        self, values: Sequence[int], index: int, reach: float, near_printed: bool
+    ) -> int:
         dial, (edges, errors) = self.dials[index], self.edges(values, index)
         options, sizes = np.array(dial.values), np.abs(edges)
-        is_near = np.abs(options - self._center[index]) <= max(reach * dial.scale, dial.step)
+        is_near = np.abs(options - self._center[index]) <= max(
+            reach * self._scales[index], dial.step
+        )
+        if not near_printed:
+            return int(options[is_near][sizes[is_near].argmin()])
         usual = dial.values.index(dial.nearest(dial.printed))
         if is_near[usual] and sizes[usual] <= max(LEFT_ALONE, _DOUBT * errors[usual]):
             return int(options[usual])

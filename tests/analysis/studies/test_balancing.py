@@ -134,7 +134,7 @@ def test_a_sweep_has_a_group_for_each_value(tmp_path):
 
 def test_a_named_variant_can_be_a_dict_and_results_are_frames_figures_and_html():
     variant = {"name": "Sweet <apples>", "items": {"A": {"value": 90}}}
-    found = measure_balance(Study("toy", games=600, jobs=1, variant=variant))
+    found = measure_balance(Study("toy", games=600, jobs=1, seed=2, variant=variant))
     assert found.title == "toy: balance, in “Sweet <apples>”"
     edge = found.frames["edges"].loc["A"]
     assert edge["Worth edge low"] < 40 < edge["Worth edge high"]

@@ -26,7 +26,7 @@ def folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(TITLES, "toy", "tests.toy")
         simulate(study("simulate", bots="keen,lazy,standard"))
-        measure_balance(study("balance", settings=["items.A.value=90"]), compare=True)
+        measure_balance(study("balance", seed=2, settings=["items.A.value=90"]), compare=True)
         compare_openings(study("openings"))
         compare_openings(study("plans"), plans)
         estimate_odds(study("odds", record), root / "timeline.png")

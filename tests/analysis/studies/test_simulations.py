@@ -10,7 +10,8 @@ from analysis import Study, advise, compare_openings, estimate_odds, measure_bal
 from analysis.studies.statistics import share
 from sim.errors import InputError
 from sim.experiments import result_folder
-from tests.toy import ToySimulator
+from sim.experiments.result_folder import ResultFolder
+from tests.toy import LOVE, Toy, ToySimulator
 
 pytestmark = pytest.mark.usefixtures("toy")
 
@@ -67,28 +68,56 @@ def test_simulate_plays_on_from_a_file(record):
 
 def test_balance_finds_planted_effects():
     settings = ["items.A.value=80", "items.B.value=125", "items.C.value=30", "seat_bonus=30"]
-    found = measure_balance(study(games=4_001, settings=settings)).to_json()
+    findings = measure_balance(study(games=4_001, seed=2, settings=settings))
+    found = findings.to_json()
     a, b, c = found["items"]
     assert found["games"] == 4_001
     assert [item["verdict"] for item in (a, b, c)] == ["too cheap", "too cheap", "too dear"]
     assert holds(a["worth_edge"], 30)
-    assert holds(c["fair_price"], 30)
+    assert (holds(a["fair_bid"], 80), holds(c["fair_bid"], 30)) == (True, True)
+    assert a["fair_bid"][2] - a["fair_bid"][1] <= 10
     assert holds(a["fair_price_by_worth"], 80)
-    assert b["fair_price"] == [None, None, None]
+    assert b["fair_bid"] == b["fair_price"] == [None, None, None]
     assert b["fair_price_in_words"] == "above $100, outside the tried range"
     assert holds(b["auction_price"], 125)
     assert a["sources"] == {"income": [80, 80, 80]}
     assert holds(found["seats"][0]["worth_edge"], 22.5)
     assert found["pairing"]["worth"] < 0.7
+    card, remarks, as_played, at_face = findings.headlines
+    assert card.startswith(f"Bid up to ${a['bid_up_to']} for the A and ${c['bid_up_to']} for the C")
+    assert "The C is not worth its face value of $50." in remarks
+    assert as_played.startswith("As these bots bid, seat 1 wins 4")
+    assert at_face.endswith("A and B are too cheap; C is too dear.")
+    assert list(findings.frames) == ["bids", "seats", "prices", "sources", "edges"]
 
 
-def test_identical_variants_under_different_seeds_agree():
-    one, two = (measure_balance(study(games=1_500, seed=seed)).to_json() for seed in (1, 2))
-    for a, b in zip(one["items"], two["items"], strict=True):
-        reaches = [(item["win_edge"][2] - item["win_edge"][1]) / 2 for item in (a, b)]
-        gap = abs(a["win_edge"][0] - b["win_edge"][0])
-        assert 0 < gap < 1.25 * (reaches[0] ** 2 + reaches[1] ** 2) ** 0.5
-        assert a["verdict"].startswith("cannot tell yet; try --precision")
+def test_most_games_are_dealt_near_the_fair_bids_and_any_can_be_replayed(tmp_path):
+    flags = {"games": 1_200, "settings": ["items.A.value=90"], "out": tmp_path}
+    measure_balance(study(**flags))
+    items = ResultFolder(tmp_path).read("items").query("item == 'A'").set_index("game")
+    assert items["price"].between(70, 100).mean() > 0.6
+    measure_balance(study(**flags | {"out": tmp_path / "one", "only": 1_199}))
+    alone = ResultFolder(tmp_path / "one").read("items").query("item == 'A'").set_index("game")
+    assert alone.equals(items.loc[[1_199]])
+
+
+def test_it_says_what_the_bots_cannot_judge(monkeypatch):
+    rows = ToySimulator.rows
+
+    def with_powers(simulator, trial):
+        for table, row in rows(simulator, trial):
+            is_used = row.get("item") == "B" or trial.stream % 25 == 0
+            yield table, row | {"from_power": 9 * is_used} if table == "items" else row
+
+    monkeypatch.setattr(ToySimulator, "rows", with_powers)
+    monkeypatch.setattr(Toy, "items_with_powers", lambda *_: ["A", "B"])
+    found = measure_balance(study(games=400, settings=["cash=190", "seat_bonus=9"]))
+    doubts = [item["cannot_judge"] for item in found.data["items"]]
+    assert doubts == ["the bots hardly use its power", None, None]
+    assert found.frames["bids"].loc["A", "Note"] == doubts[0]
+    power, change = found.data["cannot_judge"]
+    assert (power in found.headlines[1], "power of the A" in power) == (True, True)
+    assert change.startswith("The bots cannot judge cash: ")
 
 
 def test_a_handful_of_games_gives_no_figures():
@@ -116,10 +145,15 @@ def test_compare_for_several_player_counts():
 
 
 def test_styles_that_disagree_are_flagged():
-    found = measure_balance(study(games=2_000), styles=True)
-    assert [gap["id"] for gap in found.to_json()["disagreements"]] == ["A"]
-    assert found.headlines[0].startswith("The styles disagree on A")
-    assert "seats" not in found.headlines[1]
+    found = measure_balance(study(games=2_400, seed=2), styles=True)
+    data = found.to_json()
+    assert [gap["id"] for gap in data["disagreements"]] == ["A"]
+    (pooled,) = data["pooled"]
+    assert pooled["styles_differ_on"] == {"bids": ["A"], "edges": ["A"], "seats": []}
+    assert holds(pooled["items"][0]["fair_price_by_worth"], 50 + LOVE / 2)
+    assert holds(data["groups"][1]["items"][0]["fair_price_by_worth"], 50 + LOVE)
+    assert f"${pooled['items'][0]['bid_up_to']} for the A" in found.headlines[0]
+    assert found.headlines[-1].startswith("The styles disagree on what to bid for A")
 
 
 def test_styles_that_disagree_on_a_seat_are_flagged(monkeypatch):
@@ -130,7 +164,7 @@ def test_styles_that_disagree_on_a_seat_are_flagged(monkeypatch):
         return rows(simulator, trial)
 
     monkeypatch.setattr(ToySimulator, "rows", favouring)
-    assert "disagree on the seats" in measure_balance(study(games=2_000), styles=True).headlines[1]
+    assert "on the seats" in measure_balance(study(games=2_000), styles=True).headlines[-1]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from analysis.studies.balance.bids import fit_bids
 from analysis.studies.balance.edges import DealtGames, fit_curve
 from analysis.studies.balance.measuring import FIRST_LOOK_BLOCKS
 from analysis.studies.statistics import (
@@ -14,6 +15,8 @@ from analysis.studies.statistics import (
     precision_to_tell,
     share,
 )
+from sim.experiments.designs import FACE as AT_FACE
+from sim.experiments.designs import FOR_EDGES
 from sim.trials import Item
 
 SEATS, FACE = 4, 50
@@ -79,18 +82,19 @@ def test_paired_shares_cover(games, better, worse):
 @pytest.mark.parametrize(("blocks", "most"), [(30, 0.99), (300, 0.975)])
 def test_edges_and_fair_prices_cover(blocks, most):
     curves = [fit(dealt(seed, blocks, [worth(70), worth(30), worth(50)]))[0] for seed in range(400)]
-    assert 0.925 < np.mean([covers(curve.at_face.estimate(), 20) for curve in curves]) < most
-    assert 0.925 < np.mean([covers(curve.fair_price().estimate, 70) for curve in curves]) < most
+    assert 0.925 < np.mean([covers(curve.at_origin.estimate(), 20) for curve in curves]) < most
+    # A bid's interval is rounded outward to whole dollars, so it holds more often.
+    assert 0.94 < np.mean([covers(curve.fair_price().estimate, 70) for curve in curves]) < 0.998
 
 
 def test_win_edges_cover_when_play_stops_at_a_precision(true_win_edge):
     found = []
     for seed in range(300):
         every = as_wins(dealt(seed, 1_500, [worth(70), worth(50)]))
-        wanted, games = FIRST_LOOK_BLOCKS * SEATS, 0
+        wanted, games = FIRST_LOOK_BLOCKS * FOR_EDGES.count(AT_FACE) // len(FOR_EDGES) * SEATS, 0
         while wanted > games:
             games = wanted
-            edges = [c.at_face.estimate() for c in fit(DealtGames(*(a[:games] for a in every)))]
+            edges = [c.at_origin.estimate() for c in fit(DealtGames(*(a[:games] for a in every)))]
             wanted = games_for_precision(games, max(edge.reach for edge in edges), 0.035)
         assert edges[0].reach <= 0.035
         found.append(covers(edges[0], true_win_edge))
@@ -101,27 +105,56 @@ def test_an_item_is_not_blamed_for_keeping_its_owner_from_another():
     games = dealt(1, 4_000, [worth(50), lambda price: 400 * (price > 60)])
     affordable = (games.owners[:, 0] != games.owners[:, 1]) | (games.prices.sum(axis=1) <= 110)
     curve = fit(DealtGames(*(column[affordable] for column in games)), cash=110)[0]
-    assert curve.at_face.value == pytest.approx(0, abs=2)
+    assert curve.at_origin.value == pytest.approx(0, abs=2)
     assert fit(DealtGames(*(column[affordable] for column in games)))[
         0
-    ].at_face.value != pytest.approx(0, abs=2)
+    ].at_origin.value != pytest.approx(0, abs=2)
 
 
 def test_a_bent_curve_is_read_at_face():
     curve = fit(dealt(1, 4_000, [lambda price: 10 - (price - 10) ** 2 / 80]))[0]
-    assert curve.at_face.value == pytest.approx(-10, abs=1.5)
+    assert curve.at_origin.value == pytest.approx(-10, abs=1.5)
     assert curve.fair_price().estimate.value == pytest.approx(10 + 800**0.5, abs=2)
 
 
 def test_a_long_run_follows_a_curve_that_levels_off():
     curve = fit(dealt(1, 30_000, [lambda price: 100 * np.tanh((70 - price) / 25)]))[0]
     assert covers(curve.fair_price().estimate, 70)
-    assert covers(curve.at_face.estimate(), 100 * np.tanh(0.8))
+    assert covers(curve.at_origin.estimate(), 100 * np.tanh(0.8))
+
+
+def test_an_edge_that_jumps_through_zero_gives_its_step():
+    fair = fit(dealt(1, 2_000, [lambda price: (64 - price) / 4 + 30 - 60 * (price > 64)]))[
+        0
+    ].fair_price()
+    assert (fair.estimate, fair.step.prices) == ((64, 64, 65), (64, 65))
+    assert [
+        covers(edge, truth) for edge, truth in zip(fair.step.win_edges, (30, -30), strict=True)
+    ] == [True] * 2
+    assert fit(dealt(1, 2_000, [worth(64)]))[0].fair_price().step is None
+
+
+def test_bids_are_fair_together_though_each_price_moves_the_other_edge():
+    fair, found = np.array([58, 43]), []
+    for seed in range(120, 220):
+        games = dealt(seed, 200, [worth(58), worth(43)])
+        for item, other in ((0, 1), (1, 0)):
+            rows = np.arange(len(games.blocks))
+            games.results[rows, games.owners[:, item]] += 0.6 * (games.prices - fair)[:, other]
+        items = [Item("", "", FACE, 10, 100)] * 2
+        found.append(fit_bids(games, items, 1_000, 1, (50, 50))[0].fair_price().estimate)
+    assert np.mean([estimate.value for estimate in found]) == pytest.approx(58, abs=1.2)
+    assert np.mean([covers(estimate, 58) for estimate in found]) > 0.925
 
 
 @pytest.mark.parametrize(("value", "side"), [(150, 1), (-20, -1)])
 def test_a_fair_price_outside_the_tried_range_is_not_guessed(value, side):
-    assert fit(dealt(1, 500, [worth(value)]))[0].fair_price() == ((None, None, None), side, True)
+    assert fit(dealt(1, 500, [worth(value)]))[0].fair_price() == (
+        (None, None, None),
+        side,
+        True,
+        None,
+    )
 
 
 def test_pairing_is_credited_only_with_what_it_does():
@@ -131,7 +164,7 @@ def test_pairing_is_credited_only_with_what_it_does():
 
 def test_effects_from_shared_blocks_are_compared_in_pairs():
     standard, variant, unrelated = (
-        fit(dealt(seed, 300, [worth(value)]))[0].at_face
+        fit(dealt(seed, 300, [worth(value)]))[0].at_origin
         for seed, value in ((1, 50), (1, 53), (2, 53))
     )
     assert variant.minus(standard).estimate() == pytest.approx((3, 3, 3))
