@@ -9,7 +9,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,8 @@ class DealtGames(NamedTuple):
     results: Floats  # by seat
 
     def only(self, chosen: NDArray[np.bool_]) -> "DealtGames":
-        return self._make(column[chosen] for column in self)
+        columns: list[Any] = [column[chosen] for column in self]
+        return DealtGames(*columns)
 
 
 class Effect(NamedTuple):

@@ -40,7 +40,7 @@ from analysis.studies.findings import (
     points,
     variant_title,
 )
-from analysis.studies.statistics import precision_to_tell, share
+from analysis.studies.statistics import Estimate, precision_to_tell, share
 from sim.experiments.result_folder import ResultFolder
 from sim.wording import series
 
