@@ -12,7 +12,6 @@ from analysis.studies.findings import (
     Findings,
     Sheet,
     Shown,
-    counted,
     percent,
     variant_in_words,
 )
@@ -124,15 +123,15 @@ def _compare(both: Findings, players: int, names: list[str], ours: _Side, theirs
             drawn = dict(zip(names, estimates, strict=True))
             draw = partial(charts.intervals, drawn, "Price, $", 1, None)
             both.charts.append(Chart(f"{players} players: What the auction's buyers paid.", draw))
-    games = f"{counted(ours.games, 'finished game')} beside {theirs.games:,}"
+    one, other = (name.lower() if name in _ORDINARY.values() else f"“{name}”" for name in names)
+    games = f"{ours.games:,} {one} and {theirs.games:,} {other} games with {players} players"
     if not is_enough:
-        found = "are too few to tell whether they differ."
+        both.headlines.append(f"The {games} are too few to tell whether they differ.")
     elif differences:
-        found = f"differ in {len(differences)} of {compared} figures. "
-        found += " ".join(differences[:_NAMED])
+        both.headlines.append(f"The {games} differ in {len(differences)} of {compared} figures.")
+        both.headlines.append(" ".join(differences[:_NAMED]))
     else:
-        found = f"are not shown to differ in any of {compared} figures."
-    both.headlines.append(f"With {players} players, {games} {found}")
+        both.headlines.append(f"The {games} agree on all {compared} figures, to within luck.")
 
 
 def _are_apart(one: Shown, other: Shown) -> bool:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 Unit = Callable[[float], str]
+_PHONE_LETTERS = 42
 
 
 def percent(value: float) -> str:
@@ -90,6 +91,13 @@ class Sheet(NamedTuple):
     def table(self) -> Table:
         rows = [[_text(cell) for cell in row] for row in self.rows]
         return Table(self.title, self.columns, rows)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it overflows a phone's screen, even with a line for each word."""
+        columns = zip(self.columns, *self.table().rows, strict=True)
+        words = (" ".join(map(str, cells)).split() for cells in columns)
+        return sum(2 + max(map(len, each), default=0) for each in words) > _PHONE_LETTERS
 
     def numbers(self) -> Iterator[list[object]]:
         """For a spreadsheet: each estimate as three columns, with chances as fractions."""

@@ -1,7 +1,6 @@
 """`stats`: what recorded games say, in the tables of `simulate`."""
 
 import contextlib
-import math
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from analysis.output.progress import ProgressBar
 from analysis.studies.checked_study import digest
 from analysis.studies.findings import Findings, Sheet, counted, money, variant_title
-from analysis.studies.statistics import share
 from analysis.studies.summary import add_summary
 from sim.errors import InputError, printable, warn
 from sim.experiments.archive import ENDINGS, Archive, files_in, moves_digest, read_archive
@@ -24,7 +22,6 @@ from sim.experiments.result_folder import (
     stored_manifest,
 )
 from sim.experiments.runner import Progress
-from sim.files.documents import stored_bytes
 from sim.files.writing import expanded
 from sim.title import find_title
 from sim.trials import UNFINISHED
@@ -32,8 +29,6 @@ from sim.wording import series
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_ROUGH = 0.1  # a win rate that is known no better than this shows little
 
 
 def stats(
@@ -47,8 +42,8 @@ def stats(
     if not (files := files_in(paths)):
         cause = f"no games; in a folder, their names end in {series(ENDINGS)}"
         raise InputError(f"{', '.join(map(str, paths)) or 'paths'}: {cause}")
-    contents = [(file, digest(stored_bytes(file))) for file in files]
-    given = {"command": "stats", "files": digest(repr(contents))}
+    sizes = [(file, _size(file)) for file in files]
+    given = {"command": "stats", "files": digest(repr(sizes))}
     if folder := expanded(out) if out else None:  # now, and not after minutes of replaying
         make_folder(folder, "out")
         refuse_others(folder, stored_manifest(folder) | given)
@@ -67,6 +62,14 @@ def stats(
             writer.append(archive.batch())
             writer.save(stopping=True)
         return stats_findings(writer.results)
+
+
+def _size(file: str) -> int:
+    """Enough to tell most archives apart unread. The manifest's `moves` tells the rest."""
+    try:
+        return expanded(file).stat().st_size
+    except (OSError, ValueError):  # reading it will say what is wrong
+        return 0
 
 
 def _facts(archive: Archive) -> dict[str, Any]:
@@ -140,11 +143,12 @@ def stats_findings(results: ResultFolder) -> Findings:
     for players, group in groups.items():
         own = group_findings(group, len(groups))
         found.append({"players": players} | own.data)
-        findings.headlines.append(" ".join(_group_headlines(players, own)))
+        said = list(_group_headlines(players, own))
+        findings.headlines += [" ".join(said)] if findings.headlines else said
         among, suffix = f"{players} players", f"-{players}-players" * (len(groups) > 1)
         findings.sheets += [
             sheet._replace(name=sheet.name + suffix, title=f"{among}: {sheet.title}")
-            for sheet in own.sheets
+            for sheet in sorted(own.sheets, key=lambda sheet: not sheet.name.startswith("items"))
         ]
         if own.data["finished"] > 1:
             findings.charts += [c._replace(caption=f"{among}: {c.caption}") for c in own.charts]
@@ -166,23 +170,21 @@ def stats_findings(results: ResultFolder) -> Findings:
 
 
 def _group_headlines(players: int, own: Findings) -> Iterator[str]:
+    """What was found, and then how much to make of it."""
     games, finished = own.data["games"], own.data["finished"]
-    unfinished = f", {games - finished:,} unfinished" * (games > finished)
-    yield f"With {players} players there {'is' if games == 1 else 'are'}"
-    yield f"{counted(games, 'game')}{unfinished}."
-    reach = share(finished / players, finished).reach
-    if not finished:
-        yield "Nothing is known yet of who wins."
-    elif finished == 1:
-        yield "One result says nothing of how games usually go."
-    elif reach > _ROUGH:
-        known = f"only to within {math.ceil(100 * reach)} points either way"
-        yield f"So few show little: a seat's chance to win is known {known}."
+    among = f"In {counted(games, 'game')} with {players} players"
     if items := own.data.get("items"):
         prices = (f"{money(round(item['price'].value))} for the {item['item']}" for item in items)
-        yield f"The auction's buyers paid{' on average' * (games > 1)} {series(prices)}."
-    if reach <= _ROUGH:
-        yield from own.headlines
+        yield f"{among}, buyers paid{' on average' * (games > 1)} {series(prices)}."
+    else:
+        yield f"{among}, the auction has sold nothing yet."
+    if finished < 2:
+        little = "One game says nothing of how games usually go."
+        yield little if finished else "Nothing is known yet of who wins."
+        return
+    if games > finished:
+        yield f"Only {finished:,} of them are finished, and show who wins."
+    yield from own.headlines
 
 
 def _basis(results: ResultFolder) -> str:

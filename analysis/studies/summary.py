@@ -1,5 +1,6 @@
 """Summing up ordinary games, a piece of the result folder at a time, so that memory stays flat."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -25,12 +26,14 @@ from analysis.studies.findings import (
 from analysis.studies.statistics import Estimate, amount_of_sums, exactly, share
 from sim.experiments.result_folder import ResultFolder
 from sim.trials import UNFINISHED
+from sim.wording import series, who_wins
 
 _COMMON_TABLES = ("games", "players", "items", "progress", "failures", "starts")
 # Columns of the games table that say which game it was, or what it cost, not how it went.
 _NOT_RESULTS = {"game", "seed", "searches", "cut_short"}
 _NOT_RESULTS |= {"arm", "block", "dealt", "line", "stage", "final", "stream", "state"}
 _NOT_RESULTS |= {"players", "rules", "options", "file"}
+_ROUGH = 0.1  # a win rate that is known no better than this shows little
 _SETTLED_EARLY = ("items", "trains")  # an unfinished game's rows in these will not change
 
 
@@ -172,19 +175,44 @@ def _add_players(
             continue
         rows = [[key, Shown(win, percent), Shown(w, money)] for key, (win, w) in table.items()]
         columns = [kind.title(), "Win rate" + " per seat" * (kind == "bot"), "Final worth"]
-        findings.sheets.append(Sheet(f"{kind}s", f"By {kind}", columns, rows))
+        # One bot's own table says little, so the seats' then comes first.
+        place = 0 if len(by_bot) == 1 else len(findings.sheets)
+        findings.sheets.insert(place, Sheet(f"{kind}s", f"By {kind}", columns, rows))
+        if games == 1 and kind == "seat":
+            findings.headlines.append(_result(by_seat))
         if len(table) == 1 or games == 1:
             continue
         names = {key: f"Seat {key}" if kind == "seat" else key for key in table}
-        top = max(table, key=lambda key: table[key][0].value or 0)
-        if rate(top, groups * len(table)).scaled(1, -even).sign > 0:
-            won = f"wins more than an even share: {Shown(table[top][0], percent)}"
-            findings.headlines.append(f"{names[top]} {won}, against {percent(even)}.")
-        else:
-            findings.headlines.append(f"No {kind} is shown to win more than an even share.")
+        rates = {names[key]: rate(key, 1) for key in table}
+        signs = {names[key]: rate(key, groups * len(table)).scaled(1, -even).sign for key in table}
+        findings.headlines.append(_standing(kind, rates, signs, even))
         wins = {"": {names[key]: table[key][0] for key in table}}
         draw = partial(charts.intervals, wins, "Win rate, %", 100, even)
         findings.charts.append(Chart(f"Win rate by {kind}; the line is an even share.", draw))
+
+
+def _result(seats: dict[int, tuple[Estimate, Estimate]]) -> str:
+    worths = [round(worth.value or 0) for _, worth in seats.values()]
+    return who_wins([f"Seat {seat}" for seat in seats], worths)
+
+
+def _standing(kind: str, rates: dict[str, Estimate], signs: dict[str, int], even: float) -> str:
+    """`signs` tell which are clearly above or below an even share."""
+    ranked = sorted(rates, key=lambda name: rates[name].value or 0)
+    for name, sign, how in ((ranked[-1], 1, "most"), (ranked[0], -1, "least")):
+        if signs[name] == sign:
+            rate = Shown(rates[name], percent)
+            return (
+                f"{name} wins {how}: {rate} of its games, where {percent(even)} is an even share."
+            )
+    if (reach := max(rate.reach for rate in rates.values())) > _ROUGH:
+        known = f"only to within {math.ceil(100 * reach)} points either way"
+        return f"So few games show little: a {kind}'s chance to win is known {known}."
+    least, most = (percent(rates[name].value or 0) for name in (ranked[0], ranked[-1]))
+    return (
+        f"The {kind}s are even, as far as these games can tell. They win {least} to {most} of "
+        "their games, and luck alone could spread them so far."
+    )
 
 
 def _add_games(
@@ -267,6 +295,9 @@ def _add_first_corporations(findings: Findings, results: ResultFolder) -> None:
         {"corporation": name, "started": rate, "par": par} for name, (rate, par) in found.items()
     ]
     rows = [[name, Shown(rate, percent), Shown(par, money)] for name, (rate, par) in found.items()]
+    if usual := [name for name, (rate, _) in found.items() if (rate.value or 0) > 0.5]:
+        how = "usually starts" if games > 1 else "started"
+        findings.headlines.append(f"The first stock round {how} the {series(usual)}.")
     title, columns = "Started in the first stock round", ["Corporation", "Started first", "Par"]
     findings.sheets.append(Sheet("first-corporations", title, columns, rows))
 

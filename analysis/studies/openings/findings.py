@@ -114,15 +114,17 @@ def openings_findings(results: ResultFolder) -> Findings:
         for line in ranked
     ]
     who, start = results.notes.get("player", f"seat {manifest['seat']}"), manifest.get("start")
-    where = f", from {start['round']}" if start else f" of {manifest['players']}"
+    whose = f"{who}, from {start['round']}" if start else f"{who} of {manifest['players']}"
+    if has_book := "book" in results.notes:
+        whose = f"{manifest['players']} players"
     if final:
-        said = list(_headlines(final, ranked[0], who, even, "book" in results.notes))
+        said = list(_headlines(final, ranked[0], who, even, has_book))
     elif finalists or baseline:
         said = ["No line could be played, so none is the best."]
     else:
         said = ["The race has not reached its final, so there is no best line yet."]
     findings = Findings(
-        f"{manifest['game']}: openings for {who}{where}{variant_title(results)}",
+        f"{manifest['game']}: openings for {whose}{variant_title(results)}",
         [*said, *_warnings(ranked, results)],
         basis(results.games, bots_in_words(manifest["bots"]), manifest["seed"]),
         [],
@@ -153,7 +155,7 @@ def openings_findings(results: ResultFolder) -> Findings:
             "are framed, and the rest come from fewer games."
         )
         findings.charts.append(Chart(caption, partial(charts.heat_map, cells, framed, even)))
-    if "book" in results.notes:
+    if has_book:
         add_book(findings, results, causes)
     return findings
 

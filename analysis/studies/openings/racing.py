@@ -79,7 +79,7 @@ def compare_openings(study: Study, plans: Plans | None = None, seat: int | None 
     if str(seat) in lines[0].steps.get("rivals", {}):
         raise InputError(f"{source}: rivals: seat {seat} follows the plans; choose another --seat")
     has_book = not start and not document and bool(title.starts(setup, {}) and title.items(setup))
-    seconds = 8 * min(max(len(lines), 10), 60) * (1 + has_book)
+    seconds = 8 * min(max(len(lines), 30 if start else 10), 60) * (1 + has_book)
     games = checked.games_or(seconds, most=100_000)
     if games < (fewest := _FEWEST_EACH * (len(lines) + FINALISTS)):
         raise InputError(f"--games: {counted(len(lines), 'line')} need at least {fewest} games")

@@ -21,13 +21,13 @@ def folders(tmp_path_factory):
     record.write_text(json.dumps({"game": "toy", "players": NASTY, "moves": ["nap", "work"]}))
 
     def study(name, game="toy", **flags):
-        return Study(game, games=600, jobs=1, out=root / name, **flags)
+        return Study(game, jobs=1, out=root / name, **{"games": 600} | flags)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(TITLES, "toy", "tests.toy")
         simulate(study("simulate", bots="keen,lazy,standard"))
         measure_balance(study("balance", seed=2, settings=["items.A.value=90"]), compare=True)
-        compare_openings(study("openings"))
+        compare_openings(study("openings", settings=["book=90"], games=1_200))
         compare_openings(study("plans"), plans)
         estimate_odds(study("odds", record), root / "timeline.png")
     for kind in KINDS:  # with the title gone: a report needs the folder alone
@@ -60,8 +60,11 @@ def test_the_page_fits_and_stands_alone(folders, browser, kind, width):
     page.goto(address := (folders / kind / "report.html").as_uri())
     assert (requests, complaints) == ([address], [])
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator("#finding p").first.bounding_box()["y"] < 250
+    finding = page.locator("#finding p").first.bounding_box()
+    assert finding["y"] + finding["height"] < 500
     assert page.locator("h2").all_inner_texts() == ["Figures", "Tables", "Method"]
+    hidden = "tables => tables.filter(table => table.scrollWidth > table.clientWidth).length"
+    assert page.locator(".scroll").evaluate_all(hidden) == 0
     boxes = [svg.bounding_box() for svg in page.locator("svg").all()]
     assert len(boxes) >= 2
     assert all(box["width"] > 250 and box["height"] > 60 for box in boxes)

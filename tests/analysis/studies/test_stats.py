@@ -69,7 +69,7 @@ def test_real_games_agree_with_their_own_records(shared, tmp_path):
     found = stats(shared / "1870" / "real", tmp_path, jobs=1)
     groups = found.to_json()["groups"]
     assert [(group["players"], group["games"]) for group in groups] == [(2, 1), (3, 1), (4, 4)]
-    assert "So few show little" in found.headlines[0]
+    assert "So few games show little" in found.headlines[1]
     players, corporations = rows(tmp_path, "players"), rows(tmp_path, "corporations")
     for number, name in enumerate(REAL, 1):
         file = shared / "1870" / "real" / f"{name}.json"
@@ -182,7 +182,7 @@ def test_a_report_tells_where_recorded_games_differ_from_simulated_ones(express,
         simulate(Study("chicago-express", games=40, jobs=1, out=tmp_path / name, **flags))
         return write_report(folder, beside=tmp_path / name).page.read_text("utf-8")
 
-    assert "are not shown to differ" in beside("same", bots="standard")
+    assert "agree on all" in beside("same", bots="standard")
     assert "PRR, price: $" in beside("random", bots="random")
     endings = rows(express / "real", "report-beside-how-games-ended-games-4-players")
     assert endings[["Recorded", "Simulated"]].notna().all(axis=None)
