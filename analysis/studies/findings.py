@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 Unit = Callable[[float], str]
-_PHONE_LETTERS = 42
+_PHONE_LETTERS = 39
 
 
 def percent(value: float) -> str:
@@ -94,10 +94,13 @@ class Sheet(NamedTuple):
 
     @property
     def is_wide(self) -> bool:
-        """Whether it overflows a phone's screen, even with a line for each word."""
+        """Whether it overflows a phone's screen, with words whole and four lines to a cell."""
+
+        def letters(cell: object) -> int:
+            return 2 + max([len(str(cell)) // 4, *map(len, str(cell).split())])
+
         columns = zip(self.columns, *self.table().rows, strict=True)
-        words = (" ".join(map(str, cells)).split() for cells in columns)
-        return sum(2 + max(map(len, each), default=0) for each in words) > _PHONE_LETTERS
+        return sum(max(map(letters, cells)) for cells in columns) > _PHONE_LETTERS
 
     def numbers(self) -> Iterator[list[object]]:
         """For a spreadsheet: each estimate as three columns, with chances as fractions."""

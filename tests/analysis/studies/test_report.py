@@ -17,7 +17,8 @@ KINDS = ["simulate", "balance", "openings", "plans", "odds"]
 def folders(tmp_path_factory):
     root = tmp_path_factory.mktemp("reports")
     plans, record = root / "plans.json", root / "game.json"
-    plans.write_text(json.dumps({"lines": [{"name": name, "move": "work"} for name in NASTY]}))
+    lines = [{"name": name, "move": "work", "luck": name} for name in NASTY]
+    plans.write_text(json.dumps({"lines": lines}))
     record.write_text(json.dumps({"game": "toy", "players": NASTY, "moves": ["nap", "work"]}))
 
     def study(name, game="toy", **flags):
@@ -62,7 +63,7 @@ def test_the_page_fits_and_stands_alone(folders, browser, kind, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     finding = page.locator("#finding p").first.bounding_box()
     assert finding["y"] + finding["height"] < 500
-    assert page.locator("h2").all_inner_texts() == ["Figures", "Tables", "Method"]
+    assert page.locator("h2, h3").first.evaluate("heading => heading.tagName") == "H3"
     hidden = "tables => tables.filter(table => table.scrollWidth > table.clientWidth).length"
     assert page.locator(".scroll").evaluate_all(hidden) == 0
     boxes = [svg.bounding_box() for svg in page.locator("svg").all()]
