@@ -8,7 +8,7 @@ import math
 import time
 
 from analysis import Study, measure_balance
-from analysis.studies.statistics import Estimate
+from analysis.studies.findings import Shown, money, points
 
 
 def main(game: str, games: int | None, plant: list[str]) -> None:
@@ -18,11 +18,11 @@ def main(game: str, games: int | None, plant: list[str]) -> None:
     print(f"{time.perf_counter() - began:.0f} s", *first.headlines, first.basis, sep="\n")
 
     second = measure_balance(Study(game, games=games, seed=2))
-    print("\nWin edges under two seeds, in points; 1 gap in 20 should pass its margin:")
-    for one, two in zip(first.to_json()["items"], second.to_json()["items"], strict=True):
-        a, b = one["win_edge"], two["win_edge"]
-        margin = math.hypot(Estimate(*a).reach, Estimate(*b).reach)
-        print(f"  {one['id']}: {100 * a[0]:+.1f} and {100 * b[0]:+.1f}, margin {100 * margin:.1f}")
+    print("\nUnder two seeds; 1 gap in 20 should pass its margin:")
+    for one, two in zip(first.data["items"], second.data["items"], strict=True):
+        for key, unit in (("fair_bid", money), ("win_edge", points)):
+            margin = unit(math.hypot(one[key].reach, two[key].reach))
+            print(f"  {one['id']}, {key}:", *(Shown(i[key], unit) for i in (one, two)), margin)
 
     if plant:
         planted = measure_balance(Study(game, games=games, settings=plant), compare=True)

@@ -10,24 +10,31 @@ import textwrap
 from pathlib import Path
 
 from analysis.studies.findings import Shown, money, percent, points
-from analysis.studies.statistics import Estimate
+from analysis.studies.statistics import UNKNOWN, Estimate, critical
 from sim.wording import series
 
-GAMES = {"1870": ("1870", "private"), "chicago-express": ("Chicago Express", "opening share")}
-PLAYERS = (3, 4, 5)
-SOUND = 0.07  # the most that a line should gain on a bot that opens well
-INTRODUCTION = """Everything here describes the play of the three [learned bots](../docs/expert.md)
-`expert`, `expert-2` and `expert-3`, each at a table of its own copies. Brackets hold 95% intervals,
-which allow for luck and not for a blind spot that all three share.
-[`search`](../docs/figures.md#advice), which looks further ahead, beats them easily.
-So better play could move these figures.
-A finding holds "for all three bots" where their average is beyond chance and each bot's own figure
-lies on the same side. Among so many figures, one that only just clears zero may still be luck.
-`reports/regenerate.sh` plays the games and writes this page."""
+GAMES = {"1870": ("1870", "private"), "chicago-express": ("Chicago Express", "share")}
+PLAYERS, USUAL = (3, 4, 5), 4
+INTRODUCTION = """These findings come from {games:,} games between Trunkline's
+[learned bots](../docs/expert.md). A bid here is the price at which owning an item wins as often as
+leaving it to a rival. Brackets hold 95% intervals, and a point is one percentage point of the
+chance to win. The intervals allow for luck, but not for a blind spot that all the bots share."""
+METHOD = """`reports/regenerate.sh` plays the games and writes every verdict on this page. The
+[balance](../docs/balance.md) figures pool three styles of bot, each at a table of its own copies,
+and the [opening book](../docs/openings.md) is `expert`'s."""
 
 
-def paragraph(text):
-    return textwrap.fill(" ".join(text.split()), 100, break_on_hyphens=False)
+def paragraph(text, indent=""):
+    words = " ".join(text.split())
+    return textwrap.fill(words, 100, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def bullets(sentences):
+    return "\n".join(paragraph(f"- {sentence}", "  ") for sentence in sentences)
+
+
+def by_count(sentences):
+    return bullets(f"{players} players: {said}" for players, said in sentences.items() if said)
 
 
 def table(columns, rows):
@@ -35,164 +42,234 @@ def table(columns, rows):
     return "\n".join([lines[0], "|---" * len(columns) + "|", *lines[1:]])
 
 
+def side_by_side(heading, answers, part, cell):
+    """A row for each of an answer's items, seats or the like, and a column for each count."""
+    columns = [{name_of(each): cell(each) for each in answer[part]} for answer in answers.values()]
+    names = dict.fromkeys(name for column in columns for name in column)
+    rows = [[name, *(column.get(name, "") for column in columns)] for name in names]
+    return table([heading, *(f"{players} players" for players in answers)], rows)
+
+
+def name_of(entry):
+    return entry.get("id") or entry.get("item") or entry.get("choice") or f"seat {entry['seat']}"
+
+
 def shown(estimate, unit=points):
     return Shown(Estimate(*estimate), unit)
 
 
-def pooled(estimates):
-    """The bots' games soon part ways, so their errors count as separate."""
-    estimates = [Estimate(*each) for each in estimates]
-    value = sum(each.value for each in estimates) / len(estimates)
-    reach = math.hypot(*(each.reach for each in estimates)) / len(estimates)
+def win_edge(entry):
+    return shown(entry["win_edge"])
+
+
+def combined(estimates, weights):
+    """A weighted sum of estimates from separate games."""
+    parts = [(Estimate(*each), weight) for each, weight in zip(estimates, weights, strict=True)]
+    if not parts or any(None in each for each, _ in parts):
+        return UNKNOWN
+    value = sum(each.value * weight for each, weight in parts)
+    reach = math.hypot(*(each.reach * weight for each, weight in parts))
     return Estimate(value, value - reach, value + reach)
 
 
-def across_bots(estimates):
-    return f"{shown(pooled(estimates))}; {', '.join(points(each[0]) for each in estimates)}"
+def clear_sign(estimate, comparisons):
+    """1 or -1 where it leaves out zero even among so many comparisons."""
+    reach, value = estimate.reach * critical(1e6, comparisons) / critical(1e6), estimate.value or 0
+    return (value > reach) - (value < -reach)
 
 
-def holding(answer, name, estimates):
-    """1 or -1 where the average is clear and every bot is on its side; None where two bots differ
-    beyond chance, unless each is clear alone; and otherwise 0."""
-    if len(signs := {Estimate(*each).sign for each in estimates}) == 1 and 0 not in signs:
-        return signs.pop()
-    if name.startswith("seat"):
-        if max(each[1] for each in estimates) > min(each[2] for each in estimates):
-            return None
-    elif any(each["id"] == name for each in answer["disagreements"]):
-        return None
-    sign = pooled(estimates).sign
-    return sign * all(sign * each[0] > 0 for each in estimates)
+def bid(item):
+    if item["bid_up_to"] is None:
+        return item["fair_price_in_words"]
+    _, low, high = map(round, item["fair_bid"])
+    span = f"{money(min(low, item['bid_up_to']))} to {money(high)}"
+    notes = ["a step"] * bool(item["step"]) + ["in doubt"] * bool(item["cannot_judge"])
+    return f"**{money(item['bid_up_to'])}** ({'; '.join([span, *notes])})"
 
 
-def by_bot(answer, part, key):
-    """By item or seat, each bot's figure."""
-    rows = zip(*(group[part] for group in answer["groups"]), strict=True)
-    return {row[0].get("id") or f"seat {row[0]['seat']}": [r[key] for r in row] for row in rows}
+def opening(page):
+    others = len(page["as_good"])
+    return (page["best"] or "too few games") + f" ({others} more as good)" * bool(others)
 
 
-def verdicts(answers, part, above, below):
-    for players, answer in answers.items():
-        edges = by_bot(answer, part, "win_edge")
-        held = {name: holding(answer, name, each) for name, each in edges.items()}
-        kinds = {1: f"{above} for all three bots", -1: f"{below} for all three bots"}
-        kinds[None] = "different from bot to bot"
-        said = [
-            f"{series(names)} {'is' if len(names) == 1 else 'are'} {words}"
-            for kind, words in kinds.items()
-            if (names := [name for name in held if held[name] == kind])
-        ]
-        yield f"- With {players} players, {'; '.join(said) or 'no edge is clear'}."
+def starts(pooled, books):
+    """Each corporation's edge as a first one, over all the player counts and both studies."""
+    studies = [each["corporations"] for each in pooled.values()]
+    studies += [book["choices"] for book in books.values()]
+    entries = [entry for study in studies for entry in study if entry["games"]]
+    edges = {}
+    for name in dict.fromkeys(map(name_of, entries)):
+        own = [entry for entry in entries if name_of(entry) == name]
+        total = sum(entry["games"] for entry in own)
+        edges[name] = combined([e["win_edge"] for e in own], [e["games"] / total for e in own])
+    return dict(sorted(edges.items(), key=lambda pair: -(pair[1].value or 0)))
 
 
-def side_by_side(answers, heading, part, key, cell):
-    columns = {players: by_bot(answer, part, key) for players, answer in answers.items()}
-    names = max(columns.values(), key=len)
-    rows = [[n, *(cell(each[n]) if n in each else "" for each in columns.values())] for n in names]
-    return table([heading, *(f"{players} players" for players in answers)], rows)
+def corporations(pooled, books):
+    edges = starts(pooled, books)
+    said = []
+    for sign, words in ((1, "better"), (-1, "worse")):
+        clear = [name for name, edge in edges.items() if clear_sign(edge, len(edges)) == sign]
+        if named := [f"the {name}, at {shown(edges[name])} points" for name in clear]:
+            said.append(f"As a first corporation, {words} than the others: {'; '.join(named)}.")
+    reach = max((edge.reach for edge in edges.values()), default=math.inf)
+    if not said:
+        said.append("No corporation is clearly better or worse to start first.")
+    if math.isfinite(reach):
+        said.append(f"Over all player counts, each is known to {math.ceil(100 * reach)} points.")
+    pairs = [
+        f"the {item} with the {each['id']} ({players} players)"
+        for players, answer in pooled.items()
+        for each in answer["corporations"]
+        for item in each["goes_with"]
+    ]
+    none = "No private is shown to make one corporation better than it makes the others."
+    return " ".join([*said, f"These go together: {series(pairs)}." if pairs else none])
 
 
-def counts(answers, key):
-    each = [f"{answer['groups'][0][key]:,}" for answer in answers.values()]
-    return series(each if len(set(each)) > 1 else each[:1])
+def across_styles(answer):
+    differ = answer["styles_differ_on"]
+    parts = [f"the bid for the {name}" for name in differ["bids"]]
+    parts += [f"the edge of seat {seat}" for seat in differ["seats"]]
+    if not parts:
+        return "The three styles agree on every bid and every seat, as far as these games can tell."
+    return f"The styles disagree on {series(parts)}. On the rest they differ by no more than luck."
 
 
-def bids(estimates):
-    own, *others = (
-        ["?" if price is None else money(round(price)) for price in each] for each in estimates
+def under_errata(printed, errata):
+    moved, reaches = [], []
+    figures = [("items", "fair_bid"), ("seats", "win_edge"), ("corporations", "win_edge")]
+    count = sum(len(printed[part]) for part, _ in figures)
+    for part, key in figures:
+        after = {name_of(each): each[key] for each in errata[part]}
+        for each in printed[part]:
+            change = combined([after[name := name_of(each)], each[key]], [1, -1])
+            reaches += [change.reach] * (part == "items")
+            if clear_sign(change, count) and part == "items":
+                moved.append(f"the bid for the {name} by {shown(change, money)}")
+            elif clear_sign(change, count):
+                moved.append(f"the edge of {name} by {shown(change)} points")
+    said = (
+        f"moves {series(moved)}" if moved else "is not shown to move a bid, a seat or a corporation"
     )
-    return f"{own[0]} ({own[1]} to {own[2]}); {', '.join(each[0] for each in others)}"
+    hidden = "The games are too few to compare every bid."
+    if math.isfinite(reach := max(reaches)):
+        hidden = f"The change in each bid is known to {money(math.ceil(reach))} either way."
+    return f"With {USUAL} players, the rule set `errata` {said}. {hidden}"
 
 
-def balance(answers, item):
-    yield f"### The {item}s"
-    yield "\n".join(verdicts(answers, "items", "too cheap", "too dear"))
+def against_people(answer):
+    compared = [
+        item for item in answer["items"] if item["seen"] and None not in item["auction_price"]
+    ]
+    if not compared:
+        return "There are no prices from people's games to hold these against."
+    differ = [
+        f"{money(round(item['auction_price'][0]))} for the {item['id']}, where people paid "
+        + " to ".join(map(money, dict.fromkeys(item["seen"])))
+        for item in compared
+        if item["auction_price"][1] > item["seen"][1] or item["auction_price"][2] < item["seen"][0]
+    ]
+    said = f"pay {'; '.join(differ)}" if differ else "pay what people did for every item"
+    return f"With {USUAL} players the bots {said}. People's prices are from only a few games."
+
+
+def front_page(item, pooled, books, errata):
+    def in_words(key):
+        return {players: answer["in_words"][key] for players, answer in pooled.items()}
+
+    yield paragraph(f"With {USUAL} players: {in_words('bids')[USUAL]}")
+    yield side_by_side("bid up to", pooled, "items", bid)
+    yield by_count(in_words("remarks"))
+    yield "**Is the auction fair to the seats?**"
+    yield by_count(in_words("as_played"))
+    yield "**How to open.** This is the best line that the games found, by what you won."
+    yield side_by_side(item, books, "book", opening)
+    if pooled[USUAL]["corporations"]:
+        yield paragraph(f"**The corporations.** {corporations(pooled, books)}")
+    yield "**How far does this hold?**"
+    said = [f"{players} players: {across_styles(answer)}" for players, answer in pooled.items()]
+    said += [under_errata(pooled[USUAL], errata)] if errata else []
+    yield bullets([*said, against_people(pooled[USUAL])])
+
+
+def behind(item, answers, pooled, books, solved):
+    def styles(players):
+        rows = zip(*(group["items"] for group in answers[players]["groups"]), strict=True)
+        return [{"id": row[0]["id"], "bids": [each["bid_up_to"] for each in row]} for row in rows]
+
+    def spread(entry):
+        return ", ".join("?" if price is None else money(price) for price in entry["bids"])
+
+    def played(key):
+        return series(f"{answer[key]:,}" for answer in pooled.values())
+
+    bots = series(f"`{group['bots'][0]}`" for group in answers[USUAL]["groups"])
     yield paragraph(
-        f"""A win edge is the chance to win with the {item} at face value, less that when a rival
-        has it, in points. Each cell gives the bots' average, and then each bot's own figure. Each
-        bot played {counts(answers, "dealt_games")} dealt games."""
+        f"""The bids rest on {played("dealt_games")} dealt games. Each style alone, in the order
+        {bots}, gives these; a ? is not known."""
     )
-    yield side_by_side(answers, "win edge", "items", "win_edge", across_bots)
+    yield side_by_side("bid up to", {n: {"items": styles(n)} for n in answers}, "items", spread)
     yield paragraph(
-        """The break-even bid is the price at which that edge is zero. Each cell gives `expert`'s,
-        and then the other two bots'. A ? lies outside the prices that were tried."""
+        f"""In {played("auctioned_games")} games with the real auction, the seats won this many
+        points over an even share, and the buyer of each {item} won this often."""
     )
-    yield side_by_side(answers, "break-even bid", "items", "fair_price", bids)
-    yield "### The seats"
-    yield "\n".join(verdicts(answers, "seats", "better than even", "worse than even"))
-    yield paragraph(
-        f"""These are wins above an even share, in points, from {counts(answers, "auctioned_games")}
-        games of each bot with the real auction. An edge that only one bot has is its habit."""
+    yield side_by_side("seat", pooled, "seats", win_edge)
+    yield side_by_side(
+        "its buyer wins",
+        pooled,
+        "items",
+        lambda each: (
+            f"{shown(each['buyer_win_rate'], percent)} at "
+            + money(round(each["auction_price"][0] or 0))
+        ),
     )
-    yield side_by_side(answers, "seat", "seats", "win_edge", across_bots)
-
-
-def openings(answers):
-    yield "### The best openings"
-    yield paragraph(
-        """The first seat follows each line against `expert`. The best of several is a little
-        flattered, and a line that beats the baseline may only have found a weakness of this bot."""
-    )
-    rows = []
-    for players, answer in answers.items():
-        best = next(line for line in answer["openings"] if line["name"] == answer["best"])
-        rates = (shown(line["win_rate"], percent) for line in (best, answer["baseline"]))
-        label = "; ".join(best["does"]) or best["name"]
-        rows.append(
-            [players, label, *rates, shown(best["win_over_baseline"]), f"{best['games']:,}"]
-        )
-    columns = ["players", "best line", "wins", "the bot left to itself", "gain, points", "games"]
-    yield table(columns, rows)
-    if weak := [str(row[0]) for row in rows if row[4].estimate[1] > SOUND]:
+    if pooled[USUAL]["corporations"]:
+        yield "Starting a corporation first gains this many points over starting another."
+        rows = [[name, shown(edge)] for name, edge in starts(pooled, books).items()]
+        yield table(["corporation", "win edge"], rows)
+    if pooled[USUAL]["in_words"]["at_face"]:
         yield paragraph(
-            f"""With {series(weak)} players the gain is so large that it shows the bot's bidding to
-            be unsound. Take neither those lines nor the seats' edges there as facts of the game."""
+            f"""With everything at face value, owning a {item} gains this many points over
+            leaving it to a rival, in {played("games_at_face")} games."""
         )
+        yield side_by_side("win edge", pooled, "items", win_edge)
+    if solved:
+        yield from solution(item, solved)
 
 
-def solution(answers, item):
-    yield "### A balanced set"
-    for players, answer in answers.items():
-        yield paragraph(
-            f"""With {players} `expert` bots, `balance --solve {answer["solve"]}` played
-            {answer["games"]:,} games and {"found a" if answer["balanced"] else "confirmed no"} set
-            in which every edge measures within 2 points of zero. The edges are from seeds that its
-            search never saw. Here every {item} is dealt at face value, and above at prices that
-            vary, so the printed game's edges differ by more than luck."""
-        )
-        rows = [
-            [
-                *(each["id"], money(each["printed"]), shown(each["printed_win_edge"])),
-                *(money(each["value"]), shown(each["win_edge"]), each["verdict"]),
-            ]
-            for each in answer["items"]
+def solution(item, answer):
+    yield paragraph(
+        f"""With {USUAL} `expert` bots, a search for fair face values played {answer["games"]:,}
+        games, and {"found a" if answer["balanced"] else "confirmed no"} set in which every edge
+        measures within 2 points of zero. These edges are from seeds that the search never saw."""
+    )
+    rows = [
+        [
+            *(each["id"], money(each["printed"]), shown(each["printed_win_edge"])),
+            *(money(each["value"]), win_edge(each), each["verdict"]),
         ]
-        yield table([item, "printed", "its edge", "solved", "its edge", "verdict"], rows)
+        for each in answer["items"]
+    ]
+    yield table([item, "printed", "its edge", "solved", "its edge", "verdict"], rows)
 
 
 def page(folder):
-    def saved(game, study):
-        files = {players: folder / f"{game}-{study}-{players}.json" for players in PLAYERS}
-        return {n: json.loads(file.read_text()) for n, file in files.items() if file.exists()}
-
-    yield from ("# Findings", paragraph(INTRODUCTION))
+    saved = {file.stem: json.loads(file.read_text("utf-8")) for file in folder.glob("*.json")}
+    front = ["# What to bid, and how to open"]
+    front.append(paragraph(INTRODUCTION.format(games=sum(a["games"] for a in saved.values()))))
+    back = ["# The figures behind it", paragraph(METHOD)]
     for game, (name, item) in GAMES.items():
-        yield f"## {name}"
-        missing = [
-            f"the {study} with {players} players"
+        answers, books = (
+            {players: saved[f"{game}-{study}-{players}"] for players in PLAYERS}
             for study in ("balance", "openings")
-            for players in PLAYERS
-            if players not in saved(game, study)
-        ]
-        if missing := missing + ["a balanced set"] * (not saved(game, "solve")):
-            yield paragraph(f"There are no figures yet for {series(missing)}.")
-        if answers := saved(game, "balance"):
-            yield from balance(answers, item)
-        if answers := saved(game, "openings"):
-            yield from openings(answers)
-        if answers := saved(game, "solve"):
-            yield from solution(answers, item)
+        )
+        pooled = {players: answer["pooled"][0] for players, answer in answers.items()}
+        errata, solved = (saved.get(f"{game}-{study}-{USUAL}") for study in ("errata", "solve"))
+        front += [f"## {name}", *front_page(item, pooled, books, errata and errata["pooled"][0])]
+        back += [f"## {name}", *behind(item, answers, pooled, books, solved)]
+    return "\n\n".join(filter(None, front + back))
 
 
 if __name__ == "__main__":
-    print("\n\n".join(page(Path(sys.argv[1]))))
+    print(page(Path(sys.argv[1])))

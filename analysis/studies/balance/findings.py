@@ -107,16 +107,7 @@ def _add_groups(
     findings: Findings, groups: Sequence[Group], names: Sequence[str], notes: Mapping[str, Any]
 ) -> None:
     """Every group's bid card comes before the rest of any."""
-    said = [
-        [
-            card_in_words(group),
-            " ".join([*remarks(group), *cannot_judge(group, notes)]),
-            " ".join(_as_played(group, groups)),
-            " ".join(corporations_in_words(group)),
-            " ".join(_at_face(group, groups)),
-        ]
-        for group in groups
-    ]
+    said = [_in_words(group, groups, notes).values() for group in groups]
     for section in zip(*said, strict=True):
         findings.headlines += [
             f"{name[:1].upper()}{name[1:]}: {words}" if name else words
@@ -128,6 +119,16 @@ def _add_groups(
         for number, (name, sheet) in enumerate(zip(names, kind, strict=True), 1):
             named = sheet._replace(name=f"{sheet.name}-{number}", title=f"{sheet.title}: {name}")
             findings.sheets.append(named if name else sheet)
+
+
+def _in_words(group: Group, groups: Sequence[Group], notes: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        "bids": card_in_words(group),
+        "remarks": " ".join([*remarks(group), *cannot_judge(group, notes)]),
+        "as_played": " ".join(_as_played(group, groups)),
+        "corporations": " ".join(corporations_in_words(group)),
+        "at_face": " ".join(_at_face(group, groups)),
+    }
 
 
 def _names(groups: Sequence[Group]) -> list[str]:
@@ -189,6 +190,7 @@ def _described(group: Group, groups: Sequence[Group], notes: Mapping[str, Any]) 
         "dealt_games": group.dealt,
         "games_at_face": group.at_face,
         "auctioned_games": group.auctioned,
+        "in_words": _in_words(group, groups, notes),
         "items": [
             {
                 "id": item.item.id,
