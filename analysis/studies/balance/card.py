@@ -1,5 +1,6 @@
 """The bid card: what to bid for each item, and where the bots cannot judge it."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -75,6 +76,12 @@ def remarks(group: Group) -> Iterator[str]:
         yield (
             f"No price is fair for the {series(each.item.id for each in items)}: the edge jumps "
             f"from above zero at {money(below)} to below zero at {money(above)}."
+        )
+    costs = [bid + m.item.reserve for m in group.items if (bid := bid_up_to(m, group))]
+    if any(abs(sum(two) - group.cash) <= group.step for two in itertools.combinations(costs, 2)):
+        yield (
+            f"Two of these bids come to about all of a player's {money(group.cash)}. Whether "
+            "anyone can pay for both moves every edge, so one raise can matter a great deal."
         )
     if 0 < len(unknown) < len(group.items):
         yield f"These games cannot yet say what to bid for the {series(unknown)}."
