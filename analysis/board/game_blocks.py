@@ -40,6 +40,10 @@ def latest(timeline: Timeline, index: int) -> Text:
     return Text("\n".join(lines) or "Nothing has been played yet.", "latest")
 
 
+def likely_text(events: Sequence[str]) -> Text:
+    return Text("\n".join(["Then, most likely:", *events] * bool(events)), "faint lines")
+
+
 def seats(players: Sequence[str], taken_by: Sequence[str], bots: Sequence[str]) -> list[Block]:
     labels = {PERSON: "a person"} | {bot: f"the {bot} bot" for bot in bots}
     return [

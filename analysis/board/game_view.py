@@ -5,9 +5,11 @@ from itertools import chain
 from pathlib import Path
 
 from analysis.board import game_blocks
-from analysis.board.coach import Coach
+from analysis.board.advice import Adviser, KnownTurns
 from analysis.board.shared_game import SharedGame, move_words
+from analysis.board.stores import Store
 from analysis.board.views import (
+    Focus,
     LogPlace,
     Menu,
     Moment,
@@ -24,19 +26,37 @@ from analysis.board.views import (
 )
 from analysis.board.widgets import Block, Button, Buttons, Command, Entry, Text, do
 from sim.errors import InputError
+from sim.events import Event
+from sim.game import Game
+from sim.turns import turn_played
 
 # The kinds of event that change more than the thing tapped.
 _FAR_REACHING = ("phase", "rust", "closing", "president", "float", "chicago", "bank", "bankruptcy")
+BOTS_PLAYING = "The bots are playing…"
 
 
 class GameView(View):
     moment: str
+    focus: Focus | None = None
 
     def __init__(self, shared: SharedGame, page: str) -> None:
-        self.shared, self.store, self.owner = shared, shared.store, page
+        self.shared, self.owner = shared, page
         self.title_view = shared.analysis.moment_view()
-        self.timeline, self.coach = shared.timeline, Coach(shared.timeline)
-        self._go(self.timeline.last)
+        self.timeline, self.adviser = shared.timeline, Adviser(shared.analysis)
+        self.go(self.timeline.last)
+
+    @property
+    def store(self) -> Store:
+        return self.shared.store
+
+    @property
+    def name(self) -> str:
+        return Path(self.store.document.name).name
+
+    @property
+    def has_room_for_arrows(self) -> bool:
+        """A game that is being played has none above its moves."""
+        return not self.shared.goes_on
 
     @property
     def is_at_end(self) -> bool:
@@ -48,7 +68,10 @@ class GameView(View):
         return self.is_at_end and self.shared.goes_on and not self.shared.waits_for_bots
 
     def busy_with(self) -> str:
-        return self.coach.busy_with(self.index) or super().busy_with()
+        return self.adviser.busy_with() or super().busy_with()
+
+    def log(self) -> Sequence[Event]:
+        return self.timeline.events()
 
     def resume(self) -> list[Command]:
         number = self.timeline.steps[self.index].number
@@ -58,17 +81,19 @@ class GameView(View):
         """A page at the end stays at the end, and one that looks back stays where it is."""
         if self.timeline is not self.shared.timeline:
             was_at_end, self.timeline = self.is_at_end, self.shared.timeline
-            self.coach, moment, game = Coach(self.timeline), self.moment, self.game
-            self._go(self.timeline.last if was_at_end else self.index)
+            moment, game = self.moment, self.game
+            self.go(self.timeline.last if was_at_end else self.index)
             if self.game is game and not self.is_at_end:
                 self.moment = moment
         elif self.was_playing != self.is_playing:
-            self._go(self.index)
+            self.go(self.index)
 
-    def _go(self, index: int) -> None:
+    def go(self, index: int, game: Game | None = None) -> None:
+        """`game` is a moment within the next action."""
         steps = self.timeline.steps
         self.index = min(max(index, 0), self.timeline.last)
-        self.game, self.was_playing = steps[self.index].game, self.is_playing
+        self.game, self.was_playing = game or steps[self.index].game, self.is_playing
+        self.adviser.turn_to(self.game)
         self.title_view.turn_to(Moment(self.game, steps[-1].game, self.is_playing))
         self.picked: int | None = None  # the line of the log that was tapped
         self.revision += 1
@@ -77,52 +102,48 @@ class GameView(View):
     def command(self, command: Command) -> Outcome:
         match argument(command, "do", str):
             case "step":
-                self._go(self.index + argument(command, "by", int))
+                self.go(self.index + argument(command, "by", int))
             case "step round":
                 self._step_round(argument(command, "by", int))
             case "go":
-                number = argument(command, "number", int)
-                self._go(sum(step.number <= number for step in self.timeline.steps) - 1)
+                self.go(self.timeline.index_at(argument(command, "number", int)))
             case "event":
                 self._pick(argument(command, "line", int))
             case "play":
-                return self._play(command, _actions(command))
+                return self.play(command, _actions(command))
             case "undo" | "redo" | "take back" as way:
                 return self._reverse(command, way)
             case "seat":
                 self.shared.seat(argument(command, "seat", int), argument(command, "bot", str))
             case "pause":
                 self.shared.pause(argument(command, "on", bool))
-            case "advise" if not self.game.is_over:
-                self.coach.asked, self.revision = self.index, self.revision + 1
-            case "review":
-                self.coach.wants_review, self.revision = True, self.revision + 1
+            case "advise" | "stop thinking" | "show advice" if not self.game.is_over:
+                self.adviser.command(command, self.known_turns())
+                self.revision += 1
             case "branch":
                 return self._branch()
             case _:
                 before, outcome = self.title_view.revision, self.title_view.command(command)
                 self.revision += self.title_view.revision - before
-                return (
-                    self._play(command, outcome.actions) if isinstance(outcome, Play) else outcome
-                )
+                return self.play(command, outcome.actions) if isinstance(outcome, Play) else outcome
         return None
 
     def _pick(self, line: int) -> None:
-        self._go(sum(step.lines.stop <= line for step in self.timeline.steps))
+        self.go(sum(step.lines.stop <= line for step in self.timeline.steps))
         self.picked = line if line in self.timeline.steps[self.index].lines else None
 
     def _step_round(self, by: int) -> None:
         starts = [*self.timeline.round_starts().values(), self.timeline.last]
         if by < 0:
-            self._go(max((start for start in starts if start < self.index), default=0))
+            self.go(max((start for start in starts if start < self.index), default=0))
         else:
-            self._go(min((start for start in starts if start > self.index), default=self.index))
+            self.go(min((start for start in starts if start > self.index), default=self.index))
 
     def _check_seen(self, command: Command) -> None:
         if command.get("seen") != self.moment:
             raise InputError("The game had moved on, so that was not done. Look again.")
 
-    def _play(self, command: Command, actions: Sequence[str]) -> Notice | None:
+    def play(self, command: Command, actions: Sequence[str]) -> Notice | None:
         self._check_seen(command)
         if not self.is_playing:
             raise InputError("No person is to act here. Branch off to play from this moment.")
@@ -135,7 +156,7 @@ class GameView(View):
         if self.shared.is_download:
             raise InputError("A download is never changed. Branch off to try something else.")
         if not self.is_at_end:
-            self._go(self.timeline.last)
+            self.go(self.timeline.last)
             return Notice("Nothing was changed. This is the end of the game; now press it again.")
         if way == "take back" or (way == "undo" and self._undoes_any_move()):
             self._check_seen(command)
@@ -149,14 +170,26 @@ class GameView(View):
     def _branch(self) -> NewFile:
         shared, index = self.shared, self.index
         content = self.game.to_content() if shared.is_download else self.timeline.content_at(index)
-        stem = Path(self.store.path.name.removesuffix(".gz")).stem[:24]
+        stem = Path(self.name.removesuffix(".gz")).stem[:24]
         return NewFile(
             f"{stem}-from-{self.timeline.steps[index].number}.toml", content, shared.seats
         )
 
+    def known_turns(self) -> KnownTurns:
+        """Those that advice is to weigh beside the bot's."""
+        document, (number, _, game, *_) = self.timeline.document, self.timeline.steps[self.index]
+        is_at_end = self.is_at_end
+        return lambda: (None if is_at_end else turn_played(document, game, number), [])
+
     def work(self) -> Work:
-        title_work, coach_work = self.title_view.work(), self.coach.work(self.index)
-        return lambda cancelled: chain(title_work(cancelled), coach_work(cancelled))
+        title_work, advice = self.title_view.work(), self.adviser.work()
+        return lambda cancelled: chain(title_work(cancelled), advice(cancelled))
+
+    def latest(self) -> Text:
+        return game_blocks.latest(self.timeline, self.index)
+
+    def own_tabs(self, page: Page) -> None:
+        """For a subclass to add its own, after "Advice"."""
 
     def menu(self, hex_id: str, memo: object) -> Menu:
         return self.title_view.menu(hex_id, memo)
@@ -164,7 +197,7 @@ class GameView(View):
     def page(self) -> Page:
         page, timeline, shared = self.title_view.page(), self.timeline, self.shared
         page.title += f", {self.game.round}"
-        page.moment = self.moment
+        page.moment, page.focus = self.moment, self.focus
         page.tabs["Move"] = [*self._standing(), *page.tabs["Move"]]
         if self.is_playing:
             play = Button("Play", do("play", actions=[]))
@@ -172,12 +205,12 @@ class GameView(View):
         page.tabs["Move"] += [Text(each, "warning") for each in timeline.warnings]
         if threats := game_blocks.threats(shared.analysis.threats(self.game)):
             page.tabs["Threats"] = threats
-        if advice := self.coach.blocks(self.index, self.is_playing):
-            page.tabs["Advice"] = advice
+        self.adviser.show_on(page, self.is_playing)
+        self.own_tabs(page)
         self._add_log(page)
         self._add_stepping(page)
         if shared.is_download:
-            page.saving = f"Read only: {self.store.path.name}"
+            page.saving = f"Read only: {self.name}"
             return page
         page.tabs["Seats"] = game_blocks.seats(self.game.players, shared.seats, shared.bots)
         page.undo, page.redo = (self.store.next_words(self.owner, way) for way in ("undo", "redo"))
@@ -199,11 +232,10 @@ class GameView(View):
         page.lit = [name for event in shown for name in event.hexes]
 
     def _add_stepping(self, page: Page) -> None:
-        """A game that is being played has no room for the arrows above its moves."""
         stepping = game_blocks.stepping(self.timeline, self.index)
         page.headline = [Text(self.game.prompt(), "prompt")]
         page.keys = [each for each in stepping.buttons if isinstance(each, Button)]
-        if not self.shared.goes_on:
+        if self.has_room_for_arrows:
             page.headline.insert(0, stepping)
             return
         page.tabs["Log"].insert(0, stepping)
@@ -215,7 +247,7 @@ class GameView(View):
         """What has just happened, and how to go on where no move is offered."""
         if self.timeline.fault:
             yield Text(f"The record ends early. {self.timeline.fault}", "warning")
-        yield game_blocks.latest(self.timeline, self.index)
+        yield self.latest()
         if not (self.is_at_end and self.shared.goes_on):
             back = Button("Back to the game", do("step", by=self.timeline.last), primary=True)
             branch = Button("Branch off", do("branch"), "every page plays on in a new file")

@@ -31,6 +31,7 @@ class Saves:
     def __init__(self, folder: Path | None = None) -> None:
         usual = os.environ.get("TRUNKLINE_SAVES") or platformdirs.user_data_path("trunkline", False)
         self.folder = expanded(folder or usual).absolute()
+        self.private = self.folder / _PRIVATE
 
     def listed(self) -> list[Path]:
         """The latest changed first."""
@@ -94,20 +95,24 @@ class Saves:
         self._write_addresses({path: at for path, at in known if address.token not in str(at)})
 
     def history_path(self, path: Path) -> Path:
-        digest = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
-        return self._private_folder() / f"undo-{digest[:16]}.sqlite"
+        return self.make_private() / f"undo-{self.digest(path)}.sqlite"
+
+    @staticmethod
+    def digest(path: Path) -> str:
+        """For the names of what is kept about that file."""
+        return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]
 
     def _write_addresses(self, addresses: dict[str, Any]) -> None:
-        self._private_folder()
+        self.make_private()
         self._write(_ADDRESSES, addresses)
         (self.folder / _ADDRESSES).chmod(0o600)
 
-    def _private_folder(self) -> Path:
+    def make_private(self) -> Path:
         self._make_folder()
-        with writing_to(folder := self.folder / _PRIVATE):
-            folder.mkdir(0o700, exist_ok=True)
-            folder.chmod(0o700)
-        return folder
+        with writing_to(self.private):
+            self.private.mkdir(0o700, exist_ok=True)
+            self.private.chmod(0o700)
+        return self.private
 
     def _read(self, name: str) -> dict[str, Any]:
         """Nothing if it is missing or damaged."""

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from analysis.board.saves import Saves
-from analysis.board.stores import FileStore
+from analysis.board.stores import Store
 from analysis.board.timeline import Timeline
 from analysis.board.views import Cancelled, Notice, Work
 from analysis.titles import title_analysis
@@ -27,16 +26,18 @@ class LastMove(NamedTuple):
 
 
 class SharedGame:
-    def __init__(self, store: FileStore, saves: Saves) -> None:
-        self.store, self.saves, document = store, saves, store.document
+    def __init__(
+        self, store: Store, seats: Sequence[str], note_seats: Callable[[list[str]], object] = list
+    ) -> None:
+        self.store, self.note_seats, document = store, note_seats, store.document
         self.analysis = title_analysis(title_name(document))
         self.is_download = self.analysis.is_download(document)
         self._timelines = [Timeline.of(document)]  # the present one last, after those to undo to
         # Only the title's own bots: a page must not be able to run a file.
-        self.bots = list(title_of(document).bots)
-        seats, count = saves.seats(store.path), len(self.game.players)
+        self.bots, self.opponent = list(title_of(document).bots), title_of(document).styles[0]
+        count = len(self.game.players)
         is_known = len(seats) == count and set(seats) <= {PERSON, *self.bots}
-        self.seats = seats if is_known else [PERSON] * count
+        self.seats = list(seats) if is_known else [PERSON] * count
         self.is_paused, self.revision = False, 0
 
     @property
@@ -92,7 +93,7 @@ class SharedGame:
         if name not in (PERSON, *self.bots):
             raise InputError(unknown("bot", name, [PERSON, *self.bots]))
         seats = [name if number == seat else old for number, old in enumerate(self.seats)]
-        self.saves.note_seats(self.store.path, seats)
+        self.note_seats(seats)
         self.seats = seats
         self.pause(False)
 

@@ -1,7 +1,10 @@
 """A game with every moment kept, so that stepping through it replays nothing."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from analysis.board.views import new_moment
@@ -50,6 +53,18 @@ class Timeline:
     @property
     def last(self) -> int:
         return len(self.steps) - 1
+
+    @cached_property
+    def actions(self) -> list[str]:
+        return [f"{step.number} {step.words}" for step in self.steps[1:]]
+
+    def shares(self, actions: Sequence[str]) -> int:
+        """How many of another timeline's first actions are this one's too."""
+        return len(list(takewhile(bool, map(operator.eq, self.actions, actions))))
+
+    def index_at(self, number: int) -> int:
+        """Of the step after the action with this number, or the last before it."""
+        return max(0, sum(step.number <= number for step in self.steps) - 1)
 
     def events(self) -> list[Event]:
         return [event for step in self.steps for event in step.events]

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from analysis.board.widgets import Block, Button, Command
 from analysis.output.shapes import Canvas, Point, Shape, svg_groups, svg_point
 from sim.errors import InputError, quoted
+from sim.events import Event
 from sim.game import Game
 
 SCALE = 200  # whole numbers stay smooth at the closest zoom
@@ -21,6 +22,10 @@ Cancelled = Callable[[], bool]
 Work = Callable[[Cancelled], Iterator[Callable[[], None]]]
 
 Kind = TypeVar("Kind")
+
+
+class GivenUp(Exception):
+    """Ends slow work that has been cancelled, from within its report of progress."""
 
 
 def piece(shapes: Canvas | Sequence[Shape]) -> str:
@@ -56,6 +61,14 @@ class LogPlace:
     picked: bool
 
 
+@dataclass(frozen=True)
+class Focus:
+    """A page turns to this tab once, and shows its pressed line or else its top."""
+
+    tab: str
+    id: str = field(default_factory=partial(secrets.token_hex, 6))
+
+
 @dataclass
 class Page:
     title: str
@@ -63,7 +76,10 @@ class Page:
     headline: list[Block] = field(default_factory=list)  # stays in sight beside a hex's menu
     summary: list[Block] = field(default_factory=list)
     tabs: dict[str, list[Block]] = field(default_factory=dict)
-    overlays: dict[str, Pieces] = field(default_factory=dict)  # each replaces some of the pieces
+    long_tabs: Sequence[str] = ()  # on a phone, these take the map's room
+    focus: Focus | None = None
+    # Each replaces some of the pieces. One named "TAB: ..." shows only together with that tab.
+    overlays: dict[str, Pieces] = field(default_factory=dict)
     overlay: str | None = None  # a page turns to this one at each new moment
     draws: bool = False  # whether a drag through hexes means something
     lit: Sequence[str] = ()  # hexes
@@ -136,6 +152,9 @@ class View(ABC):
 
     def resume(self) -> list[Command]:
         """What brings this view back after a restart."""
+        return []
+
+    def log(self) -> Sequence[Event]:
         return []
 
     def busy_with(self) -> str:

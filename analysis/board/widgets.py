@@ -43,6 +43,8 @@ class Text:
         "heading",
         "note",
         "warning",
+        "lines",
+        "faint lines",
         "lead",
         "headline",
         "subline",
@@ -57,7 +59,9 @@ class Text:
 class Buttons:
     buttons: "Sequence[Button | Choice]"
     label: str | None = None
-    style: Literal["wrap", "even", "five", "list", "row", "tiles", "line"] = "wrap"
+    style: Literal[
+        "wrap", "even", "five", "list", "row", "tiles", "line", "fitted", "card", "sentence"
+    ] = "wrap"
     kind: str = field(default="buttons", init=False)
 
 
@@ -96,7 +100,22 @@ class Picture:
     kind: str = field(default="picture", init=False)
 
 
-Block = Text | Buttons | Choice | Entry | Grid | Picture
+@dataclass(frozen=True)
+class Progress:
+    label: str
+    part: float  # from 0 to 1
+    kind: str = field(default="progress", init=False)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Side by side, with their blocks level. Each has as many as the first."""
+
+    columns: "Sequence[Sequence[Block]]"
+    kind: str = field(default="columns", init=False)
+
+
+Block = Text | Buttons | Choice | Entry | Grid | Picture | Progress | Columns
 
 
 def action_button(action: Action, label: str, **looks: Any) -> Button:

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from analysis.board import new_files
-from analysis.board.game_view import GameView
+from analysis.board.game_view import BOTS_PLAYING
+from analysis.board.review.reviewed_view import ReviewedView
+from analysis.board.review.shared_review import SharedReview
 from analysis.board.saves import Saves
 from analysis.board.server.broadcast import Broadcast
 from analysis.board.server.searching import Searcher
@@ -37,6 +39,7 @@ _MOST_VISITS = 40
 class Desk:
     store: FileStore
     game: SharedGame | None  # None for a position
+    review: SharedReview | None  # likewise
 
     def __init__(self, file: Path | None, saves: Saves) -> None:
         """Raises InputError for a file that cannot be opened."""
@@ -52,6 +55,8 @@ class Desk:
         self._open_first(file)
         self._own_thread, self._search_threads = Threads(1), Threads(_SEARCH_THREADS)
         self._bots = Searcher(self._search_threads, lambda: self._soon(self._hear_bots))
+        self._reviewer = Searcher(self._search_threads, lambda: self._soon(self._hear_review))
+        self._review_shown: object = None
 
     def _open_first(self, file: Path | None) -> None:
         if self.given:
@@ -81,7 +86,7 @@ class Desk:
 
     def close(self) -> None:
         self.hang_up()
-        for searcher in (self._bots, *(visit.searcher for visit in self._everyone())):
+        for searcher in (self._bots, self._reviewer, *(each.searcher for each in self._everyone())):
             searcher.cancel()
         ended = [self._own_thread.close(1), self._search_threads.close(0.2)]
         self.is_still_working = not all(ended)
@@ -135,9 +140,9 @@ class Desk:
         self._seat(visit)
         return visit.view.menu(argument(request, "hex", str), request.get("memo"))
 
-    def log(self) -> list[tuple[int, str, str]]:
-        events = self.game.timeline.events() if self.game else []
-        return [(event.action, event.kind, event.line) for event in events]
+    def log(self, visit: Visit) -> list[tuple[int, str, str]]:
+        self._seat(visit)
+        return [(event.action, event.kind, event.line) for event in visit.view.log()]
 
     def command(self, visit: Visit, tap: str, command: Command) -> None:
         if tap and tap == visit.tap:  # a browser repeats a request whose connection broke
@@ -179,6 +184,7 @@ class Desk:
             self._tell("", but=visit)  # a note on an earlier move would pass for one on this
         if has_changed:
             self._spread(but=visit)
+        self._hear_review(but=visit)
         self._refresh(visit)
 
     def _shared(self) -> object:
@@ -242,7 +248,8 @@ class Desk:
         store, old = FileStore(path), getattr(self, "store", None)
         analysis = title_analysis(title_name(store.document))
         is_position = not is_game(store.document) and analysis.position_view(store, "")
-        game = None if is_position else SharedGame(store, self.saves)
+        seats, note_seats = self.saves.seats(path), partial(self.saves.note_seats, path)
+        game = None if is_position else SharedGame(store, seats, note_seats)
         self.saves.note_opened(path)
         self._unreadable, self._trouble = None, ""
         if old and old.path == path and not (game or self.game):
@@ -252,6 +259,7 @@ class Desk:
         if not (game and game.is_download):
             store.keep_history_in(partial(self.saves.history_path, path))
         self.store, self.game = store, game
+        self.review = SharedReview(game, self.saves, path) if game else None
         for visit in self._everyone():
             visit.views = []
         return self.on_open(path)
@@ -263,8 +271,8 @@ class Desk:
         is_alone = len(self._visits) == 1
         self.store.note(lambda history: history.welcome(visit.page, is_alone))
         visit.tap = visit.tap or self.store.history.last_tap(visit.page)
-        if self.game:
-            return visit.show([GameView(self.game, visit.page)])
+        if self.review:
+            return visit.show([ReviewedView(self.review, visit.page)])
         view = title_analysis(title_name(self.store.document)).position_view(self.store, visit.page)
         assert view
         return visit.show([view])
@@ -272,6 +280,7 @@ class Desk:
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
             self._soon(self._look_at_file).result()
+            self._soon(self._hear_review)
 
     def _look_at_file(self) -> None:
         data, name = stored_bytes(self.store.path), self.store.path.name
@@ -293,10 +302,13 @@ class Desk:
 
     def _spread(self, but: Visit | None = None) -> None:
         """After a change that all pages share. One that is asleep catches up when it wakes."""
-        if self.game:
+        if self.game and self.review:
             self._bots.ask((self.game, self.game.revision), self.game.bots_work)
+            self._reviewer.ask(self.review.next_run(), self.review.work)
+            self._review_shown = self.review.revision
         else:
             self._bots.cancel()
+            self._reviewer.cancel()
         for visit in self._everyone():
             visit.is_behind = True
             if visit.is_asleep:
@@ -317,6 +329,13 @@ class Desk:
             self._tell(f"The bots have stopped. {failure}")
         if self._shared() != before:
             self._spread()
+
+    def _hear_review(self, but: Visit | None = None) -> None:
+        if self.review:
+            if failure := self._reviewer.take_findings():
+                self.review.let_grow(False, f"The review has stopped. {failure}")
+            if self.review.revision != self._review_shown:
+                self._spread(but)
 
     def _tell_news(self, page: str) -> None:
         def hear() -> None:
@@ -340,7 +359,7 @@ class Desk:
             page.unsaved = f"Not saving: {path.name} cannot be written"
         page.saving = page.unsaved or page.saving or f"Saved in {path.name}"
         if self.game and self.game.bots_are_playing:
-            status = "The bots are playing…"
+            status = BOTS_PLAYING
         fields = {
             "file": path.name,
             "opened": visit.opened,

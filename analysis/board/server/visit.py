@@ -35,9 +35,13 @@ class Visit:
         for view in self.views:
             view.follow()
 
+    def _ask(self, patience: float) -> None:
+        self.follow()
+        self.searcher.ask((self.view, self.view.revision), self.view.work, patience)
+
     def drawn(self) -> tuple[Page, str, str]:
         """Asks the view's new question, if it has one. Gives the page, its status and a failure."""
-        self.follow()
-        self.searcher.ask((self.view, self.view.revision), self.view.work, _PATIENCE)
+        self._ask(_PATIENCE)
         failure = self.searcher.take_findings()
+        self._ask(0)  # a finding may be a bot's move
         return self.view.page(), "" if self.searcher.is_done else self.view.busy_with(), failure

@@ -65,7 +65,8 @@ def make_app(desk: Desk, token: str, hosts: Collection[str]) -> ASGIApp:
         return await answer(visit, lambda: desk.menu(visit, given))
 
     async def log(request: Request) -> Response:
-        return await answer(desk.visit(_word(request, "page")), desk.log)
+        visit = desk.visit(_word(request, "page"))
+        return await answer(visit, lambda: desk.log(visit))
 
     async def upload(request: Request) -> Response:
         data, tap = await limited_body(request, MAX_FILE_BYTES), _word(request, "tap")

@@ -48,9 +48,23 @@ function nameOf(element) {
 function blockElement(block, actions) {
   switch (block.kind) {
     case "text":
+      if (block.style.endsWith("lines")) {
+        const lines = block.text.split("\n").map((line) => make("p", {}, line));
+        return make("div", { className: block.style }, ...lines);
+      }
       return make(block.style === "heading" ? "h3" : "p", { className: block.style }, block.text);
     case "picture":
       return make("div", { className: "scroll picture", tabIndex: 0 }, drawing(block.svg));
+    case "progress": {
+      const bar = make("progress", { value: block.part });
+      return make("label", { className: "progress" }, make("span", {}, block.label), bar);
+    }
+    case "columns": {
+      const cells = block.columns.flat().map((each) => blockElement(each, actions));
+      const element = make("div", { className: "columns" }, ...cells);
+      element.style.setProperty("--rows", String(block.columns[0]?.length));
+      return element;
+    }
     case "grid":
       return gridElement(block.title, block.columns, block.rows);
     case "choice":

@@ -26,7 +26,10 @@ let waiting = 0;
 
 /** @type {Actions} */
 const actions = { send, toggleOverlay, openHex: selectHex };
-const panel = new Panel(actions);
+const panel = new Panel(actions, (isLong) => {
+  if (isLong !== undefined) map.fold(isLong);
+  drawMap();
+});
 const messages = new Messages();
 const map = new BoardMap(tap, (hexes) => {
   selectHex(undefined);
@@ -82,6 +85,7 @@ function draw(next) {
   const isNew = next.page.moment !== last?.page.moment || next.page.overlay !== last?.page.overlay;
   if ((isNew && !next.page.draws) || !next.page.overlays[overlay ?? ""]) {
     overlay = next.page.overlay;
+    if (isNew && isOfTab(panel.shown) && !panel.isLong) showWholeMap();
   }
   document.body.dataset.moment = next.page.moment;
   drawMap();
@@ -96,8 +100,20 @@ function drawMap() {
   panel.showMenu(menu);
   if (!screen) return;
   const { page } = screen;
-  map.show(page.map, { ...page.overlays[overlay ?? ""], ...menu?.pieces }, page.draws);
+  const isHidden = Object.keys(page.tabs).some((tab) => tab !== panel.shown && isOfTab(tab));
+  const laid = isHidden ? {} : page.overlays[overlay ?? ""];
+  map.show(page.map, { ...laid, ...menu?.pieces }, page.draws);
   panel.markOverlay(overlay);
+}
+
+/** @param {string} tab */
+function isOfTab(tab) {
+  return overlay?.startsWith(`${tab}: `);
+}
+
+function showWholeMap() {
+  map.fold(false);
+  map.camera.fit();
 }
 
 /** @param {() => void} [change] of what only this page knows */
@@ -110,9 +126,10 @@ function update(change) {
 
 /** @param {string} name */
 function toggleOverlay(name) {
-  overlay = overlay === name ? undefined : name;
+  const isInSight = getComputedStyle(byId("window")).visibility !== "hidden";
+  overlay = overlay === name && isInSight ? undefined : name;
   messages.dismiss();
-  update(() => map.fold(false));
+  update(() => (isOfTab(panel.shown) ? showWholeMap() : map.fold(false)));
 }
 
 /**

@@ -10,13 +10,20 @@ import { redraw } from "./taps.js";
 export class Panel {
   /** @type {Page | undefined} */
   page;
+  /** the one that was chosen, which a page may lack for a while */
   tab = "";
+  shown = "";
+  isLong = false;
   /** @type {string | undefined} */
   overlay;
 
-  /** @param {Actions} actions */
-  constructor(actions) {
+  /**
+   * @param {Actions} actions
+   * @param {(isLong: boolean | undefined) => void} onTab `isLong` only if the last tab differed
+   */
+  constructor(actions, onTab) {
     this.actions = actions;
+    this.onTab = onTab;
     this.log = new Log(actions);
   }
 
@@ -27,6 +34,8 @@ export class Panel {
       if (Object.keys(page.tabs).indexOf(this.tab) < 1) byId("panel").scrollTop = 0;
       for (const form of byId("panel").querySelectorAll("form")) form.reset();
     }
+    const focus = page.focus?.id === this.page?.focus?.id ? undefined : page.focus;
+    this.tab = focus?.tab ?? this.tab;
     this.page = page;
     document.title = `${page.title} - Trunkline`;
     byId("title").textContent = page.title;
@@ -40,6 +49,10 @@ export class Panel {
     showBlocks(byId("headline"), page.headline, this.actions);
     showBlocks(byId("summary"), page.summary, this.actions);
     this.showTab(page);
+    if (!focus) return;
+    this.onTab(this.isLong);
+    byId("panel").scrollTop = 0;
+    byId("tab").querySelector('.row [aria-pressed="true"]')?.scrollIntoView({ block: "center" });
   }
 
   /** @param {Page} page */
@@ -60,6 +73,10 @@ export class Panel {
     showBlocks(byId("tab"), page.tabs[shown] ?? [], this.actions);
     this.log.show(shown === "Log" ? page.log : undefined);
     this.markOverlay(this.overlay);
+    if (shown === this.shown) return;
+    const [wasLong, isLong] = [this.isLong, page.long_tabs.includes(shown)];
+    [this.shown, this.isLong] = [shown, isLong];
+    this.onTab(isLong === wasLong ? undefined : isLong);
   }
 
   /** @param {string | undefined} overlay */

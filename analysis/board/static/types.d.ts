@@ -28,7 +28,9 @@ export type Block =
   | Choice
   | { kind: "entry"; label: string; example: string; buttons: Button[] }
   | { kind: "grid"; title: string; columns: string[]; rows: string[][] }
-  | { kind: "picture"; svg: string };
+  | { kind: "picture"; svg: string }
+  | { kind: "progress"; label: string; part: number }
+  | { kind: "columns"; columns: Block[][] };
 
 export interface MapView {
   box: [number, number, number, number];
@@ -46,6 +48,8 @@ export interface Page {
   headline: Block[];
   summary: Block[];
   tabs: Record<string, Block[]>;
+  long_tabs: string[];
+  focus?: { tab: string; id: string };
   overlays: Record<string, Pieces>;
   overlay?: string;
   draws: boolean;

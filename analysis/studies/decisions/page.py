@@ -1,21 +1,105 @@
-"""A review of decisions as one page that needs no other file."""
+"""A review of decisions for the board, and as one page that needs no other file."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from analysis.output.pages import render_page
-from analysis.output.pictures import figure_svg
-from analysis.studies.decisions.lessons import DecisionReview, JudgedTurn
-from analysis.studies.moments.timeline import timeline_figure
-from analysis.titles import title_analysis
+from analysis.studies.decisions.cards import EXACT, Card, Link, ShownReview, Side
+from analysis.studies.decisions.chart import chances_chart
+from analysis.studies.decisions.lessons import DecisionReview, JudgedTurn, Remark
+from analysis.studies.findings import counted, money
+from analysis.studies.moments.lines import Line, turn_in_words
+from analysis.titles import ExactLoss, title_analysis
+from sim.experiments.batches import state_text
+from sim.turns import Turn
+
+_BUILD_NOTE = "A poorer build can still be better, if it saves money or prepares for later."
+_UNTOLD = ("pass", "skip", "turn", "round", "income", "note")  # kinds of event
+_MOST_EVENTS = 4
+
+
+def shown_review(review: DecisionReview) -> ShownReview:
+    """Of the exact losses: every short run, and each player's largest."""
+    lessons = {each.turn: _lesson_card(each) for each in review.lessons}
+    largest = [loss for player in review.players for loss in player.largest_exact]
+    exact = [
+        _exact_card(each, loss)
+        for each in review.turns
+        for loss in each.exact
+        if loss.kind == "run" or loss in largest
+    ]
+
+    def links(remarks: Sequence[Remark]) -> list[Link]:
+        keys = {turn: card.key for turn, card in lessons.items()}
+        return [Link(text, keys.get(at), at.action) if at else Link(text) for text, at in remarks]
+
+    cards = sorted([*lessons.values(), *exact], key=lambda card: card.rank)
+    chart = chances_chart(review)
+    return ShownReview(links(review.opening), cards, chart, links(review.falls), review.basis)
 
 
 def review_page(review: DecisionReview, title: str, name: str) -> str:
-    def maps(lesson: JudgedTurn) -> list[Markup]:
-        turns = [line.turn for line in (lesson.played, lesson.better) if line]
-        return list(map(Markup, title_analysis(title).draw_turns(lesson.turn.game, turns)))
+    games = {(each.turn.action, each.turn.actions, each.turn.player): each for each in review.turns}
 
-    marks = [(e.turn.action, e.turn.player, str(e.turn.action)) for e in review.lessons]
-    chart = Markup(figure_svg(timeline_figure(review.chart, marks)))  # matplotlib escapes its text
-    return render_page(
-        "studies/decisions/review.html", name=name, review=review, chart=chart, maps=maps
+    def sides(card: Card) -> Iterator[tuple[Side, Markup]]:
+        game = games[card.action, tuple(card.played.turn), card.player].turn.game
+        pictures = title_analysis(title).draw_turns(game, [card.played.turn, card.better.turn])
+        return zip((card.played, card.better), map(Markup, pictures or ["", ""]), strict=True)
+
+    shown = shown_review(review)
+    values = {"name": name, "review": review, "shown": shown, "chart": Markup(shown.chart)}
+    return render_page("studies/decisions/review.html", sides=sides, **values)
+
+
+def _lesson_card(judged: JudgedTurn) -> Card:
+    assert judged.better
+    chance, dollars = judged.win_loss.value or 0, judged.worth_loss.value or 0
+    brief = f"{judged.standing.capitalize()}: {counted(round(100 * chance), 'point')}"
+    if judged.standing == "costs money":
+        chance, brief = 0, f"Costs about {money(round(dollars))}"
+    sentences = [
+        f"For the better turn: {' '.join(judged.reasons)}",
+        re.sub("^It ", "The played turn ", judged.loss),
+    ]
+    lines = judged.played, judged.better
+    return _card(judged.turn, "", judged.standing, (chance, dollars), brief, sentences, lines)
+
+
+def _exact_card(judged: JudgedTurn, loss: ExactLoss) -> Card:
+    turn, is_run = judged.turn, loss.kind == "run"
+    better = Line(loss.better_turn, turn_in_words(turn.game, loss.better_turn))
+    words = loss.words.replace(f"“{', '.join(loss.better_turn)}”", "the other build")
+    sentences = [f"{words[0].upper()}{words[1:]}.", *[_BUILD_NOTE] * (not is_run)]
+    brief = f"Missed {money(loss.revenue)} " + ("of this run" if is_run else f"by the {loss.kind}")
+    lines = Line(turn.actions, judged.played.words), better
+    return _card(turn, loss.kind, EXACT, (0, loss.revenue), brief, sentences, lines)
+
+
+def _card(
+    turn: Turn,
+    kind: str,
+    standing: str,
+    cost: tuple[float, float],
+    brief: str,
+    sentences: Sequence[str],
+    lines: tuple[Line, Line],
+) -> Card:
+    key = hashlib.sha256(repr((turn.seat, turn.actions, kind)).encode()).hexdigest()[:6]
+    where = turn.action, turn.round, turn.player
+    sides = _side(turn, lines[0], turn.automatic), _side(turn, lines[1], False)
+    state = json.loads(state_text(turn.game))
+    return Card(f"{turn.action}-{key}", *where, standing, cost, brief, sentences, state, *sides)
+
+
+def _side(turn: Turn, line: Line, is_automatic: bool) -> Side:
+    label = f"{turn.corporation} {line.words}" if turn.corporation else line.words
+    label += ", on a standing order" * is_automatic
+    told = turn.game.events_of(line.turn)
+    events = [each.text for each in told if each.kind not in _UNTOLD]
+    return Side(
+        label, line.turn, events[:_MOST_EVENTS] or [each.text for each in told[:1]], line.log
     )

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from analysis.board import coach
 from analysis.chicago_express.run import company_routes
 from analysis.games.review import review_game
 from cli import main
@@ -274,27 +273,3 @@ def test_chicago_express_shows_the_chosen_companys_routes(serve):
         )
         maps.add(screen["page"]["map"]["pieces"]["board"])
     assert len(maps) == 2
-
-
-def test_advice_can_be_asked_for_and_played(serve, monkeypatch):
-    monkeypatch.setattr(coach, "ADVICE_SECONDS", 0.3)
-    board = serve()
-    start(board, "chicago-express")
-    screen = board.press("Ask for advice")
-    offered = [
-        each for each in buttons(screen["page"]["tabs"]["Advice"]) if "%" in each.get("note", "")
-    ]
-    assert "for the PRR" in words(screen)
-    board.press(offered[0]["label"])
-    assert load_game(board.path).acting == 1
-
-
-def test_the_page_jumps_to_the_next_mistake(serve):
-    moves = ["auction PRR 40 Ann", "auction B&O 14 Bo"]
-    content = {"game": "chicago-express", "players": ["Ann", "Bo", "Cy"], "moves": moves}
-    board = serve()
-    board.upload("rash.json", json.dumps(content))
-    board.press("Find the mistakes")
-    screen = board.press("Next mistake")
-    assert headline(screen) == f"Earlier: {load_game(board.path, 0).prompt()}"
-    assert "Ann is about to play this. Action 1, opening: Ann bids $40" in words(screen)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +70,8 @@ def test_a_ruinous_bid_is_a_players_costliest_decision(express, tmp_path):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "bids $30 for the PRR share" in page
     assert NAME not in page
+    assert page.index("costliest turn") < page.index("<svg")
+    assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall(' id="(.*?)"', page))
 
 
 def test_a_stored_review_is_read_back_and_grows(express, monkeypatch):
