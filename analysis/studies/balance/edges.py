@@ -163,7 +163,8 @@ class Curve:
         for index in np.flatnonzero((edges[:-1] > 0) & (edges[1:] <= 0)):
             root = float(np.interp(0, edges[[index + 1, index]], prices[[index + 1, index]]))
             if (low is None or low <= root) and (high is None or root <= high):
-                return FairPrice(Estimate(root, low, high))
+                is_free = low is None and prices[0] == 0  # no bid is lower
+                return FairPrice(Estimate(root, 0.0 if is_free else low, high))
         side = int(edges.min() > 0 or low is not None) - int(edges.max() < 0 or high is not None)
         return FairPrice(Estimate(None, low, high), side)
 

@@ -130,6 +130,8 @@ def _measure(
     with checked.whole().runner("balance", notes, **about) as runner:
         stages = _Stages(runner, arms)
         if study.only:  # its prices depend on the stages before it
+            if runner.out and study.only > (held := runner.results.games):
+                raise InputError(f"--only: {runner.out} holds only {held:,} games")
             design = stages.holding(study.only)
         elif precision is None:
             runner.refuse_more_than(games)

@@ -10,7 +10,9 @@ from analysis import Study, advise, compare_openings, estimate_odds, measure_bal
 from analysis.studies.statistics import share
 from sim.errors import InputError
 from sim.experiments import result_folder
+from sim.experiments.plan_files import with_failures
 from sim.experiments.result_folder import ResultFolder
+from sim.trials import Start
 from tests.toy import LOVE, Toy, ToySimulator
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -99,6 +101,26 @@ def test_most_games_are_dealt_near_the_fair_bids_and_any_can_be_replayed(tmp_pat
     measure_balance(study(**flags | {"out": tmp_path / "one", "only": 1_199}))
     alone = ResultFolder(tmp_path / "one").read("items").query("item == 'A'").set_index("game")
     assert alone.equals(items.loc[[1_199]])
+    with pytest.raises(InputError, match="holds only 1,200 games"):
+        measure_balance(study(**flags, only=1_201))
+
+
+def test_balance_judges_first_corporations_and_resumes_among_them(monkeypatch, tmp_path):
+    play = ToySimulator.play
+    starts = [Start(name, 80, {"move": "nap" if name == "Z" else "work"}) for name in "RSTUVWXYZ"]
+    monkeypatch.setattr(Toy, "starts", lambda *_: starts)
+    monkeypatch.setattr(
+        ToySimulator,
+        "play",
+        lambda own, trials, _=True: with_failures(play(own, trials), trials, [None] * len(trials)),
+    )
+    measure_balance(study(games=134, out=tmp_path))  # it ends within the second round of them
+    found = measure_balance(study(games=2_400, out=tmp_path))
+    *others, worst = found.to_json()["corporations"]
+    assert (worst["id"], worst["verdict"], worst["games"]) == ("Z", "a weak start", 34)
+    assert worst["worth_edge"][0] == pytest.approx(-90, abs=18)
+    assert {each["verdict"] for each in others} == {"cannot tell yet"}
+    assert found.headlines[2].startswith("As a first corporation, avoid the Z (-")
 
 
 def test_it_says_what_the_bots_cannot_judge(monkeypatch):

@@ -147,6 +147,12 @@ def test_bids_are_fair_together_though_each_price_moves_the_other_edge():
     assert np.mean([covers(estimate, 58) for estimate in found]) > 0.925
 
 
+def test_the_interval_of_a_bid_near_nothing_ends_at_zero():
+    games = dealt(1, 300, [worth(17)])
+    assert fit(games)[0].fair_price().estimate.low is None
+    assert fit(games._replace(prices=games.prices - 10))[0].fair_price().estimate.low == 0
+
+
 @pytest.mark.parametrize(("value", "side"), [(150, 1), (-20, -1)])
 def test_a_fair_price_outside_the_tried_range_is_not_guessed(value, side):
     assert fit(dealt(1, 500, [worth(value)]))[0].fair_price() == (
