@@ -14,7 +14,7 @@ from sim.experiments.designs import FOR_BIDS, Arm, Deals
 from sim.trials import Item
 
 SEATS, CASH, STEP = 4, 525, 5
-LUCK = 170  # in dollars; it makes $5 cost a point of edge, as in 1870
+LUCK = 170  # in dollars; it makes $5 cost a point of edge, which is about the least in 1870
 ITEMS = tuple(Item(str(face), "", face, 0, CASH) for face in (20, 40, 50, 80, 140, 160))
 FAIR = np.array([23, 47, 72, 76, 182, 198])
 # What each item gives its owner, by how much too dear each item is.
