@@ -30,7 +30,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 # These decide no row. A program that plays otherwise has another `rules_version` or model.
 _BOOKKEEPING = ("games", "games_asked", "stopped", "tables", "checksum", "notes", "program_version")
-_VERSIONS = ("rules_version", "learned_version", "baseline")  # the first races had no baseline
+_VERSIONS = ("rules_version", "learned_version", "race_version")
 _SAVE_SECONDS = 1.0
 _CHUNK_ROWS = 20_000
 

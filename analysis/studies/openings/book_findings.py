@@ -15,6 +15,7 @@ from sim.experiments.result_folder import ResultFolder
 from sim.trials import Start
 from sim.wording import series
 
+_GAMES_AN_ITEM = 15 * FEWEST_TO_NAME  # a third are the final's, shared among five lines
 _METHOD = (
     "For the book, one seat is dealt one item at the price that the bots usually pay. The other "
     "items go to its rivals much as they went at the bots' own auctions. The seat tries every way "
@@ -30,7 +31,11 @@ class _Page:
     name: str
     price: int | None  # that its seat paid
     starts: dict[str, Start]  # by the name of each line
-    final: Final | None  # None with too few games
+    final: Final | None  # None until it has games
+
+    @property
+    def is_known(self) -> bool:
+        return self.final is not None and len(self.final.best.final) >= FEWEST_TO_NAME
 
     @property
     def advice(self) -> str:
@@ -40,7 +45,7 @@ class _Page:
 
     @property
     def verdict(self) -> str:
-        if not self.final:
+        if not (self.final and self.is_known):
             return f"There are too few games to say how to open with the {self.item}."
         rate = Shown(self.final.best.rate(), percent)
         first = f"With the {self.item}, {self.advice}: that wins {rate} of games."
@@ -74,7 +79,7 @@ def add_book(findings: Findings, results: ResultFolder, causes: pd.DataFrame) ->
     pages = list(_pages(results, rows))
     edges = edges_of(rows[rows["place"] == 0])
     poor = [edge.id for edge in reversed(edges) if edge.win_edge(len(edges)).sign < 0]
-    known = [page for page in pages if page.final]
+    known = [page for page in pages if page.is_known]
     said = list(_headlines(pages, edges, poor))
     findings.data["book"] = [page.described(poor) for page in pages]
     findings.data["book_verdict"] = " ".join(said)
@@ -102,7 +107,7 @@ def _pages(results: ResultFolder, rows: pd.DataFrame) -> Iterator[_Page]:
         prices = sales["price"][(sales["item"] == item) & sales["game"].isin(own["game"])]
         for _, games in own[own["place"] > 0].set_index("stream").groupby("place"):
             start = Start(games["choice"].iloc[0], int(games["par"].iloc[0]), {})
-            if len(games) >= FEWEST_TO_NAME and games["carried_out"].any():
+            if games["carried_out"].any():
                 starts[start.name] = start
                 lines.append(Line(start.name, games[:0], games))
         final = Final(lines[:-1], lines[-1]) if BASELINE in starts and len(lines) > 1 else None
@@ -114,24 +119,27 @@ def _headlines(
     pages: Sequence[_Page], edges: Sequence[CorporationEdge], poor: Sequence[str]
 ) -> Iterator[str]:
     by_advice: dict[str, list[str]] = {}
+    finals = {page.item: page.final for page in pages if page.final and page.is_known}
     for page in pages:
-        if page.final:
+        if page.is_known:
             by_advice.setdefault(page.advice, []).append(page.item)
     if by_advice:
         card = (f"With the {' or '.join(items)}, {how}." for how, items in by_advice.items())
         yield " ".join(["These are the best openings that the games found.", *card])
-    finals = [page.final for page in pages if page.final]
-    if level := [final for final in finals if final.as_good]:
+    if level := [final for final in finals.values() if final.as_good]:
         which = "Each has" if len(level) == len(finals) else "Some have"
         yield f"{which} others that are {as_good(max(final.doubt for final in level))}"
-    if beaten := [page.item for page in pages if page.final and page.final.against_bot < 0]:
+    if beaten := [item for item, final in finals.items() if final.against_bot < 0]:
         yield f"With the {' or '.join(beaten)}, the bot does better still by choosing as it goes."
     good = [edge.id for edge in edges if edge.win_edge(len(edges)).sign > 0]
     kinds = [(good, "better"), (poor, "worse")]
     if parts := [f"{series(names)} {_do(names)} {how}" for names, how in kinds if names]:
         yield f"Over all the deals, {' and '.join(parts)} than the other ways to open."
-    if unknown := [page.item for page in pages if not page.final]:
-        yield f"The book has too few games to say how to open with the {series(unknown)}."
+    if unknown := [page.item for page in pages if not page.is_known]:
+        yield (
+            f"The book has too few games to say how to open with the {series(unknown)}. "
+            f"It needs a run of at least {_GAMES_AN_ITEM * len(pages):,}."
+        )
 
 
 def _do(names: Sequence[str]) -> str:

@@ -28,10 +28,11 @@ from sim.experiments.plan_files import OBSTACLE
 from sim.experiments.result_folder import ResultFolder
 from sim.files.documents import Document, document_of
 from sim.game import Game, Setup
-from sim.title import Title
+from sim.title import TITLES, Title
 from sim.trials import Plan
 
 MAX_LINES = 500
+_VERSION = 2  # raised when the same budget is spent on other games
 _FEWEST_EACH = 2
 _FEWEST_TO_DROP = 20
 _CHALLENGES = 0.12  # of the race's games, at most, go to dropped lines that look good
@@ -69,10 +70,11 @@ def compare_openings(study: Study, plans: Plans | None = None, seat: int | None 
         seat = 1 + (start.acting or 0 if start else 0)
     if not 1 <= seat <= setup.players:
         raise InputError(f"--seat: must lie between 1 and {setup.players}, not {seat}")
-    document = None if plans is None else _plan_document(plans)
-    lines = (
-        _lines_from(study, title, start, seat, document) if start else title.plans(setup, document)
-    )
+    document = None if plans is None else _plan_document(plans, title)
+    if start:
+        lines = _lines_from(study, title, start, seat, document)
+    else:
+        lines = title.plans(setup, document)
     source = document.name if document else ""
     if not 1 <= len(lines) <= MAX_LINES:
         raise InputError(f"{source}: must hold 1 to {MAX_LINES} lines of play, not {len(lines)}")
@@ -94,7 +96,7 @@ def compare_openings(study: Study, plans: Plans | None = None, seat: int | None 
     barred = {n for n, line in enumerate(lines) if line.name in notes["obstacles"]}
     design = {"seat": seat, "lines": [line._asdict() for line in lines], "budget": games, **origin}
     # Which line a game plays depends on the stages before it, so --only needs those too.
-    with checked.whole().runner("openings", notes, baseline=True, **design) as runner:
+    with checked.whole().runner("openings", notes, race_version=_VERSION, **design) as runner:
         field = _Field(scenario, checked.bots, seat - 1, lines, barred)
         for stage, last, label in _all_stages(field, runner.results, race, games):
             if study.only and study.only <= last:
@@ -134,9 +136,12 @@ def _all_stages(
         yield from book_stages(field.scenario, field.bots, results, rows, games)
 
 
-def _plan_document(plans: Plans) -> Document:
+def _plan_document(plans: Plans, title: Title) -> Document:
     is_list = isinstance(plans, Sequence) and not isinstance(plans, str)
-    return document_of({"plans": plans} if is_list else plans, "plans")
+    document = document_of({"plans": plans} if is_list else plans, "plans")
+    if (named := str(document.get("game"))) in TITLES and named != title.name:
+        raise InputError(document.fault("game", f"is {named}, not {title.name}"))
+    return document
 
 
 def _notes(title: Title, setup: Setup, lines: Sequence[Plan], source: str) -> dict[str, Any]:

@@ -98,6 +98,7 @@ def test_chicago_express_has_cases_and_rivals_too():
         ({"plans": [{"cases": [{}] * 5}]}, "4 is the limit"),
         ({"plans": [{}], "rivals": [{"bids": {}}]}, "rival 1.seat: missing"),
         ({"plans": [{}], "rivals": [{"seat": 1}]}, "seat 1 follows the plans"),
+        ({"game": "chicago-express", "plans": [{}]}, "game: is chicago-express, not 1870"),
         ({"plans": [{"sell": ["SCC"]}]}, "plan 1.corporation: missing"),
     ],
 )

@@ -279,7 +279,7 @@ def test_the_book_finds_what_suits_each_item(tmp_path):
 @pytest.mark.parametrize("games", [26, 27, 40, 61])
 def test_a_small_budget_still_reaches_a_final(games):
     found = compare_openings(study(games=games, settings=["book=9"])).to_json()
-    assert [page["best"] for page in found["book"]] == [None] * 3
+    assert ["too few games" in page["verdict"] for page in found["book"]] == [True] * 3
     assert found["games"] == games
     assert found["best"]
     assert min(line["games"] for line in found["openings"]) >= 2
