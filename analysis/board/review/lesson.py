@@ -8,15 +8,13 @@ from analysis.board.views import Cancelled, Page, Pieces
 from analysis.board.widgets import Button, Buttons, Columns, Text
 from analysis.studies.decisions.cards import Card
 from analysis.titles import TitleAnalysis
-from sim.files.documents import Document
 from sim.loading import open_recording
 
 
 class OpenLesson:
     def __init__(self, card: Card, analysis: TitleAnalysis) -> None:
         self.card, self.analysis = card, analysis
-        self.document = Document(f"action-{card.action}", card.state)
-        self.game = open_recording(self.document).game
+        self.game = open_recording(card.start).game
         self._sides = {"Played": card.played, "Better": card.better}
         self._drawn: list[tuple[str, Pieces]] = []  # for each side: alone, and on the map
 

@@ -24,7 +24,7 @@ class RetryView(GameView):
         """`lead_in` tells the events before the turn."""
         self.opened, self.card, self.lead_in, game = opened, opened.card, lead_in, opened.game
         seats = [PERSON if seat == game.acting else bot for seat in range(len(game.players))]
-        super().__init__(SharedGame(Store(opened.document), seats), page)
+        super().__init__(SharedGame(Store(self.card.start), seats), page)
         self.focus, self._followed = Focus("Move"), self.shared.revision
 
     def resume(self) -> list[Command]:
@@ -56,7 +56,7 @@ class RetryView(GameView):
                 self.focus = Focus("Advice")
                 return super().command(do("advise"))
             case "keep":
-                name = f"{self.opened.document.name}-again.toml"
+                name = f"{self.card.start.name}-again.toml"
                 return NewFile(name, self.store.document.content, self.shared.seats)
             case "drop":
                 return Back()
@@ -66,7 +66,7 @@ class RetryView(GameView):
 
     def _start_again(self, actions: Sequence[str]) -> None:
         words = move_words(self.opened.game.events_of(actions))  # refuses what is illegal
-        self.shared = SharedGame(Store(self.opened.document), self.shared.seats)
+        self.shared = SharedGame(Store(self.card.start), self.shared.seats)
         if actions:
             self.shared.play(actions, self.owner, words)
         self.timeline, self.focus = self.shared.timeline, Focus("Move")

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from sim.files.documents import Document
+
 EXACT = "exact"  # as a standing
 
 
@@ -32,6 +34,10 @@ class Card:
     state: dict[str, Any]  # as the turn began
     played: Side
     better: Side
+
+    @property
+    def start(self) -> Document:
+        return Document(f"action-{self.action}", self.state)
 
     @property
     def is_exact(self) -> bool:

@@ -15,6 +15,7 @@ from analysis.studies.findings import counted, money
 from analysis.studies.moments.lines import Line, turn_in_words
 from analysis.titles import ExactLoss, title_analysis
 from sim.experiments.batches import state_text
+from sim.loading import open_recording
 from sim.turns import Turn
 
 _BUILD_NOTE = "A poorer build can still be better, if it saves money or prepares for later."
@@ -43,10 +44,8 @@ def shown_review(review: DecisionReview) -> ShownReview:
 
 
 def review_page(review: DecisionReview, title: str, name: str) -> str:
-    games = {(each.turn.action, each.turn.actions, each.turn.player): each for each in review.turns}
-
     def sides(card: Card) -> Iterator[tuple[Side, Markup]]:
-        game = games[card.action, tuple(card.played.turn), card.player].turn.game
+        game = open_recording(card.start).game
         pictures = title_analysis(title).draw_turns(game, [card.played.turn, card.better.turn])
         return zip((card.played, card.better), map(Markup, pictures or ["", ""]), strict=True)
 
