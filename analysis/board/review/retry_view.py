@@ -101,7 +101,7 @@ class RetryView(GameView):
         if self.shows_answer:
             play = Button("Play the better turn", do("again", actions=self.card.better.turn))
             weigh = Button("Weigh my turn", do("weigh") if self.timeline.last else None)
-            page.long_tabs, page.tabs[_TAB] = [_TAB], [Buttons([play, weigh], style="even")]
+            page.long_tabs, page.tabs[_TAB] = [_TAB], [Buttons([play, weigh], style="fitted")]
             self.opened.show_on(page, _TAB)
 
     def page(self) -> Page:

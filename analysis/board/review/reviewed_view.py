@@ -102,7 +102,10 @@ class ReviewedView(GameView):
             again = Button("Try again", do("try again", key=card.key), primary=True)
             heading = f"{card.player}, {card.round}, action {card.action}. {card.brief}"
             buttons = [Button("The list", do("close lesson")), again, onward]
-            page.headline, page.lit = [Buttons(buttons, style="even"), Text(heading, "prompt")], []
+            page.headline, page.lit = (
+                [Buttons(buttons, style="fitted"), Text(heading, "prompt")],
+                [],
+            )
         return page
 
     def _blocks(self) -> Iterator[Block]:
@@ -127,7 +130,8 @@ class ReviewedView(GameView):
             percent = review.run.percent if review.run else 100 * covered // last
             words = f"Reviewing: {percent}%" if review.is_behind else "Reviewed to the last move"
             yield Progress(words, percent / 100)
-            stop = Button("Cancel", do("review", on=False), "what is done so far is kept")
+            label = "Cancel" if review.is_behind else "Stop reviewing"
+            stop = Button(label, do("review", on=False), "what is done so far is kept")
             yield Buttons([stop], style="list")
         elif review.is_behind:
             label = "Review the rest" if covered else "Find the mistakes"

@@ -68,7 +68,8 @@ class SharedReview:
 
     def next_run(self) -> Run | None:
         """One that has begun is finished first, or quick play would never let any end."""
-        if self.grows and not self.run and self.is_behind and not self.game.bots_are_playing:
+        is_due = self.is_behind and self.game.timeline.last and not self.game.bots_are_playing
+        if self.grows and is_due and not self.run:
             self.run = Run(self.game.timeline)
         return self.run
 

@@ -60,11 +60,13 @@ export class Panel {
     const names = Object.keys(page.tabs);
     const shown = names.find((name) => name === this.tab) ?? names[0] ?? "";
     const tabs = byId("tabs");
+    const focused = tabs.contains(document.activeElement) && document.activeElement?.textContent;
     while (tabs.children.length > names.length) tabs.lastElementChild?.remove();
     names.forEach((name, index) => {
       const button = tabs.children[index] ?? tabs.appendChild(make("button", { type: "button" }));
       button.textContent = name;
       button.ariaCurrent = String(name === shown);
+      if (name === focused) /** @type {HTMLElement} */ (button).focus({ preventScroll: true });
       /** @type {HTMLElement} */ (button).onclick = () => {
         this.tab = name;
         redraw(() => this.page && this.showTab(this.page));

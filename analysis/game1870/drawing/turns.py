@@ -17,7 +17,7 @@ from analysis.output.shapes import (
     window,
 )
 from sim.game1870 import moves as move
-from sim.game1870.components import CORPORATIONS, HEXES, NONE
+from sim.game1870.components import COLUMNS, CORPORATIONS, HEXES, NONE, ROWS
 from sim.game1870.game import Game1870
 from sim.game1870.map.best_run import find_run
 from sim.game1870.map.pricing import PricedRoute
@@ -67,11 +67,14 @@ def draw_turns(game: Game1870, turns: Sequence[Sequence[str]]) -> list[str]:
         return [to_svg(canvas, "The map after this turn") for canvas in _maps(changes)]
     traded = traded_in(changes)
     cells = [cell for each in changes for number in traded for cell in each.cells(number)]
-    if not (centers := [_center(cell) for cell in cells if cell != NONE]):
+    if not (places := [divmod(cell, COLUMNS) for cell in cells if cell != NONE]):
         return []
+    top, bottom = _span([row for row, _ in places], 3, ROWS)
+    left, right = _span([column for _, column in places], 6, COLUMNS)
     markets = [draw_trades(each, traded) for each in changes]
     for canvas in markets:
-        canvas.top_left, canvas.bottom_right = _within(canvas, *window(centers, 1, 4.5 + 3.4j))
+        canvas.top_left = cell_corner(top * COLUMNS + left)
+        canvas.bottom_right = cell_corner(bottom * COLUMNS + right) + CELL
     return [to_svg(canvas, "The market after this turn") for canvas in markets]
 
 
@@ -92,12 +95,10 @@ def _maps(changes: Sequence[TurnChanges]) -> list[Canvas]:
 
 
 def traded_in(changes: Sequence[TurnChanges]) -> list[int]:
-    """The corporations whose price, or the player's holding, changes in any of these turns."""
-    return [
-        number
-        for number in range(len(CORPORATIONS))
-        if any(each.bought(number) or len(set(each.cells(number))) > 1 for each in changes)
-    ]
+    """Those that the player buys or sells in any of these turns, or else those that move."""
+    numbers = range(len(CORPORATIONS))
+    traded = [n for n in numbers if any(each.bought(n) for each in changes)]
+    return traded or [n for n in numbers if any(len(set(each.cells(n))) > 1 for each in changes)]
 
 
 def draw_trades(changes: TurnChanges, corporations: Sequence[int], corner: Point = 0j) -> Canvas:
@@ -132,8 +133,8 @@ def _draw_arrow(canvas: Canvas, start: Point, end: Point) -> None:
     canvas.add(_ARROWS, shaft, Area(head, CHANGE_COLOR), Disc(start, 0.1, CHANGE_COLOR))
 
 
-def _within(canvas: Canvas, low: Point, high: Point) -> tuple[Point, Point]:
-    """A window, moved off the paper around the market."""
-    under, over = canvas.top_left - low, canvas.bottom_right - high
-    shift = complex(max(under.real, min(over.real, 0)), max(under.imag, min(over.imag, 0)))
-    return low + shift, high + shift
+def _span(used: Sequence[int], least: int, count: int) -> tuple[int, int]:
+    """The first and last row or column of a window. Half a cell would show half a price."""
+    size = max(least, max(used) - min(used) + 1)
+    first = min(max(0, (min(used) + max(used) - size + 1) // 2), count - size)
+    return first, first + size - 1

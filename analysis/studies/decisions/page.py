@@ -19,6 +19,12 @@ from sim.loading import open_recording
 from sim.turns import Turn
 
 _BUILD_NOTE = "A poorer build can still be better, if it saves money or prepares for later."
+_EXACT_BRIEFS = {
+    "run": "Ran {} short",
+    "build": "Another build runs for {} more",
+    "connection": "Missed a connection run of {}",
+}
+_EXACT_DRAWN = 6  # on the page of its own, to which each pair of maps adds up to 160 kB
 _UNTOLD = ("pass", "skip", "turn", "round", "income", "note")  # kinds of event
 _MOST_EVENTS = 4
 
@@ -44,12 +50,14 @@ def shown_review(review: DecisionReview) -> ShownReview:
 
 
 def review_page(review: DecisionReview, title: str, name: str) -> str:
+    shown = shown_review(review)
+    undrawn = [card for card in shown.cards if card.is_exact][_EXACT_DRAWN:]
+
     def sides(card: Card) -> Iterator[tuple[Side, Markup]]:
-        game = open_recording(card.start).game
-        pictures = title_analysis(title).draw_turns(game, [card.played.turn, card.better.turn])
+        game, turns = open_recording(card.start).game, [card.played.turn, card.better.turn]
+        pictures = [] if card in undrawn else title_analysis(title).draw_turns(game, turns)
         return zip((card.played, card.better), map(Markup, pictures or ["", ""]), strict=True)
 
-    shown = shown_review(review)
     values = {"name": name, "review": review, "shown": shown, "chart": Markup(shown.chart)}
     return render_page("studies/decisions/review.html", sides=sides, **values)
 
@@ -61,7 +69,7 @@ def _lesson_card(judged: JudgedTurn) -> Card:
     if judged.standing == "costs money":
         chance, brief = 0, f"Costs about {money(round(dollars))}"
     sentences = [
-        f"For the better turn: {' '.join(judged.reasons)}",
+        f"In favour of the better turn: {' '.join(judged.reasons)}",
         re.sub("^It ", "The played turn ", judged.loss),
     ]
     lines = judged.played, judged.better
@@ -73,7 +81,7 @@ def _exact_card(judged: JudgedTurn, loss: ExactLoss) -> Card:
     better = Line(loss.better_turn, turn_in_words(turn.game, loss.better_turn))
     words = loss.words.replace(f"“{', '.join(loss.better_turn)}”", "the other build")
     sentences = [f"{words[0].upper()}{words[1:]}.", *[_BUILD_NOTE] * (not is_run)]
-    brief = f"Missed {money(loss.revenue)} " + ("of this run" if is_run else f"by the {loss.kind}")
+    brief = _EXACT_BRIEFS[loss.kind].format(money(loss.revenue))
     lines = Line(turn.actions, judged.played.words), better
     return _card(turn, loss.kind, EXACT, (0, loss.revenue), brief, sentences, lines)
 
@@ -98,7 +106,5 @@ def _side(turn: Turn, line: Line, is_automatic: bool) -> Side:
     label = f"{turn.corporation} {line.words}" if turn.corporation else line.words
     label += ", on a standing order" * is_automatic
     told = turn.game.events_of(line.turn)
-    events = [each.text for each in told if each.kind not in _UNTOLD]
-    return Side(
-        label, line.turn, events[:_MOST_EVENTS] or [each.text for each in told[:1]], line.log
-    )
+    events = [e.text for place, e in enumerate(told) if not place or e.kind not in _UNTOLD]
+    return Side(label, line.turn, events[:_MOST_EVENTS], line.log)

@@ -145,6 +145,13 @@ def test_a_review_shows_progress_and_goes_on_after_a_cancel_or_a_restart(serve, 
     assert len(begun) == count
 
 
+def test_a_record_with_an_illegal_action_is_reviewed_up_to_it(rash):
+    rash.upload("typo.json", json.dumps(RASH | {"moves": [*RASH["moves"], "pass", "payout"]}))
+    screen = rash.until(lambda screen: "Reviewing" not in words(screen))
+    assert "The review has stopped" not in words(screen)
+    assert LESSON in words(screen)
+
+
 def test_a_branch_has_the_review_of_its_game(rash, runs):
     rash.do("play", actions=["pass"])
     rash.press("Previous action")
@@ -155,7 +162,7 @@ def test_a_branch_has_the_review_of_its_game(rash, runs):
 @pytest.mark.parametrize("is_newer", [False, True])
 def test_a_damaged_review_is_made_again_and_a_newer_one_is_kept(rash, serve, runs, is_newer):
     runs[1].set()
-    rash.press("Cancel")
+    rash.press("Stop reviewing")
     data = gzip.compress(json.dumps({"format_version": 99}).encode())[: None if is_newer else 20]
     for path in (paths := list(rash.server.desk.saves.private.glob("*.review.json.gz"))):
         path.write_bytes(data)
