@@ -165,7 +165,7 @@ class _Reviewer:
         return list(judged.values())
 
     def chart(self, document: Document, last: int) -> list[dict[str, Any]]:
-        starts = round_starts([each for each in record_moments(document) if each.action <= last])
+        starts = round_starts(record_moments(document, last))
         pieces = [_Piece(each.game, chart_point) for each in starts]
         points = self._run("Charting", pieces, _read_point)
         self.playouts += sum(point["playouts"] for point in points)

@@ -1,6 +1,7 @@
 """The chances through a whole record, from short playouts that end at the network."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -39,13 +40,14 @@ class Moment(NamedTuple):
     words: str = ""
 
 
-def record_moments(document: Document) -> list[Moment]:
+def record_moments(document: Document, last: float = math.inf) -> list[Moment]:
+    """Up to the action with that number, so that an illegal one after it spoils nothing."""
     recording = open_recording(document)
     if not recording.numbers:
         cause = "--timeline needs a record of actions, and this is one state"
         raise InputError(f"{document.name}: {cause}")
     moments = [Moment(0, recording.game.copy())]
-    for played in map(recording.logged, range(len(recording.numbers))):
+    for played in map(recording.logged, range(sum(n <= last for n in recording.numbers))):
         player = played.decision.player if played.decision else ""
         words = played.words + f" (automatic: {played.automatic_words})" * bool(played.automatic)
         moments.append(Moment(played.number, recording.game.packed()(), player, words))
