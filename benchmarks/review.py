@@ -1,145 +1,160 @@
-"""Whether `review --decisions` finds a bad move planted in a game between experts.
+"""Whether the lessons of `review --decisions` are real, and whether it finds a bad turn.
 
-    python -m benchmarks.review GAME [--plants N] [--games N] [--mixed N]
+python -m benchmarks.review real SAVED FILE...    each player's two costliest turns, played out
+python -m benchmarks.review planted SAVED GAME    one random turn in each game between experts
 
-Whole games from the two moves, on seeds that the review never uses, say what each really cost.
+Whole games after both turns, on seeds that a review never uses, say what a turn really cost.
+A run goes on from what is in SAVED, so give another file once the bots or the review have changed.
 """
 
 import argparse
 import contextlib
 import functools
 import itertools
+import shelve
+import time
+import warnings
 from dataclasses import replace
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
 from analysis.studies.decisions.reviewing import weigh_record
 from analysis.studies.findings import Shown, percent
-from analysis.studies.statistics import Estimate, mean, share
+from analysis.studies.statistics import around, mean, share
+from sim.errors import InputWarning
 from sim.experiments.batches import Scenario, play_trials
+from sim.experiments.bot_turns import BotTurns
 from sim.experiments.runner import open_workers
 from sim.experiments.workers import Task, ThisProcess
-from sim.files.documents import Document
+from sim.files.documents import Document, read_document
 from sim.loading import open_recording
 from sim.title import find_title, make_setup
 from sim.trials import Trial
+from sim.turns import after
 
-EXPERTS, MIXED, COSTLY = ("expert",) * 4, ("expert", "standard", "greedy", "expert"), 0.10
-
-
-class Plant(NamedTuple):
-    words: str
-    loss: Estimate
-    is_found: bool  # among the first three of the player's lessons
-    blunders: list[Estimate]  # the true loss of each move that the review called one
+JUDGE, COSTLY, MEASURES = "expert-3", 0.10, ("plain wins", "chances")
 
 
-def true_loss(scenario, game, played, better, games):
-    """In plain wins, paired."""
-    here = replace(scenario, start=game.packed(), seed=scenario.seed + 1)
-    trials = [Trial(n, n, EXPERTS, first_action=a) for a in (played, better) for n in range(games)]
-    wins = np.reshape(play_trials(here, trials, False)["players"]["win"], (2, games, -1))
-    return mean((wins[1] - wins[0])[:, game.acting])
+def true_losses(scenario, game, played, better, streams):
+    """Paired, for each of the MEASURES."""
+    here, bots = replace(scenario, start=game.packed(), seed=52_004), (JUDGE,) * len(game.players)
+    trials = [Trial(n, n, bots, first_action=turn) for turn in (played, better) for n in streams]
+    tables = play_trials(here, trials, False)
+    chances = scenario.title.error_model.chances(tables["games"], tables["players"])
+    both = np.reshape(
+        [np.ravel(tables["players"]["win"]), chances.ravel()], (2, 2, len(streams), -1)
+    )
+    return (both[:, 1] - both[:, 0])[:, :, game.acting]
 
 
-def reviewed(scenario, content, seat):
-    document = Document("game", content)
-    last = len(open_recording(document).numbers)
-    return weigh_record(ThisProcess(), scenario, EXPERTS, document, last, seat, lambda *_: None)
+def reviewed(workers, document, seat=None, done=None):
+    recording = open_recording(document)
+    setup, last = recording.game.setup, max(recording.numbers)
+    scenario, bots = Scenario(find_title(setup.title), setup, 1), ("expert",) * setup.players
+    given = workers, scenario, bots, document, last, seat, lambda *_: None, done
+    return scenario, weigh_record(*given, with_story=seat is None)
+
+
+def resumed(workers, saved, calls):
+    """The result of each call, by its key."""
+    missing = [key for key in calls if key not in saved]
+    tasks = (Task([n], calls[key]) for n, key in enumerate(missing, 1))
+    for key, result in zip(missing, workers.in_order(tasks), strict=True):
+        saved[key] = result
+        saved.sync()
+    return [saved[key] for key in calls]
+
+
+def real(workers, saved, paths, games):
+    stated, true = [], []
+    for path in map(Path, paths):
+        began, pieces = time.monotonic(), len(saved)
+        scenario, review = reviewed(workers, read_document(path), done=saved)
+        print(f"{path.name}: {len(saved) - pieces} new pieces in {time.monotonic() - began:.0f} s")
+        for lesson in (each for player in review.players for each in player.lessons[:2]):
+            turns = lesson.turn.game, lesson.played.turn, lesson.better.turn
+            calls = {
+                f"{path.name} {lesson.turn.action} {turns[1:]} {first}": functools.partial(
+                    true_losses, scenario, *turns, range(first, first + 10)
+                )
+                for first in range(0, games, 10)
+            }
+            stated.append(lesson.win_loss.value)
+            true.append(np.hstack(resumed(workers, saved, calls)))
+            found = Shown(mean(true[-1][0]), percent)
+            print(f"  {lesson.heading} Stated {stated[-1]:.1%}, in whole games {found}", flush=True)
+    for name, gaps in zip(MEASURES, np.swapaxes(true, 0, 1), strict=True):
+        error = np.sqrt(gaps.var(axis=1, ddof=1).sum() / gaps.shape[1])
+        borne = around(gaps.mean(axis=1).sum(), error, gaps.size).scaled(1 / sum(stated))
+        print(f"{name} bear out {Shown(borne, percent)} of {100 * sum(stated):.0f} points")
 
 
 def plant(scenario, number, games):
-    """One random move in a game of experts, and what the review made of it. None if it is cheap."""
-    chance, content = Random(number), scenario.simulator().record(Trial(number, number, EXPERTS))
+    """A random turn, what it cost, and whether the review found it. None if it is cheap."""
+    chance, bots = Random(number), ("expert",) * scenario.setup.players
+    content = scenario.simulator().record(Trial(number, number, bots))
     key = "actions" if "actions" in content else "moves"
     recording, place = (
         open_recording(Document("game", content)),
         chance.randrange(len(content[key])),
     )
     for index in range(place):
+        before = recording.game.copy()
         recording.play(index)
-    game = recording.game
+    game, bot = recording.game, BotTurns(scenario, bots)
+    if place and game.goes_on_with(before):
+        return None
     kinds = itertools.groupby(game.legal_actions(), lambda action: action.words.split()[0])
     action = chance.choice(chance.choice([list(some) for _, some in kinds]))
     words = action.at(chance.randint(*action.prices)) if action.prices else str(action)
-    words = (after := game.copy()).apply(words)
-    own = replace(scenario, start=game.packed()).simulator().choice("expert")
-    if after.is_over or (true_loss(scenario, game, words, own, games // 8).value or 0) < COSTLY / 2:
+    turn, own = bot.whole_turn(game, [words]), bot.whole_turn(game)
+    if turn == own or (later := after(game, turn)).is_over:
         return None
-    if ((loss := true_loss(scenario, game, words, own, games)).value or 0) < COSTLY:
-        return None
-    rest = replace(scenario, start=after.packed()).simulator().record(Trial(0, number, EXPERTS))
-    content = {**content, key: [*content[key][:place], words, *rest[key]]}
+    # The last games are fresh ones, so that the stated cost owes less to luck.
+    for first, count, least in ((0, games // 16, 0.3), (0, games // 4, 0.7), (games, games, 1)):
+        loss = mean(true_losses(scenario, game, turn, own, range(first, first + count))[1])
+        if loss.value < least * COSTLY:
+            return None
+    rest = replace(scenario, start=later.packed()).simulator().record(Trial(0, number, bots))
+    content = {**content, key: [*content[key][:place], *turn, *rest[key]]}
     content.pop("result", None)
-    review = reviewed(scenario, content, game.acting)
-    costliest = review.players[0].lessons[:3]
-    blunders = [line.weighed for line in review.lines if line.weighed.standing == "blunder"]
-    return Plant(
-        words,
-        loss,
-        any(line.weighed.played.action == place + 1 for line in costliest),
-        [true_loss(scenario, *each.played[1:], each.better, 3 * games) for each in blunders],
-    )
+    _, review = reviewed(ThisProcess(), Document("game", content), game.acting)
+    return turn, loss, any(e.turn.action == place + 1 for e in review.players[0].lessons[:3])
 
 
-def charges(scenario, number):
-    """Each bot's two average losses in a game of them all, which the review is not told."""
-    bots = MIXED[number % 4 :] + MIXED[: number % 4]
-    review = reviewed(scenario, scenario.simulator().record(Trial(number, number, bots)), None)
-    losses = np.array(
-        [[player.average(each).value for each in ("wins", "leads")] for player in review.players]
-    )
-    return {bot: losses[np.array(bots) == bot].mean(axis=0) for bot in bots}
-
-
-def print_plants(results):
-    plants = []
-    for each in filter(None, results):
-        plants.append(each)
-        verdict = "found" if each.is_found else "missed"
-        blunders = "".join(f"; a blunder cost {Shown(loss, percent)}" for loss in each.blunders)
-        print(f"{verdict}: {each.words} cost {Shown(each.loss, percent)}{blunders}", flush=True)
-    if plants:
-        rate = Shown(share(sum(each.is_found for each in plants), len(plants)), percent)
-        print(f"in the top three: {rate} of {len(plants)} costly moves")
-    if losses := [loss for each in plants for loss in each.blunders]:
-        rate = Shown(share(sum(loss.sign > 0 for loss in losses), len(losses)), percent)
-        print(f"confirmed as losses: {rate} of {len(losses)} blunders")
-
-
-def print_charges(games):
-    def shown(rows):
-        wins, leads = map(mean, np.transpose(rows))
-        return f"{Shown(wins, '{:.2%}'.format)} and {Shown(leads, '${:.2f}'.format)}"
-
-    for bot in dict.fromkeys(MIXED if games else ()):
-        print(f"{bot} loses {shown([game[bot] for game in games])} a decision")
-        if bot != "expert":
-            print(f"  more than expert by {shown([game[bot] - game['expert'] for game in games])}")
+def planted(workers, saved, scenario, tries, games):
+    calls = {
+        f"{scenario.title.name} {games} {n}": functools.partial(plant, scenario, n, games)
+        for n in range(1, tries + 1)
+    }
+    plants = list(filter(None, resumed(workers, saved, calls)))
+    for turn, loss, is_found in plants:
+        print(f"{'found' if is_found else 'missed'}: {'; '.join(turn)}, {Shown(loss, percent)}")
+    rate = Shown(share(sum(each[2] for each in plants), len(plants)), percent)
+    print(f"among the costliest three: {rate} of {len(plants)} costly turns")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("game")
-    parser.add_argument("--plants", type=int, default=200, help="random moves; few are costly")
-    parser.add_argument("--games", type=int, default=200, help="for a move; thrice for a blunder")
-    parser.add_argument("--mixed", type=int, default=5, help="games of unequal bots to review")
-    parser.add_argument("--seed", type=int, default=52_003)
+    parser.add_argument("part", choices=["real", "planted"])
+    parser.add_argument("saved")
+    parser.add_argument("names", nargs="+", metavar="FILE_OR_GAME")
+    parser.add_argument("--tries", type=int, default=400, help="random turns; few are costly")
+    parser.add_argument("--games", type=int, default=100, help="after each of two turns")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    title = find_title(arguments.game)
-    scenario = Scenario(title, make_setup(title, 4), arguments.seed)
+    warnings.simplefilter("ignore", InputWarning)
+    title = find_title("1870" if arguments.part == "real" else arguments.names[0])
+    scenario = Scenario(title, make_setup(title, 4), 52_003)
     with contextlib.closing(open_workers(arguments.jobs)) as workers:
         workers.prepare([scenario])
-
-        def each(work, count, *more):
-            calls = (functools.partial(work, scenario, n, *more) for n in range(1, count + 1))
-            return workers.in_order(Task([n], call) for n, call in enumerate(calls, 1))
-
-        print_plants(each(plant, arguments.plants, arguments.games))
-        print_charges(list(each(charges, arguments.mixed)))
+        with shelve.open(arguments.saved) as saved:
+            if arguments.part == "real":
+                real(workers, saved, arguments.names, arguments.games)
+            else:
+                planted(workers, saved, scenario, arguments.tries, arguments.games)
 
 
 if __name__ == "__main__":
