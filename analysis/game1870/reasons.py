@@ -199,7 +199,8 @@ class Comparison:
             bill = dollars(more[corporation])
             words = f"The {CORPORATIONS[corporation]} cannot be dumped on you, with its train bill"
             yield Reason(_RISK * more[corporation], f"{words} of {bill}.")
-        if self.one.priority == self.seat != self.other.priority:
+        is_settled = not self.one.sales_count + self.other.sales_count  # no protection is due
+        if is_settled and self.one.priority == self.seat != self.other.priority:
             words = f"You {'keep' if self.start.priority == self.seat else 'get'} the priority deal"
             words += " if the others pass" * (self.one.round == STOCK_ROUND)
             if name := next((CORPORATIONS[each] for each in dumps), ""):

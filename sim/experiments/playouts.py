@@ -121,7 +121,8 @@ def race(
 ) -> Iterator[Race]:
     """Round after round, without end. The rounds never depend on when the caller stops.
 
-    `answer` is asked after each. If it gives what must follow the leader, that is played anew.
+    `answer` is asked after each. It may give what must follow the leader, which is then played
+    anew, or nothing for a leader that has no answer. Either is kept in `answers`.
     """
 
     def deepened(now: Race, depths: Mapping[Actions, int]) -> Race:
@@ -146,10 +147,11 @@ def race(
     now = settled(deepened(Race(seat, {}, lines[0]), dict.fromkeys(lines, first_round)))
     while True:
         yield now
-        if reply := answer(now):
-            results = {**now.results, now.leader: now.results[now.leader][:0]}
-            depths, answers = {now.leader: now.depth}, {**now.answers, now.leader: reply}
-            now = settled(deepened(replace(now, results=results, answers=answers), depths))
+        if (reply := answer(now)) is not None:
+            now = replace(now, answers={**now.answers, now.leader: reply})
+            if reply:
+                results = {**now.results, now.leader: now.results[now.leader][:0]}
+                now = settled(deepened(replace(now, results=results), {now.leader: now.depth}))
             continue
         depth, running = now.depth + max(min(now.depth, 12), now.depth // 2), now.running()
         depths = dict.fromkeys(running, depth // _OUTSIDERS_PART)

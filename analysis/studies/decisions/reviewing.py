@@ -37,11 +37,11 @@ from sim.turns import Turn, record_turns
 
 _VERSION = 1  # of the stored pieces
 _FIRST, _SECOND, _CAUSE = 6, 24, 36  # playouts of each line, in these looks
-_SUSPECTS, _CLOSE, _MOST_CLOSE = 12, 4, 10  # for each player
+_SUSPECTS, _CLOSE, _MOST_CLOSE = 12, 3, 6  # for each player
 _SURELY = 0.03  # a loss that earns a close look beyond a player's first few
 _LEAST_COST = 0.005
 _CAUSES = 2  # turns that are measured for each swing
-_STAGES = {"Screening": 30, "Checking": 17, "Measuring": 42, "Charting": 5, "Explaining": 6}  # %
+_STAGES = {"Screening": 28, "Checking": 11, "Measuring": 52, "Charting": 4, "Explaining": 5}  # %
 
 
 def review_decisions(study: Study, player: str | None = None, story: bool = True) -> DecisionReview:
@@ -155,13 +155,13 @@ class _Reviewer:
         again = {e.turn: (against, e.look.other.turn, _SECOND) for e in suspects if e.look.other}
         judged |= self._rejudged(judged, self._looks("Checking", again))
         judged |= _counted_once(list(judged.values()), _standing_orders(turns))
+        judged |= _each_chance_once([judged[turn] for turn in again])
         suspects = [judged[turn] for turn in again]
         closest = _costliest(suspects, _CLOSE)
         closest += [e for e in _costliest(suspects, _MOST_CLOSE) if (e.win_loss.low or 0) > _SURELY]
         close = {each.turn: (close_look, self._plan(each.turn, turns)) for each in closest}
         judged |= self._rejudged(judged, self._looks("Measuring", close))
-        lessons = [each for each in judged.values() if each.is_lesson]
-        judged |= _counted_once(lessons, {each.turn: _advice_in(each) for each in lessons})
+        judged |= _each_chance_once([each for each in judged.values() if each.is_lesson])
         return list(judged.values())
 
     def chart(self, document: Document, last: int) -> list[dict[str, Any]]:
@@ -275,9 +275,14 @@ def _standing_orders(turns: Sequence[Turn]) -> dict[Turn, Hashable]:
     return orders
 
 
-def _advice_in(lesson: JudgedTurn) -> Hashable:
-    """The same where a player lets one chance go by several times in a round."""
-    return lesson.turn.seat, lesson.turn.round, lesson.better and frozenset(lesson.better.turn)
+def _each_chance_once(judged: Sequence[JudgedTurn]) -> Iterator[tuple[Turn, JudgedTurn]]:
+    """Where a player lets the same better turn go by several times in a round."""
+    chances: dict[Turn, Hashable] = {
+        each.turn: (each.turn.seat, each.turn.round, each.turn.corporation, *sorted(better.turn))
+        for each in judged
+        if (better := each.better) and not each.turn.game.contest
+    }
+    return _counted_once(judged, chances)
 
 
 def _counted_once(

@@ -20,12 +20,12 @@ from sim.wording import series
 
 CALIBRATION = 0.05  # how far an even chance may be from the truth, however many games are played
 # Playouts of a line. The title's `thoroughness` multiplies all such numbers but the first.
-FEWEST_TO_RANK, _TO_CHOOSE, _TO_MEASURE = 12, 36, 72
+FEWEST_TO_RANK, _TO_CHOOSE, _TO_MEASURE = 12, 24, 48
 _FRESH, _FOR_ANSWERS = 3 << 20, 6 << 20  # first streams, clear of those of any race
 _BATCH = 48  # playouts that a worker plays in about a second
 _SUSPICIOUS = 0.04  # a gain from which the rivals look for an answer...
-_TO_ANSWER, _ANSWERS, _TURNS_TO_ANSWER = 24, 6, 12
-_TELLING = 0.02  # ...and what an answer must take back
+_TO_ANSWER, _ANSWERS, _TURNS_TO_ANSWER = 24, 5, 12
+_TELLING = 0.3  # ...and the part of it that an answer must take back
 
 Tick = Callable[[], object]
 
@@ -88,7 +88,6 @@ class Estimator:
             for table in tables
         ]
         self.bot = self.tables[0]
-        self._answers: dict[Actions, Actions] = {}
 
     def play(self, lines: Sequence[Actions], count: int) -> list[PlayoutResults]:
         """On the streams with which a race begins."""
@@ -113,19 +112,25 @@ class Estimator:
         hold against the rivals' best answer."""
 
         def answer(now: Race) -> Actions | None:
-            if now.depth < _TO_ANSWER or now.leader in self._answers or not self.looks_ahead:
-                return None
-            gain = -min(now.gaps(turn).mean() for turn in (turns[0], played or turns[0]))
-            return self.answer(now.leader) if gain >= _SUSPICIOUS else None
+            gain = self._unanswered(now, played)
+            return self._answer(now.leader, gain)[len(now.leader) :] if gain else None
 
         return race(self.playouts, self.seat, turns, answer)
+
+    def _unanswered(self, now: Race, played: Actions | None) -> float:
+        """The leader's gain, if the rivals have yet to look for an answer to it."""
+        if now.depth < _TO_ANSWER or now.leader in now.answers or not self.looks_ahead:
+            return 0.0
+        own = next(iter(now.results))
+        gain = -min(now.gaps(turn).mean() for turn in (own, played or own))
+        return float(gain) if gain >= _SUSPICIOUS else 0.0
 
     def choose(self, turns: Sequence[Actions], played: Actions | None = None) -> list[Race]:
         """The rounds of the usual race, from the first after which advice would rank."""
         depth, rounds = _TO_CHOOSE * self.scenario.title.thoroughness, []
         for now in self.race(turns, played):
             rounds += [now] * (now.depth >= FEWEST_TO_RANK)
-            if now.depth >= depth:
+            if now.depth >= depth and not self._unanswered(now, played):
                 break
         return rounds
 
@@ -137,14 +142,9 @@ class Estimator:
             line = last.leader + last.answers.get(last.leader, ())
         return self.measure([line], count)[0]
 
-    def answer(self, turn: Actions) -> Actions:
-        """The play after the turn, up to a rival's turn that is better for him than his bot's own
-        and takes back part of the gain. Empty if the next few have none."""
-        if turn not in self._answers:
-            self._answers[turn] = self._find_answer(turn)[len(turn) :]
-        return self._answers[turn]
-
-    def _find_answer(self, line: Actions) -> Actions:
+    def _answer(self, line: Actions, gain: float) -> Actions:
+        """The line, played on to a rival's turn that is better for him than his bot's own and
+        takes back part of the gain. Empty if the next few turns have none."""
         left, following = len(self.game.players) - 1, self.bot.following(after(self.game, line))
         for game, own in itertools.islice(following, _TURNS_TO_ANSWER):
             rival = game.acting or 0
@@ -152,7 +152,7 @@ class Estimator:
                 lines = [line + turn for turn in turns]
                 for now in race(self.playouts, rival, lines, first_stream=_FOR_ANSWERS):
                     usual, best = now.results[lines[0]], now.results[now.leader]
-                    if usual.gains(best, self.seat).mean() < _TELLING:
+                    if usual.gains(best, self.seat).mean() < _TELLING * gain:
                         break
                     if now.depth >= _TO_ANSWER:
                         if mean(best.gains(usual, rival)).sign > 0:

@@ -14,7 +14,9 @@ from sim.wording import dollars, series
 
 _TURNS, _EVENTS = 14, 8  # that follow
 _QUIET = ("pass", "skip", "turn", "income", "price", "note")  # kinds of event
-_DETAILS = re.compile(r"(?<=\d): .*|, \$[\d.,]+ a share.*|, which costs .*|(?<!\bSt)\.( .*)?$")
+_DETAILS = re.compile(
+    r"(?<=\d): .*|, (\$[\d.,]+ a share|which costs |and buys the president).*|(?<!\bSt)\.( .*)?$"
+)
 
 
 class Line(NamedTuple):

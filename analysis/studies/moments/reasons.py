@@ -1,5 +1,6 @@
 """What speaks for one turn against another: the rules first, and then their playouts."""
 
+import re
 from collections.abc import Iterator
 
 from analysis.studies.findings import money
@@ -32,27 +33,30 @@ def reasons(
     seat, count = game.acting or 0, min(len(own), len(theirs))
     own, theirs = own[:count], theirs[:count]
     found = exact_reasons(game, turn, other, float((own.lead(seat) - theirs.lead(seat)).mean()))
-    found += [*_events(own, theirs), *_holdings(own, theirs)]
+    found += [*_events(own, theirs, _named(" ".join(found))), *_holdings(own, theirs)]
     return found[:_MOST] or [_judgement(game, own, theirs)]
 
 
-def _events(own: PlayoutResults, theirs: PlayoutResults) -> Iterator[str]:
-    """The one that most often comes out better. An event counts 1 if it is welcome, or else -1."""
+def _named(words: str) -> set[str]:
+    """The corporations and privates."""
+    return set(re.findall("[A-Z&]{2,}", words))
+
+
+def _events(own: PlayoutResults, theirs: PlayoutResults, told: set[str]) -> Iterator[str]:
+    """The one that most often comes out better, of those about something not yet `told` of."""
     gaps = {name: own.events[name] - theirs.events[name] for name in own.events}
     tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
     clear = [
         name
         for name, gap in gaps.items()
-        if gap.mean() >= _TELLING and paired_share(gap, tried).sign > 0
+        if gap.mean() >= _TELLING and paired_share(gap, tried).sign > 0 and not told & _named(name)
     ]
     if clear:
         # Of two events that come together, the one with more words says more.
         name = max(clear, key=lambda name: (round(gaps[name].mean(), 1), len(name)))
-        here, there = (round(10 * abs(each.events[name].mean())) for each in (own, theirs))
-        if own.events[name].mean() > 0:
-            yield f"It makes it likelier that {name}: {here} times in 10, not {there}."
-        else:
-            yield f"It lowers the risk that {name}: {here} times in 10, not {there}."
+        here, there = (f"{10 * round(10 * abs(e.events[name].mean()))}%" for e in (own, theirs))
+        change = "raises the chance" if own.events[name].mean() > 0 else "lowers the risk"
+        yield f"It {change} that {name}, from about {there} to {here}."
 
 
 def _holdings(own: PlayoutResults, theirs: PlayoutResults) -> Iterator[str]:
