@@ -199,6 +199,12 @@ class Comparison:
             bill = dollars(more[corporation])
             words = f"The {CORPORATIONS[corporation]} cannot be dumped on you, with its train bill"
             yield Reason(_RISK * more[corporation], f"{words} of {bill}.")
+        if self.one.sales_count and not self.other.sales_count:
+            sale = self.one.sales[0]
+            cost = sale.shares * price(self.board, self.one, sale.corporation)
+            words = f"{self.players[sale.president]} must pay {dollars(cost)} to protect the "
+            words += f"{CORPORATIONS[sale.corporation]}'s price, or see it fall."
+            yield Reason(_RISK * cost * (sale.president != self.seat), words)
         is_settled = not self.one.sales_count + self.other.sales_count  # no protection is due
         if is_settled and self.one.priority == self.seat != self.other.priority:
             words = f"You {'keep' if self.start.priority == self.seat else 'get'} the priority deal"

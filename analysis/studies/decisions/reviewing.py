@@ -280,7 +280,7 @@ def _each_chance_once(judged: Sequence[JudgedTurn]) -> Iterator[tuple[Turn, Judg
     chances: dict[Turn, Hashable] = {
         each.turn: (each.turn.seat, each.turn.round, each.turn.corporation, *sorted(better.turn))
         for each in judged
-        if (better := each.better) and not each.turn.game.contest
+        if (better := each.better) and better.turn != ("pass",) and not each.turn.game.contest
     }
     return _counted_once(judged, chances)
 

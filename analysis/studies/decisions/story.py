@@ -11,6 +11,8 @@ from sim.wording import series, who_wins
 
 _STEP, _LARGE = 0.02, 0.12  # a swing's least change in chance: in each round, and in all
 _LEAST_CAUSE, _CAUSES = 0.02, 2
+_NEARLY_NONE = 0.2  # of a swing
+_KINDS = {1: "a slip", 0: "one turn", -1: "a good move"}  # by what the bot would have gained
 
 
 class Swing(NamedTuple):
@@ -73,11 +75,15 @@ def swing_remark(swing: Swing, measured: Sequence[JudgedTurn], is_whole: bool) -
         for each in sorted(measured, key=swing.part, reverse=True)
         if swing.part(each) >= _LEAST_CAUSE and each.look.gains[swing.seat].sign
     ]
+    left = whole = abs(swing.change)
     for each in causes[:_CAUSES]:
-        kind = "slip" if each.look.gains[each.turn.seat].sign > 0 else "good move"
-        kind = kind if each.look.gains[each.turn.seat].sign else "choice"
-        points = counted(round(100 * swing.part(each)), "point")
-        text += f" A {kind} accounts for {points}: {each.deed} ({each.place})."
+        if left < _NEARLY_NONE * whole:
+            break
+        part = min(swing.part(each), left)
+        left -= part
+        kind = _KINDS[each.look.gains[each.turn.seat].sign]
+        share = "That is" if part > (1 - _NEARLY_NONE) * whole else f"{100 * part:.0f} points are"
+        text += f" {share} down to {kind}: {each.deed} ({each.place})."
     if is_whole and sum(map(swing.part, causes)) < abs(swing.change) / 2:
         text += f" {'The rest' if causes else 'It'} came in small steps, or the bots had misjudged"
         text += " the position."

@@ -84,13 +84,13 @@ def weigh_actions(
 ) -> Findings:
     """`tick` is called about once a second, and may raise to give up."""
     workers.prepare([replace(scenario, start=asked.game.packed())])
-    estimator = Estimator(scenario, asked.bots, asked.game, workers, tick)
+    began, estimator = time.monotonic(), Estimator(scenario, asked.bots, asked.game, workers, tick)
     turns, asked = _turns(estimator, asked, playouts)
     simulator = estimator.scenario.simulator()
     lots = {turn: simulator.lot(turn[0]) for turn in turns if estimator.looks_ahead}
     kept = _BIDDING_PART * any(lots.values()) + _WHOLE_PART * estimator.looks_ahead
-    began, estimator.playouts.most = time.monotonic(), playouts or MAX_PLAYOUTS
-    result = _race(estimator, turns, asked.played, seconds, 1 - kept)
+    estimator.playouts.most = playouts or MAX_PLAYOUTS
+    result = _race(estimator, turns, asked.played, began, seconds, 1 - kept)
     warn(*playout_stalls(estimator.playouts.stalled, estimator.playouts.played))
     if not result:
         return unplayed_findings(asked, turns)
@@ -126,6 +126,7 @@ def _race(
     estimator: Estimator,
     turns: Sequence[Actions],
     played: Actions | None,
+    began: float,
     seconds: float | None,
     part: float,
 ) -> Race | None:
@@ -133,7 +134,7 @@ def _race(
 
     Once there is one, it keeps to that `part` of the time.
     """
-    began, last, rounds = time.monotonic(), None, estimator.race(turns, played)
+    last, rounds = None, estimator.race(turns, played)
     with contextlib.suppress(OutOfTime):
         while not last or len(last.running()) > 1 or last.depth < _ENOUGH_ALONE:
             spent = time.monotonic() - began

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from analysis.studies.moments.estimate import Estimator
 from analysis.studies.statistics import UNKNOWN, Estimate
 from sim.events import Event
-from sim.game import Game
+from sim.game import Decision, Game
 from sim.turns import Actions, after
 from sim.wording import dollars, series
 
 _TURNS, _EVENTS = 14, 8  # that follow
 _QUIET = ("pass", "skip", "turn", "income", "price", "note")  # kinds of event
 _DETAILS = re.compile(
-    r"(?<=\d): .*|, (\$[\d.,]+ a share|which costs |and buys the president).*|(?<!\bSt)\.( .*)?$"
+    r": \$.*|: (\d+-train|diesel).*|, (\$[\d.,]+ a share|which costs |and buys the president).*|(?<!\bSt)\.( .*)?$"
 )
 
 
@@ -32,22 +32,27 @@ def turn_in_words(game: Game, turn: Actions) -> str:
     if game.contest and turn == ("pass",):
         low = next((each.prices[0] for each in game.legal_actions() if each.prices), None)
         return f"lets {game.contest} go" + f" rather than bid {dollars(low or 0)}" * bool(low)
-    player = " ".join(game.players[game.acting or 0].split())
-    events = [e for e in game.events_of(turn) if e.player == game.players[game.acting or 0]]
-    deeds = [_deed(event, player) for event in events if event.kind not in _QUIET]
+    decision = game.decision
+    assert decision
+    events = [event for event in game.events_of(turn) if event.player == decision.player]
+    deeds = [_deed(event, decision) for event in events if event.kind not in _QUIET]
     if not deeds and events:
         nothing = {"track": "builds nothing", "trains": "buys no train"}
-        step = game.decision.step if game.decision else ""
-        return nothing.get(step) or _deed(events[0], player)
-    return series(deeds) if deeds else ", ".join(turn)
+        return nothing.get(decision.step) or _deed(events[0], decision)
+    if not deeds or (len(deeds) > 1 and any(", " in deed for deed in deeds)):
+        return "; ".join(deeds or turn)
+    return series(deeds)
 
 
-def _deed(event: Event, player: str) -> str:
+def _deed(event: Event, decision: Decision) -> str:
     """Without its subject, or the details that follow it."""
-    text, corporation = event.text, f"{event.corporation} "
+    text, player = _DETAILS.sub("", event.text), " ".join(decision.player.split())
     if text.startswith(f"{player} "):
-        return _DETAILS.sub("", text.removeprefix(f"{player} "))
-    return _DETAILS.sub("", text.removeprefix(corporation))
+        return text.removeprefix(f"{player} ")
+    subject, verb, rest = text.split(" ", 2)
+    if decision.corporation:
+        return f"{verb} {rest}"
+    return f"has {subject} {verb.removesuffix('s')} {rest}"  # as in a stock turn
 
 
 def likely_line(estimator: Estimator, turn: Actions, forced: Actions, win: Estimate) -> Line:

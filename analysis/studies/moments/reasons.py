@@ -32,8 +32,9 @@ def reasons(
     """One or two sentences, all in favour of `turn`, in which "you" is the player."""
     seat, count = game.acting or 0, min(len(own), len(theirs))
     own, theirs = own[:count], theirs[:count]
-    found = exact_reasons(game, turn, other, float((own.lead(seat) - theirs.lead(seat)).mean()))
-    found += [*_events(own, theirs, _named(" ".join(found))), *_holdings(own, theirs)]
+    gap = float((own.lead(seat) - theirs.lead(seat)).mean())
+    found = exact_reasons(game, turn, other, gap)
+    found += [*_events(own, theirs, _named(" ".join(found))), *_holdings(own, theirs, gap)]
     return found[:_MOST] or [_judgement(game, own, theirs)]
 
 
@@ -43,25 +44,30 @@ def _named(words: str) -> set[str]:
 
 
 def _events(own: PlayoutResults, theirs: PlayoutResults, told: set[str]) -> Iterator[str]:
-    """The one that most often comes out better, of those about something not yet `told` of."""
+    """The one that most often comes out better, but no gain of yours that is `told` of."""
     gaps = {name: own.events[name] - theirs.events[name] for name in own.events}
     tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
     clear = [
         name
         for name, gap in gaps.items()
-        if gap.mean() >= _TELLING and paired_share(gap, tried).sign > 0 and not told & _named(name)
+        if gap.mean() >= _TELLING and paired_share(gap, tried).sign > 0
+        if not (name.startswith("you ") and told & _named(name))
     ]
     if clear:
         # Of two events that come together, the one with more words says more.
         name = max(clear, key=lambda name: (round(gaps[name].mean(), 1), len(name)))
-        here, there = (f"{10 * round(10 * abs(e.events[name].mean()))}%" for e in (own, theirs))
+        here, there = (round(10 * abs(e.events[name].mean())) for e in (own, theirs))
         change = "raises the chance" if own.events[name].mean() > 0 else "lowers the risk"
-        yield f"It {change} that {name}, from about {there} to {here}."
+        yield f"It {change} that {name}, from {there} in 10 to {here} in 10."
 
 
-def _holdings(own: PlayoutResults, theirs: PlayoutResults) -> Iterator[str]:
+def _holdings(own: PlayoutResults, theirs: PlayoutResults, gap: float) -> Iterator[str]:
     gaps = {name: own.holdings[name] - theirs.holdings[name] for name in own.holdings}
-    if gaps and (total := mean(sum(gaps.values()))).sign > 0 and (total.value or 0) >= 1:
+    if (
+        gaps
+        and (total := mean(sum(gaps.values()))).sign > 0
+        and (total.value or 0) >= max(1, gap / 3)
+    ):
         most, richer = max(gaps, key=lambda name: gaps[name].mean()), round(total.value or 0)
         yield f"A few rounds on you are about {money(richer)} richer, most of all in {most}."
 

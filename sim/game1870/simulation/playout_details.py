@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.game1870.components import CORPORATIONS, NONE, PRIVATES, TRAINS
+from sim.game1870.components import CORPORATIONS, NONE, PRESIDENTS_SHARES, PRIVATES, TRAINS
 from sim.game1870.game import Game1870
 from sim.game1870.state import BANKRUPT_ENDING, GAME_OVER, UNSOLD
 
@@ -22,8 +22,12 @@ def events(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
         is_bare &= (now["operated"] == 1) & (now["closed"] == 0)
         is_yours = now["president"] == seat
         if was.president != seat:
-            found[f"you become president of the {name}"] = 1 * (is_yours & ~is_bare)
-            found[f"the {name} is dumped on you without a train"] = -1 * (is_yours & is_bare)
+            is_bought = after["players"]["shares"][:, seat, index] > max(held)
+            found[f"you become president of the {name}"] = 1 * (is_yours & is_bought)
+            is_dumped = is_yours & ~is_bought
+            if was.president != NONE:  # he has all but left it
+                is_dumped &= after["players"]["shares"][:, was.president, index] < PRESIDENTS_SHARES
+            found[f"the {name} is dumped on you"] = -1 * is_dumped
         if was.president == NONE:
             continue
         found[f"{whose} is left without a train"] = -side * (is_bare & (is_yours == (side > 0)))

@@ -144,7 +144,7 @@ def test_a_reason_from_playouts_speaks_only_for_its_own_turn():
 
     game, turn, good, bad = new_game("1870", 2), ("pass",), results(2, 300), results(16, 100)
     assert reasons(game, turn, turn, good, bad) == [
-        "It lowers the risk that the MP soon loses its 3-trains, from about 80% to 10%.",
+        "It lowers the risk that the MP soon loses its 3-trains, from 8 in 10 to 1 in 10.",
         "A few rounds on you are about $200 richer, most of all in cash.",
     ]
     (said,) = reasons(game, turn, turn, bad, good)
