@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.special import expit, stdtrit
@@ -23,6 +23,8 @@ _OUTSIDERS_PART = 4  # ...and the others get one for every so many
 _RISK = 0.05  # of calling any line worse than one that it equals
 _LOOKS = 4  # rounds grow by half, so their many tests amount to about this many separate ones
 _SOFTNESS = 0.4  # of the usual lead: a lead this large counts as 73% of a win
+
+Lineups = Sequence[tuple[str, ...]]
 
 
 class PlaysTrials(Protocol):
@@ -47,7 +49,7 @@ class Playouts:
     """Plays lines out. The streams take the lineups in turn."""
 
     simulator: PlaysTrials
-    lineups: Sequence[tuple[str, ...]]
+    lineups: Lineups
     error_model: ErrorModel
     details: bool = False
     batch: int = 10_000  # playouts between two calls of `tick`
@@ -56,16 +58,21 @@ class Playouts:
     played: int = 0
     stalled: int = 0
 
-    def play(self, asked: Sequence[tuple[Actions | Sale, range]]) -> list[PlayoutResults]:
-        """Each line on its streams, of which it has at least one."""
+    def play(
+        self,
+        asked: Sequence[tuple[Actions | Sale, range]],
+        answers: Mapping[Any, Lineups] = {},
+    ) -> list[PlayoutResults]:
+        """Each line on its streams, of which it has at least one. `answers` are as a race's."""
         if not asked:
             return []
         pairs = [(line, stream) for line, streams in asked for stream in streams]
         if self.played + len(pairs) > self.most:
             raise OutOfTime
         trials = [
-            Trial(number, stream, self.lineups[stream % len(self.lineups)], first_action=line)
+            Trial(number, stream, lineups[stream % len(lineups)], first_action=line)
             for number, (line, stream) in enumerate(pairs, self.played + 1)
+            for lineups in [answers.get(line, self.lineups)]
         ]
         parts = []
         for first in range(0, len(trials), self.batch):
@@ -86,8 +93,8 @@ class Race:
     seat: int
     results: Mapping[Actions, PlayoutResults]
     leader: Actions
-    # What is played after a line before the bots take over: up to a rival's best answer.
-    answers: Mapping[Actions, Actions] = field(default_factory=dict)
+    # For some lines, the lineups whose rivals answer them best. They are played out with those.
+    answers: Mapping[Actions, Lineups] = field(default_factory=dict)
 
     @property
     def depth(self) -> int:
@@ -115,22 +122,21 @@ def race(
     playouts: Playouts,
     seat: int,
     lines: Sequence[Actions],
-    answer: Callable[[Race], Actions | None] = lambda _: None,
+    answer: Callable[[Race], Lineups | None] = lambda _: None,
     first_round: int = FIRST_ROUND,
     first_stream: int = 0,
 ) -> Iterator[Race]:
     """Round after round, without end. The rounds never depend on when the caller stops.
 
-    `answer` is asked after each. It may give what must follow the leader, which is then played
-    anew, or nothing for a leader that has no answer. Either is kept in `answers`.
+    `answer` is asked after each. If it gives lineups, the leader is played anew with them.
     """
 
     def deepened(now: Race, depths: Mapping[Actions, int]) -> Race:
         had = {line: len(now.results.get(line, ())) for line in depths}
         short = [line for line in depths if had[line] < depths[line]]
         streams = [range(first_stream + had[e], first_stream + depths[e]) for e in short]
-        whole = [line + now.answers.get(line, ()) for line in short]
-        results, played = dict(now.results), playouts.play(list(zip(whole, streams, strict=True)))
+        played = playouts.play(list(zip(short, streams, strict=True)), now.answers)
+        results = dict(now.results)
         for line, more in zip(short, played, strict=True):
             results[line] = results[line] + more if had[line] else more
         return replace(now, results=results)
@@ -147,11 +153,10 @@ def race(
     now = settled(deepened(Race(seat, {}, lines[0]), dict.fromkeys(lines, first_round)))
     while True:
         yield now
-        if (reply := answer(now)) is not None:
-            now = replace(now, answers={**now.answers, now.leader: reply})
-            if reply:
-                results = {**now.results, now.leader: now.results[now.leader][:0]}
-                now = settled(deepened(replace(now, results=results), {now.leader: now.depth}))
+        if lineups := answer(now):
+            results = {**now.results, now.leader: now.results[now.leader][:0]}
+            depths, answers = {now.leader: now.depth}, {**now.answers, now.leader: lineups}
+            now = settled(deepened(replace(now, results=results, answers=answers), depths))
             continue
         depth, running = now.depth + max(min(now.depth, 12), now.depth // 2), now.running()
         depths = dict.fromkeys(running, depth // _OUTSIDERS_PART)

@@ -13,6 +13,7 @@ from sim.experiments.playout_results import PlayoutResults
 from sim.turns import Actions, Turn, after
 
 _NOTHING = exactly(0.0)
+_PLANS = 3  # lines of the player's own follow-up, each against other rivals
 _CHECKED = 0.01  # the least loss in chance to win that is worth a check on how it comes about
 
 
@@ -86,8 +87,8 @@ def against(
 def close_look(estimator: Estimator, turn: Turn, plan: Sequence[Turn]) -> Look:
     """Against the turn that advice would give, measured anew. `plan` is how the player went on.
 
-    The better turn must hold against the rivals' best answer, and against the played turn with
-    the player's own follow-up, which the bot may not know.
+    The better turn must hold against the rivals who answer it best, and against the played turn
+    with the player's own follow-up, which the bot may not know.
     """
     game, played, bot = turn.game, turn.actions, estimator.bot
     proposed = bot.candidates(game)
@@ -98,18 +99,18 @@ def close_look(estimator: Estimator, turn: Turn, plan: Sequence[Turn]) -> Look:
     if any(each.leader == played for each in rounds):
         return _counted(estimator, Look(_named(turn, played)))
     better, follow_up = rounds[-1].leader, Actions()
-    answer = rounds[-1].answers.get(better, ())
-    ours, theirs = estimator.measure([played, better + answer])
+    tables = list(map(estimator.bots_of, estimator.playouts.lineups[:_PLANS]))
+    ours, theirs = estimator.measure([played, better])
     if plan and theirs.gains(ours, turn.seat).mean() >= _CHECKED:
-        plans = [table.following_plan(after(game, played), plan) for table in estimator.tables]
+        plans = [table.following_plan(after(game, played), plan) for table in tables]
         followed = (
             estimator.measure_mixed([played + each for each in plans]) if any(plans) else ours
         )
         if mean(followed.gains(ours, turn.seat)).sign > 0:
             ours, follow_up = followed, plans[0]
     lines = [
-        likely_line(estimator, actions, forced, stated_chance(results.chances[:, turn.seat]))
-        for actions, forced, results in ((played, follow_up, ours), (better, answer, theirs))
+        likely_line(tables[0], game, actions, stated_chance(results.chances[:, turn.seat]), forced)
+        for actions, forced, results in ((played, follow_up, ours), (better, (), theirs))
     ]
     look = _compared(estimator, lines[0], lines[1], ours, theirs)
     return look._replace(reasons=reasons(game, better, played, theirs, ours))

@@ -90,7 +90,8 @@ def advice_findings(
     explained = list[str]()
     for place, (turn, action) in enumerate(zip(turns, actions, strict=True)):
         if estimator.looks_ahead and (place < _EXPLAINED or action["tried"] or action["played"]):
-            line = likely_line(estimator, turn, result.answers.get(turn, ()), action["win"])
+            bots = estimator.bots_of(result.answers.get(turn, estimator.playouts.lineups)[0])
+            line = likely_line(bots, asked.game, turn, action["win"])
             action |= {"following": line.following, "log": line.log}
             action["reason"] = _reason(asked, result, turns, turn) if len(turns) > 1 else None
             explained += _explanation(asked, action, is_first=not place)

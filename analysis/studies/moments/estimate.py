@@ -4,27 +4,30 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from random import Random
+
+import numpy as np
 
 from analysis.studies.findings import bots_in_words
 from analysis.studies.statistics import Estimate, mean
 from sim.experiments.batches import Scenario
 from sim.experiments.bot_turns import BotTurns
 from sim.experiments.playout_results import PlayoutResults, Values
-from sim.experiments.playouts import Playouts, Race, race
+from sim.experiments.playouts import Lineups, Playouts, Race, race
 from sim.experiments.runner import SharedOut
 from sim.experiments.workers import ThisProcess, Workers
 from sim.game import Game
 from sim.title import Title
-from sim.turns import Actions, after
+from sim.turns import Actions
 from sim.wording import series
 
 CALIBRATION = 0.05  # how far an even chance may be from the truth, however many games are played
 # Playouts of a line. The title's `thoroughness` multiplies all such numbers but the first.
-FEWEST_TO_RANK, _TO_CHOOSE, _TO_MEASURE = 12, 24, 48
-_FRESH, _FOR_ANSWERS = 3 << 20, 6 << 20  # first streams, clear of those of any race
+FEWEST_TO_RANK, _TO_CHOOSE, _TO_MEASURE = 12, 24, 72
+_FRESH = 3 << 20  # the first stream that is clear of any race's
 _BATCH = 48  # playouts that a worker plays in about a second
-_SUSPICIOUS = 0.04  # a gain from which the rivals look for an answer...
-_TO_ANSWER, _ANSWERS, _TURNS_TO_ANSWER = 24, 5, 12
+_SUSPICIOUS = 0.04  # a gain for which the best answer is looked for...
+_TO_ANSWER = 24  # ...by so many playouts...
 _TELLING = 0.3  # ...and the part of it that an answer must take back
 
 Tick = Callable[[], object]
@@ -38,18 +41,19 @@ def stated_chance(chances: Values) -> Estimate:
     return Estimate(value, value - reach, value + reach).within(value / 10, 1 - (1 - value) / 10)
 
 
-def lineups(title: Title, bots: tuple[str, ...], seat: int) -> list[tuple[str, ...]]:
-    """The default bot stands for all its styles. Each takes the seat in turn, against the others,
-    so that no line can live on a blind spot that a bot shares with its copies."""
-    styles = list(title.styles)
+def lineups(title: Title, bots: tuple[str, ...], seat: int) -> Lineups:
+    """The default bot stands for all its styles. Each takes the seat in turn, against mixes of the
+    others: one table of bots plays much the same game every time, and copies share blind spots."""
+    styles = title.styles
     if set(bots) != {styles[0]} or not title.has_learned(bots) or len(styles) == 1:
         return [bots]
-    found = []
-    for first, own in enumerate(styles):
-        rivals = itertools.cycle(styles[first + 1 :] + styles[:first])
-        table = [own, *itertools.islice(rivals, len(bots) - 1)]
-        found.append(tuple(table[(other - seat) % len(bots)] for other in range(len(bots))))
-    return found
+    tables = []
+    for number, own in enumerate(styles):
+        others = [style for style in styles if style != own]
+        mixes = list(itertools.product(others, repeat=len(bots) - 1))
+        Random(number).shuffle(mixes)
+        tables.append([(*mix[:seat], own, *mix[seat:]) for mix in mixes])
+    return list(itertools.chain.from_iterable(zip(*tables, strict=True)))
 
 
 def players_in_words(title: Title, bots: tuple[str, ...]) -> str:
@@ -79,15 +83,15 @@ class Estimator:
         )
         if tick:
             self.playouts.tick, self.playouts.batch = tick, _BATCH * workers.capacity
-        # A user's own bot plays in the playouts, but is asked for no turns.
-        self.tables = [
-            BotTurns(
-                scenario,
-                tuple(b if b in title.bots or self.looks_ahead else title.styles[0] for b in table),
-            )
-            for table in tables
-        ]
-        self.bot = self.tables[0]
+        self.bot = self.bots_of(tables[0])
+
+    def bots_of(self, lineup: tuple[str, ...]) -> BotTurns:
+        """A user's own bot plays in the playouts, but is asked for no turns."""
+        title = self.scenario.title
+        known = (
+            bot if bot in title.bots or self.looks_ahead else title.styles[0] for bot in lineup
+        )
+        return BotTurns(self.scenario, tuple(known))
 
     def play(self, lines: Sequence[Actions], count: int) -> list[PlayoutResults]:
         """On the streams with which a race begins."""
@@ -109,56 +113,39 @@ class Estimator:
 
     def race(self, turns: Sequence[Actions], played: Actions | None = None) -> Iterator[Race]:
         """The bot's own turn comes first. One that gains much on it, or on the turn played, must
-        hold against the rivals' best answer."""
+        hold against the rivals who answer it best."""
+        return race(self.playouts, self.seat, turns, lambda now: self._answer(now, played))
 
-        def answer(now: Race) -> Actions | None:
-            gain = self._unanswered(now, played)
-            return self._answer(now.leader, gain)[len(now.leader) :] if gain else None
-
-        return race(self.playouts, self.seat, turns, answer)
-
-    def _unanswered(self, now: Race, played: Actions | None) -> float:
-        """The leader's gain, if the rivals have yet to look for an answer to it."""
-        if now.depth < _TO_ANSWER or now.leader in now.answers or not self.looks_ahead:
-            return 0.0
-        own = next(iter(now.results))
+    def _answer(self, now: Race, played: Actions | None) -> Lineups | None:
+        """The lineups in which one rival has the style that takes back most of the leader's gain,
+        if any takes back much."""
+        own, tables = next(iter(now.results)), self.playouts.lineups
         gain = -min(now.gaps(turn).mean() for turn in (own, played or own))
-        return float(gain) if gain >= _SUSPICIOUS else 0.0
+        if now.depth < _TO_ANSWER or now.leader in now.answers or gain < _SUSPICIOUS:
+            return None
+        chances = now.results[now.leader].chances[:, self.seat]
+        seated = np.array([tables[stream % len(tables)] for stream in range(now.depth)])
+        least, rival, style = min(
+            (chances[column == style].mean(), rival, style)
+            for rival, column in enumerate(seated.T)
+            for style in set(column)
+            if rival != self.seat
+        )
+        is_answer = chances.mean() - least >= _TELLING * gain
+        return [table for table in tables if table[rival] == style] if is_answer else None
 
     def choose(self, turns: Sequence[Actions], played: Actions | None = None) -> list[Race]:
-        """The rounds of the usual race, from the first after which advice would rank."""
+        """The rounds of the usual race, from the first after which advice would rank. Whatever is
+        measured afterwards faces the rivals who answer its leader best."""
         depth, rounds = _TO_CHOOSE * self.scenario.title.thoroughness, []
         for now in self.race(turns, played):
             rounds += [now] * (now.depth >= FEWEST_TO_RANK)
-            if now.depth >= depth and not self._unanswered(now, played):
+            if now.depth >= depth and not self._answer(now, played):
+                self.playouts.lineups = now.answers.get(now.leader, self.playouts.lineups)
                 break
         return rounds
 
     def chances(self, count: int) -> PlayoutResults:
         """Everyone's, once the player to act has taken the turn that advice would give him."""
-        line, *others = turns = self.bot.candidates(self.game)
-        if others:
-            last = self.choose(turns)[-1]
-            line = last.leader + last.answers.get(last.leader, ())
-        return self.measure([line], count)[0]
-
-    def _answer(self, line: Actions, gain: float) -> Actions:
-        """The line, played on to a rival's turn that is better for him than his bot's own and
-        takes back part of the gain. Empty if the next few turns have none."""
-        left, following = len(self.game.players) - 1, self.bot.following(after(self.game, line))
-        for game, own in itertools.islice(following, _TURNS_TO_ANSWER):
-            rival = game.acting or 0
-            if rival != self.seat and len(turns := self.bot.candidates(game)[:_ANSWERS]) > 1:
-                lines = [line + turn for turn in turns]
-                for now in race(self.playouts, rival, lines, first_stream=_FOR_ANSWERS):
-                    usual, best = now.results[lines[0]], now.results[now.leader]
-                    if usual.gains(best, self.seat).mean() < _TELLING * gain:
-                        break
-                    if now.depth >= _TO_ANSWER:
-                        if mean(best.gains(usual, rival)).sign > 0:
-                            return now.leader
-                        break
-                if not (left := left - 1):
-                    break
-            line += own
-        return ()
+        own, *others = turns = self.bot.candidates(self.game)
+        return self.measure([self.choose(turns)[-1].leader if others else own], count)[0]

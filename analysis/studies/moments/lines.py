@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from analysis.studies.moments.estimate import Estimator
 from analysis.studies.statistics import UNKNOWN, Estimate
 from sim.events import Event
+from sim.experiments.bot_turns import BotTurns
 from sim.game import Decision, Game
 from sim.turns import Actions, after
 from sim.wording import dollars, series
@@ -15,7 +15,9 @@ from sim.wording import dollars, series
 _TURNS, _EVENTS = 14, 8  # that follow
 _QUIET = ("pass", "skip", "turn", "income", "price", "note")  # kinds of event
 _DETAILS = re.compile(
-    r": \$.*|: (\d+-train|diesel).*|, (\$[\d.,]+ a share|which costs |and buys the president).*|(?<!\bSt)\.( .*)?$"
+    r": (\$|\d+-train|diesel).*"  # who is paid, and the routes
+    r"|, (\$[\d.,]+ a share|which costs |and buys the president).*"
+    r"|(?<!\bSt)\.( .*)?$"  # further sentences
 )
 
 
@@ -55,16 +57,18 @@ def _deed(event: Event, decision: Decision) -> str:
     return f"has {subject} {verb.removesuffix('s')} {rest}"  # as in a stock turn
 
 
-def likely_line(estimator: Estimator, turn: Actions, forced: Actions, win: Estimate) -> Line:
-    """`forced` is how it goes on before the bots take over."""
-    game = after(estimator.game, turn)
-    following, turns = forced, estimator.bot.following(after(game, forced))
+def likely_line(
+    bots: BotTurns, start: Game, turn: Actions, win: Estimate, plan: Actions = ()
+) -> Line:
+    """`plan` is how it goes on before the bots take over."""
+    game = after(start, turn)
+    following, turns = plan, bots.following(after(game, plan))
     count = itertools.count(1)
-    for start, actions in turns:
+    for before, actions in turns:
         following += actions
-        if not start.contest and next(count) == _TURNS:
+        if not before.contest and next(count) == _TURNS:
             break
     events = [e for e in game.events_of(following) if e.kind not in (*_QUIET, "bid")][:_EVENTS]
     log = [re.sub(r"(?<=\d): .*", ".", e.text) if e.kind == "run" else e.text for e in events]
     length = events[-1].action if events else 0
-    return Line(turn, turn_in_words(estimator.game, turn), following[:length], log, win)
+    return Line(turn, turn_in_words(start, turn), following[:length], log, win)

@@ -1,6 +1,7 @@
 """Odds and advice with the real titles' learned bots."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from analysis.studies.moments import estimate, odds, timeline
 from analysis.studies.moments.reasons import JUDGEMENT, reasons
 from sim import load_game, new_game
 from sim.error_model import ErrorModel
+from sim.experiments.batches import Scenario
 from sim.experiments.opinions import ask_expert
 from sim.experiments.playout_results import PlayoutResults
 from sim.files.documents import read_document, write_document
@@ -105,9 +107,30 @@ def test_too_few_playouts_give_the_bots_own_choice():
 def test_no_rival_is_a_copy_of_the_bot_that_takes_the_turn():
     title = find_title("1870")
     tables = estimate.lineups(title, ("expert",) * 5, 3)
-    assert [table[3] for table in tables] == list(title.styles)
-    assert [table.count(table[3]) for table in tables] == [1] * len(title.styles)
+    assert [table[3] for table in tables[:3]] == list(title.styles)
+    assert {table.count(table[3]) for table in tables} == {1}
+    assert len(set(tables)) == len(tables) == 3 * 2**4
     assert estimate.lineups(title, ("expert-2",) * 3, 0) == [("expert-2",) * 3]
+
+
+def test_a_turn_that_needs_one_rivals_blunder_does_not_lead(monkeypatch):
+    def trap(trials, details):
+        """The bid wins the game, unless `expert-3` has the third seat."""
+        leads = [
+            0 if trial.first_action == ("pass",) else -50 if trial.bots[2] == "expert-3" else 900
+            for trial in trials
+        ]
+        games = {"game": range(len(trials)), "end": ["bank"] * len(trials)}
+        return {"games": games, "players": {"worth": [[5000 + e, 5000, 5000] for e in leads]}}
+
+    monkeypatch.setattr(estimate, "_TO_CHOOSE", 24)
+    game = new_game("1870", 3)
+    estimator = estimate.Estimator(
+        Scenario(find_title("1870"), game.setup, 1), ("expert",) * 3, game
+    )
+    estimator.playouts.simulator = SimpleNamespace(play=trap)
+    first, *_, last = estimator.choose([("pass",), ("bid GRSC 20",)])
+    assert (first.leader, last.leader) == (("bid GRSC 20",), ("pass",))
 
 
 @pytest.mark.parametrize(("title", "item"), [("1870", "MRBC"), ("chicago-express", "PRR")])

@@ -48,9 +48,9 @@ def test_a_longer_race_repeats_a_shorter_one(toy, game):
         assert (one.ranking(), one.depth) == (other.ranking(), other.depth)
 
 
-def test_a_leader_is_played_anew_with_the_answer_to_it(toy, game):
+def test_a_leader_is_played_anew_with_the_rivals_who_answer_it(toy, game):
     def answer(now):
-        return None if now.answers or now.leader != ("work",) else ("work",)
+        return None if now.answers or now.leader != ("work",) else [("keen",) * 3]
 
     plain, answered = (
         rounds(toy, game, ["wait", "work"], 600, **e) for e in ({}, {"answer": answer})
