@@ -123,8 +123,8 @@ def _compare(both: Findings, players: int, names: list[str], ours: _Side, theirs
             drawn = dict(zip(names, estimates, strict=True))
             draw = partial(charts.intervals, drawn, "Price, $", 1, None)
             both.charts.append(Chart(f"{players} players: What the auction's buyers paid.", draw))
-    one, other = (name.lower() if name in _ORDINARY.values() else f"“{name}”" for name in names)
-    games = f"{ours.games:,} {one} and {theirs.games:,} {other} games with {players} players"
+    one, two = (name.lower() if name in _ORDINARY.values() else f"“{name}”" for name in names)
+    games = f"{ours.games:,} {one} and {theirs.games:,} {two} games with {players} players"
     if not is_enough:
         both.headlines.append(f"The {games} are too few to tell whether they differ.")
     elif differences:

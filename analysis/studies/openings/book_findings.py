@@ -120,8 +120,9 @@ def _headlines(
 ) -> Iterator[str]:
     by_advice: dict[str, list[str]] = {}
     finals = {page.item: page.final for page in pages if page.final and page.is_known}
+    beaten = [item for item, final in finals.items() if final.against_bot < 0]
     for page in pages:
-        if page.is_known:
+        if page.is_known and page.item not in beaten:
             by_advice.setdefault(page.advice, []).append(page.item)
     if by_advice:
         card = (f"With the {' or '.join(items)}, {how}." for how, items in by_advice.items())
@@ -129,8 +130,8 @@ def _headlines(
     if level := [final for final in finals.values() if final.as_good]:
         which = "Each has" if len(level) == len(finals) else "Some have"
         yield f"{which} others that are {as_good(max(final.doubt for final in level))}"
-    if beaten := [item for item, final in finals.items() if final.against_bot < 0]:
-        yield f"With the {' or '.join(beaten)}, the bot does better still by choosing as it goes."
+    if beaten:
+        yield f"With the {' or '.join(beaten)}, the bot's own choices beat the book's lines."
     good = [edge.id for edge in edges if edge.win_edge(len(edges)).sign > 0]
     kinds = [(good, "better"), (poor, "worse")]
     if parts := [f"{series(names)} {_do(names)} {how}" for names, how in kinds if names]:

@@ -225,10 +225,13 @@ def _headlines(final: Final, top: Line, who: str, even: float, has_book: bool) -
     others += final.against_baseline()
     if ((done := best.rate("carried_out")).value or 0) < _OFTEN:
         others.append(f"The line could be carried out in only {Shown(done, percent)} of its games.")
-    if not top.is_finalist and (top.rate().low or 0) > (best.rate().value or 0):
+    is_other = not top.is_finalist and not top.twin(final.lines)  # a twin shares their lucky heats
+    if is_other and (top.rate().low or 0) > (best.rate().high or 0):
         games = counted(len(top.heats), "game")
         others.append(f"“{top.name}” missed the final, but shows a higher rate in its {games}.")
     first = f"best line for {who} is “{best.label}”. It {rate}."
+    if final.against_bot < 0:
+        first = f"bot's own play beats these lines for {who}. The best, “{best.label}”, {rate}."
     if has_book:
         yield " ".join([f"Before the auction, the {first}", *others])
     else:
