@@ -1,6 +1,7 @@
 """What a race of openings found, in words, tables and figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -81,6 +82,10 @@ def _lines(results: ResultFolder, rows: pd.DataFrame) -> tuple[dict[int, Line], 
         name, cell = plans[index]["name"], plans[index]["cell"]
         does, obstacle = notes.get("does", {}).get(name, ()), notes.get("obstacles", {}).get(name)
         lines[index] = Line(name, heats, final, cell and (cell[0], cell[1]), does, obstacle)
+    finalists = {line.name: line for line in lines.values() if line.is_finalist}
+    for index, line in lines.items():
+        if twin := line.twin(list(finalists.values())):
+            lines[index] = replace(line, played_as=finalists[twin])
     return lines, baseline
 
 
@@ -104,6 +109,7 @@ def openings_findings(results: ResultFolder) -> Findings:
             bool(line.obstacle) or not line.was_played,
             -line.counted["win"].mean(),
             -line.counted["worth"].mean(),
+            not line.is_finalist,
         ),
     )
     finalists = [line for line in ranked if line.is_finalist]
@@ -194,7 +200,7 @@ def _sheets(
         "The best was named before these games, so another may show a higher rate by luck."
     )
     yield Sheet("finalists", "Finalists", columns, rows, note)
-    note = "A first look only, from fewer games and on other seeds than the finalists'."
+    note = "A first look only, from fewer games. A line that played as a finalist has its figures."
     rows = [row(line) for line in lines if not line["finalist"]]
     yield Sheet("others", "Dropped in the heats", [*first, *last], rows, note)
     rows = [
@@ -225,8 +231,7 @@ def _headlines(final: Final, top: Line, who: str, even: float, has_book: bool) -
     others += final.against_baseline()
     if ((done := best.rate("carried_out")).value or 0) < _OFTEN:
         others.append(f"The line could be carried out in only {Shown(done, percent)} of its games.")
-    is_other = not top.is_finalist and not top.twin(final.lines)  # a twin shares their lucky heats
-    if is_other and (top.rate().low or 0) > (best.rate().high or 0):
+    if not (top.is_finalist or top.played_as) and (top.rate().low or 0) > (best.rate().high or 0):
         games = counted(len(top.heats), "game")
         others.append(f"“{top.name}” missed the final, but shows a higher rate in its {games}.")
     first = f"best line for {who} is “{best.label}”. It {rate}."

@@ -26,6 +26,7 @@ class Line:
     cell: tuple[str, str] | None = None
     does: Sequence[str] = ()
     obstacle: str | None = None
+    played_as: "Line | None" = None  # a finalist, whose luck in the heats it shared
 
     @property
     def label(self) -> str:
@@ -44,6 +45,8 @@ class Line:
     @property
     def counted(self) -> pd.DataFrame:
         """The heats picked the finalists for their luck too, so for them only the final counts."""
+        if self.played_as:
+            return self.played_as.final
         return self.final if self.is_finalist else self.heats
 
     def twin(self, others: Sequence["Line"]) -> str | None:
@@ -62,7 +65,7 @@ class Line:
         """Wins and worth less those of the other line, on the streams that both played."""
         if self is other:
             return Estimate(0.0, 0.0, 0.0), Estimate(0.0, 0.0, 0.0)
-        theirs = other.final if self.is_finalist else other.heats
+        theirs = other.final if self.is_finalist or self.played_as else other.heats
         gaps = (self.counted[["win", "worth"]] - theirs[["win", "worth"]]).dropna()
         return paired_share(gaps["win"], comparisons), mean(gaps["worth"])
 

@@ -235,6 +235,7 @@ def test_lines_that_always_play_alike_take_one_place_in_the_final(tmp_path):
     found = by("name", compare_openings(study(games=1_000), plans).to_json()["openings"])
     assert {name for name, line in found.items() if line["finalist"]} == {"work 0", "toil 4"}
     assert found["work 3"]["same_as"] == "work 0"
+    assert found["work 3"]["win_rate"] == found["work 0"]["win_rate"]
 
 
 def test_a_dropped_line_seldom_tops_the_list_by_luck(tmp_path):
