@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from analysis.board.game_blocks import likely_text
 from analysis.board.views import Cancelled, GivenUp, Page, Pieces, Work
-from analysis.board.widgets import Block, Button, Buttons, Command, Text, do
+from analysis.board.widgets import Block, Button, Buttons, Text, do
 from analysis.titles import TitleAnalysis
 from sim.game import Game
 from sim.turns import Actions
@@ -51,16 +51,17 @@ class Adviser:
     def busy_with(self) -> str:
         return f"Thinking for {SECONDS[self._asked[0]]} seconds…" if self._asked else ""
 
-    def command(self, command: Command, known: KnownTurns) -> None:
-        advice = self._given.get(self.game)
-        if command["do"] == "advise":
-            effort = advice.effort + bool(command.get("longer")) if advice else 0
-            self._asked = min(effort, len(SECONDS) - 1), known
-        elif command["do"] == "stop thinking":
-            self._asked = None
-        elif advice:
+    def ask(self, is_longer: bool, known: KnownTurns) -> None:
+        effort = advice.effort + is_longer if (advice := self._given.get(self.game)) else 0
+        self._asked = min(effort, len(SECONDS) - 1), known
+
+    def stop(self) -> None:
+        self._asked = None
+
+    def show(self, turn: list[str]) -> None:
+        if advice := self._given.get(self.game):
             turns = [list(each.turn) for each in advice.options]
-            advice.shown = turns.index(turn) if (turn := command.get("turn")) in turns else 0
+            advice.shown = turns.index(turn) if turn in turns else 0
 
     def work(self) -> Work:
         game, asked = self.game, self._asked

@@ -117,9 +117,14 @@ class GameView(View):
                 self.shared.seat(argument(command, "seat", int), argument(command, "bot", str))
             case "pause":
                 self.shared.pause(argument(command, "on", bool))
-            case "advise" | "stop thinking" | "show advice" if not self.game.is_over:
-                self.adviser.command(command, self.known_turns())
+            case "advise" if not self.game.is_over:
+                self.adviser.ask(bool(command.get("longer")), self.known_turns())
                 self.revision += 1
+            case "stop thinking":
+                self.adviser.stop()
+                self.revision += 1
+            case "show advice":
+                self.adviser.show(texts(command, "turn"))
             case "branch":
                 return self._branch()
             case _:

@@ -102,10 +102,8 @@ class ReviewedView(GameView):
             again = Button("Try again", do("try again", key=card.key), primary=True)
             heading = f"{card.player}, {card.round}, action {card.action}. {card.brief}"
             buttons = [Button("The list", do("close lesson")), again, onward]
-            page.headline, page.lit = (
-                [Buttons(buttons, style="fitted"), Text(heading, "prompt")],
-                [],
-            )
+            page.headline = [Buttons(buttons, style="fitted"), Text(heading, "prompt")]
+            page.lit = []
         return page
 
     def _blocks(self) -> Iterator[Block]:
