@@ -140,7 +140,7 @@ def odds_findings(results: ResultFolder) -> Findings:
     )
     if manifest["states"][0]["result"]:
         headline = f"The game is over: {series(p['name'] for p in players if p['win'].value)} won."
-        described = "This is the result itself. For the chances at an earlier point, use --at."
+        described = "This is the result itself. An earlier moment of the game has chances."
     table = [
         [
             player["name"],

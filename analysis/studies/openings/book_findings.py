@@ -10,11 +10,12 @@ import pandas as pd
 from analysis.output import charts
 from analysis.studies.findings import Chart, Findings, Sheet, Shown, gain, percent, points
 from analysis.studies.openings.edges import CorporationEdge, edges_of, start_rows
-from analysis.studies.openings.lines import BASELINE, FEWEST_TO_NAME, Final, Line, as_good
+from analysis.studies.openings.lines import BASELINE, FEWEST_TO_NAME, OFTEN, Final, Line, as_good
 from sim.experiments.result_folder import ResultFolder
 from sim.trials import Start
 from sim.wording import series
 
+_FEWEST_TO_TRUST = 75  # games of a line, which give its win rate to about 10 points
 _GAMES_AN_ITEM = 15 * FEWEST_TO_NAME  # a third are the final's, shared among five lines
 _METHOD = (
     "For the book, one seat is dealt one item at the price that the bots usually pay. The other "
@@ -41,7 +42,10 @@ class _Page:
     def advice(self) -> str:
         assert self.final
         start = self.starts[self.final.best.name]
-        return f"open the {start.name}" if start.par else start.name
+        is_sure = (self.final.best.rate("carried_out").value or 0) >= OFTEN
+        return (f"open the {start.name}" if start.par else start.name) + " if you can" * (
+            not is_sure
+        )
 
     @property
     def verdict(self) -> str:
@@ -126,7 +130,10 @@ def _headlines(
             by_advice.setdefault(page.advice, []).append(page.item)
     if by_advice:
         card = (f"With the {' or '.join(items)}, {how}." for how, items in by_advice.items())
-        yield " ".join(["These are the best openings that the games found.", *card])
+        lead = "These are the best openings that the games found."
+        if min(len(final.best.final) for final in finals.values()) < _FEWEST_TO_TRUST:
+            lead = "These are only first guesses, from few games."
+        yield " ".join([lead, *card])
     if level := [final for final in finals.values() if final.as_good]:
         which = "Each has" if len(level) == len(finals) else "Some have"
         yield f"{which} others that are {as_good(max(final.doubt for final in level))}"

@@ -24,12 +24,11 @@ from analysis.studies.findings import (
 from analysis.studies.openings.book import NO_LINE
 from analysis.studies.openings.book_findings import add_book
 from analysis.studies.openings.edges import scores, seat_rows
-from analysis.studies.openings.lines import BASELINE, FEWEST_TO_NAME, Final, Line
+from analysis.studies.openings.lines import BASELINE, FEWEST_TO_NAME, OFTEN, SELDOM, Final, Line
 from analysis.studies.statistics import UNKNOWN
 from sim.experiments.result_folder import ResultFolder
 
 FINALISTS = 4
-_OFTEN, _SELDOM = 0.8, 0.25  # of a line's games, in which it was carried out
 
 _METHOD = [
     "One seat follows the line as far as it goes, and then its bot takes over. Games in which the "
@@ -66,7 +65,7 @@ def in_order(games: pd.DataFrame, lines: Sequence[int]) -> list[int]:
     if merit.isna().any():  # the first releases gave two lines no heat
         merit = games.groupby("line")["win"].mean()
     done = games[games["final"] == 0].groupby("line")["carried_out"].agg(["mean", "size"])
-    seldom = set(done.index[(done["mean"] < _SELDOM) & (done["size"] >= FEWEST_TO_NAME)])
+    seldom = set(done.index[(done["mean"] < SELDOM) & (done["size"] >= FEWEST_TO_NAME)])
     return sorted(lines, key=lambda line: (line in seldom, -merit[line]))
 
 
@@ -229,7 +228,7 @@ def _headlines(final: Final, top: Line, who: str, even: float, has_book: bool) -
         yield f"“{best.label}” leads for {who}, but its {games} in the final show next to nothing."
         return
     others += final.against_baseline()
-    if ((done := best.rate("carried_out")).value or 0) < _OFTEN:
+    if ((done := best.rate("carried_out")).value or 0) < OFTEN:
         others.append(f"The line could be carried out in only {Shown(done, percent)} of its games.")
     if not (top.is_finalist or top.played_as) and (top.rate().low or 0) > (best.rate().high or 0):
         games = counted(len(top.heats), "game")

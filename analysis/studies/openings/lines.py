@@ -14,6 +14,7 @@ from sim.wording import series
 
 FEWEST_FOR_TWINS = 40  # equal results in this many games make two lines the same line
 FEWEST_TO_NAME = 20  # a line is not recommended on fewer games
+OFTEN, SELDOM = 0.8, 0.25  # of a line's games, in which it was carried out
 BASELINE = "the bot left to itself"
 _CLOSE = 0.05  # lines that are known to lie this near each other are as good as each other
 
