@@ -123,7 +123,11 @@ class Comparison:
             yield Reason(_CONTROL, words)
         elif now.floated and not otherwise.floated and edge > 0:
             yield Reason(_CONTROL, f"The {name} floats, with {dollars(now.cash)}.")
-        if otherwise.cell != NONE and self.one.round == self.other.round:
+        if was.cell == NONE and otherwise.cell != NONE:
+            capital = [dollars(SHARES * each.par) for each in (now, otherwise)]
+            words = f"The {name} gets {capital[0]} as it floats, not {capital[1]}."
+            yield Reason(_RISK * SHARES * (now.par - otherwise.par), words)
+        elif otherwise.cell != NONE and self.one.round == self.other.round:
             high, low = (price(self.board, state, corporation) for state in (self.one, self.other))
             words = f"The {name}'s price is {dollars(high)}, not {dollars(low)}"
             words += "." if high > low else ", which costs your rivals more than you."
@@ -205,6 +209,8 @@ class Comparison:
             words = f"{self.players[sale.president]} must pay {dollars(cost)} to protect the "
             words += f"{CORPORATIONS[sale.corporation]}'s price, or see it fall."
             yield Reason(_RISK * cost * (sale.president != self.seat), words)
+        if self.one.round == STOCK_ROUND != self.other.round:
+            yield Reason(_CONTROL, "The stock round goes on, so that you get another turn in it.")
         is_settled = not self.one.sales_count + self.other.sales_count  # no protection is due
         if is_settled and self.one.priority == self.seat != self.other.priority:
             words = f"You {'keep' if self.start.priority == self.seat else 'get'} the priority deal"
