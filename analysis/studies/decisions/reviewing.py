@@ -37,11 +37,14 @@ from sim.turns import Turn, record_turns
 
 _VERSION = 1  # of the stored pieces
 _FIRST, _SECOND, _CAUSE = 6, 24, 36  # playouts of each line, in these looks
-_SUSPECTS, _CLOSE, _MOST_CLOSE = 12, 3, 6  # for each player
+_SUSPECTS, _CLOSE, _MOST_CLOSE, _MORE = 12, 3, 5, 2  # for each player
 _SURELY = 0.03  # a loss that earns a close look beyond a player's first few
 _LEAST_COST = 0.005
 _CAUSES = 2  # turns that are measured for each swing
-_STAGES = {"Screening": 28, "Checking": 11, "Measuring": 52, "Charting": 4, "Explaining": 5}  # %
+_STAGES = {  # with their parts of the time, in percent
+    **{"Screening": 33, "Checking": 13, "Measuring": 38, "Measuring more": 8},
+    **{"Charting": 5, "Explaining": 3},
+}
 
 
 def review_decisions(study: Study, player: str | None = None, story: bool = True) -> DecisionReview:
@@ -141,7 +144,8 @@ class _Reviewer:
             scenario.model_files.get(b) or bot_model_bytes(title.curriculum, b) for b in models
         ]
         versions = _VERSION, program_version(), title.rules_version, title.learned_version
-        self.basis = repr([versions, scenario.setup, scenario.seed, bots, *map(digest, files)])
+        how = scenario.setup, scenario.seed, bots, title.error_model
+        self.basis = repr([versions, how, *map(digest, files)])
 
     def judge(self, turns: Sequence[Turn]) -> list[JudgedTurn]:
         """Those that were not forced."""
@@ -159,8 +163,12 @@ class _Reviewer:
         suspects = [judged[turn] for turn in again]
         closest = _costliest(suspects, _CLOSE)
         closest += [e for e in _costliest(suspects, _MOST_CLOSE) if (e.win_loss.low or 0) > _SURELY]
-        close = {each.turn: (close_look, self._plan(each.turn, turns)) for each in closest}
-        judged |= self._rejudged(judged, self._looks("Measuring", close))
+        for label in ("Measuring", "Measuring more"):
+            close = {each.turn: (close_look, self._plan(each.turn, turns)) for each in closest}
+            judged |= self._rejudged(judged, self._looks(label, close))
+            suspects = [each for each in suspects if each.turn not in close]
+            lessons = _costliest((each for each in judged.values() if each.is_lesson), _CLOSE)
+            closest = [each for each in _costliest(suspects, _MORE) if _outranks(each, lessons)]
         judged |= _each_chance_once([each for each in judged.values() if each.is_lesson])
         return list(judged.values())
 
@@ -261,6 +269,12 @@ def _costliest(judged: Iterable[JudgedTurn], count: int) -> list[JudgedTurn]:
     costly = sorted(judged, key=lambda each: (each.turn.seat, -each.cost))
     by_seat = itertools.groupby((e for e in costly if e.cost > _LEAST_COST), lambda e: e.turn.seat)
     return [each for _, own in by_seat for each in itertools.islice(own, count)]
+
+
+def _outranks(suspect: JudgedTurn, lessons: Sequence[JudgedTurn]) -> bool:
+    """Whether it would be one of its player's costliest, now that these are measured."""
+    above = [e for e in lessons if e.turn.seat == suspect.turn.seat and e.cost > suspect.cost]
+    return suspect.cost > _SURELY and len(above) < _CLOSE
 
 
 def _standing_orders(turns: Sequence[Turn]) -> dict[Turn, Hashable]:

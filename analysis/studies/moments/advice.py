@@ -87,7 +87,8 @@ def weigh_actions(
     began, estimator = time.monotonic(), Estimator(scenario, asked.bots, asked.game, workers, tick)
     turns, asked = _turns(estimator, asked, playouts)
     simulator = estimator.scenario.simulator()
-    lots = {turn: simulator.lot(turn[0]) for turn in turns if estimator.looks_ahead}
+    bids = [turn for turn in turns if turn[0].startswith(("bid", "auction"))]
+    lots = {turn: simulator.lot(turn[0]) for turn in bids if estimator.looks_ahead}
     kept = _BIDDING_PART * any(lots.values()) + _WHOLE_PART * estimator.looks_ahead
     estimator.playouts.most = playouts or MAX_PLAYOUTS
     result = _race(estimator, turns, asked.played, began, seconds, 1 - kept)
@@ -96,7 +97,7 @@ def weigh_actions(
         return unplayed_findings(asked, turns)
     spent, bid, finals = estimator.playouts.played, None, None
     estimator.playouts.most = math.inf
-    if (lot := lots.get(result.leader)) and result.leader != ("pass",):
+    if lot := lots.get(result.leader):
         bid = bid_limit(estimator, lot, result.leader[0], int(spent * _BIDDING_PART / (1 - kept)))
     if estimator.looks_ahead:
         with time_limit(seconds and began + seconds + _GRACE_SECONDS / 2 - time.monotonic()):
