@@ -30,18 +30,13 @@ CASES = {
 
 def fair_bids(gains, fair, games, seed):
     """Each item's FairPrice, after the stages that `balance` plays."""
-    luck, arm = (
-        np.random.default_rng(seed),
-        Arm(SimpleNamespace(seed=seed), "b" * SEATS, ITEMS, CASH),
-    )
+    luck = np.random.default_rng(seed)
+    arm = Arm(SimpleNamespace(seed=seed), "b" * SEATS, ITEMS, CASH)
     guess, rows, results = tuple(item.face for item in ITEMS), [], []
     played = 0
     for end in stage_ends():
-        design, numbers = (
-            Deals([arm], FOR_BIDS, [guess], STEP),
-            range(played, min(end * SEATS, games)),
-        )
-        if not numbers:
+        design = Deals([arm], FOR_BIDS, [guess], STEP)
+        if not (numbers := range(played, min(end * SEATS, games))):
             break
         played, new = numbers.stop, [design.assign(number + 1) for number in numbers]
         rows += [(labels["block"], *trial.deal) for _, trial, labels in new if trial.deal]

@@ -174,6 +174,13 @@ def against_people(answer):
     return f"With {USUAL} players the bots {said}. People's prices are from only a few games."
 
 
+def doubts(pooled):
+    items = (item for answer in pooled.values() for item in answer["items"])
+    for name, why in dict.fromkeys((item["id"], item["cannot_judge"]) for item in items):
+        if why:
+            yield f"The bid for the {name} is in doubt, because {why}. People may get more from it."
+
+
 def front_page(item, pooled, books, errata):
     def in_words(key):
         return {players: answer["in_words"][key] for players, answer in pooled.items()}
@@ -190,7 +197,7 @@ def front_page(item, pooled, books, errata):
     yield "**How far does this hold?**"
     said = [f"{players} players: {across_styles(answer)}" for players, answer in pooled.items()]
     said += [under_errata(pooled[USUAL], errata)] if errata else []
-    yield bullets([*said, against_people(pooled[USUAL])])
+    yield bullets([*said, against_people(pooled[USUAL]), *doubts(pooled)])
 
 
 def behind(item, answers, pooled, books, solved):
@@ -224,9 +231,9 @@ def behind(item, answers, pooled, books, solved):
             + money(round(each["auction_price"][0] or 0))
         ),
     )
-    if pooled[USUAL]["corporations"]:
+    if pooled[USUAL]["corporations"] and (edges := starts(pooled, books)):
         yield "Starting a corporation first gains this many points over starting another."
-        rows = [[name, shown(edge)] for name, edge in starts(pooled, books).items()]
+        rows = [[name, shown(edge)] for name, edge in edges.items()]
         yield table(["corporation", "win edge"], rows)
     if pooled[USUAL]["in_words"]["at_face"]:
         yield paragraph(

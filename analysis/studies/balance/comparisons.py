@@ -149,11 +149,16 @@ def _differing_seats(styles: Sequence[Group], pairs: int) -> list[int]:
     return [
         seat
         for seat, each in enumerate(zip(*edges, strict=True), 1)
-        if any(
-            abs((one.value or 0) - (two.value or 0)) > math.hypot(one.reach, two.reach)
-            for one, two in itertools.combinations(each, 2)
-        )
+        if any(_is_above(one, two) for one, two in itertools.permutations(each, 2))
     ]
+
+
+def _is_above(one: Estimate, two: Estimate) -> bool:
+    """Newcombe's test, which allows for the lopsided intervals of a few games."""
+    (value, low, _), (other, _, high) = one, two
+    if value is None or low is None or other is None or high is None:
+        return False
+    return value - other > math.hypot(value - low, high - other)
 
 
 def _gap_json(gap: _Gap) -> dict[str, Any]:

@@ -187,6 +187,8 @@ def fit_curve(
     own, origin = prices[:, index], center[index] if center else items[index].face
     if len(blocks) < FEWEST_BLOCKS or not (center or own.min() <= origin <= own.max()):
         return None
+    if center and len(blocks) - np.bincount(own[starts]).max() < FEWEST_BLOCKS:
+        return None  # a slope through a few prices would pass for certain
     gaps = (weights * games.results[usable]).sum(axis=1)
     shape = _shape(own[starts], np.add.reduceat(gaps, starts) / sizes, _NARROWER if center else 1)
     terms = [shape.terms(own, origin)]

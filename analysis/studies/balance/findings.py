@@ -124,7 +124,8 @@ def _add_groups(
 def _in_words(group: Group, groups: Sequence[Group], notes: Mapping[str, Any]) -> dict[str, str]:
     return {
         "bids": card_in_words(group),
-        "remarks": " ".join([*remarks(group), *cannot_judge(group, notes)]),
+        "remarks": " ".join(remarks(group)),
+        "cannot_judge": " ".join(cannot_judge(group, notes)),
         "as_played": " ".join(_as_played(group, groups)),
         "corporations": " ".join(corporations_in_words(group)),
         "at_face": " ".join(_at_face(group, groups)),

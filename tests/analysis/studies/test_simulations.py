@@ -138,7 +138,7 @@ def test_it_says_what_the_bots_cannot_judge(monkeypatch):
     assert doubts == ["the bots hardly use its power", None, None]
     assert found.frames["bids"].loc["A", "Note"] == doubts[0]
     power, change = found.data["cannot_judge"]
-    assert (power in found.headlines[1], "power of the A" in power) == (True, True)
+    assert (power in " ".join(found.headlines), "power of the A" in power) == (True, True)
     assert change.startswith("The bots cannot judge cash: ")
 
 
@@ -176,6 +176,14 @@ def test_styles_that_disagree_are_flagged():
     assert holds(data["groups"][1]["items"][0]["fair_price_by_worth"], 50 + LOVE)
     assert f"${pooled['items'][0]['bid_up_to']} for the A" in found.headlines[0]
     assert found.headlines[-1].startswith("The styles disagree on what to bid for A")
+
+
+def test_a_few_games_set_no_styles_apart_and_name_no_bid(monkeypatch):
+    monkeypatch.setattr(Toy, "styles", ("standard", "keen", "lazy"))  # all play alike at one table
+    for seed in range(1, 4):
+        (found,) = measure_balance(study(games=170, seed=seed), styles=True).to_json()["pooled"]
+        assert found["styles_differ_on"] == {"bids": [], "edges": [], "seats": []}
+        assert [item["tried"] for item in found["items"]] == [None] * 3
 
 
 def test_styles_that_disagree_on_a_seat_are_flagged(monkeypatch):
