@@ -200,7 +200,7 @@ def front_page(item, pooled, books, errata):
     yield bullets([*said, against_people(pooled[USUAL]), *doubts(pooled)])
 
 
-def behind(item, answers, pooled, books, solved):
+def behind(item, answers, pooled, books):
     def styles(players):
         rows = zip(*(group["items"] for group in answers[players]["groups"]), strict=True)
         return [{"id": row[0]["id"], "bids": [each["bid_up_to"] for each in row]} for row in rows]
@@ -241,24 +241,6 @@ def behind(item, answers, pooled, books, solved):
             leaving it to a rival, in {played("games_at_face")} games."""
         )
         yield side_by_side("win edge", pooled, "items", win_edge)
-    if solved:
-        yield from solution(item, solved)
-
-
-def solution(item, answer):
-    yield paragraph(
-        f"""With {USUAL} `expert` bots, a search for fair face values played {answer["games"]:,}
-        games, and {"found a" if answer["balanced"] else "confirmed no"} set in which every edge
-        measures within 2 points of zero. These edges are from seeds that the search never saw."""
-    )
-    rows = [
-        [
-            *(each["id"], money(each["printed"]), shown(each["printed_win_edge"])),
-            *(money(each["value"]), win_edge(each), each["verdict"]),
-        ]
-        for each in answer["items"]
-    ]
-    yield table([item, "printed", "its edge", "solved", "its edge", "verdict"], rows)
 
 
 def page(folder):
@@ -272,9 +254,9 @@ def page(folder):
             for study in ("balance", "openings")
         )
         pooled = {players: answer["pooled"][0] for players, answer in answers.items()}
-        errata, solved = (saved.get(f"{game}-{study}-{USUAL}") for study in ("errata", "solve"))
+        errata = saved.get(f"{game}-errata-{USUAL}")
         front += [f"## {name}", *front_page(item, pooled, books, errata and errata["pooled"][0])]
-        back += [f"## {name}", *behind(item, answers, pooled, books, solved)]
+        back += [f"## {name}", *behind(item, answers, pooled, books)]
     return "\n\n".join(filter(None, front + back))
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays the studies and writes the pages of this folder again. It resumes where it was stopped.
 # Usage, from the top of a checkout: reports/regenerate.sh [RESULTS [PAGES [PERCENT]]]
-# In full it takes about 100 minutes on two cores. To try it, give other folders and a PERCENT of 1.
+# In full it takes about an hour on two cores. To try it, give other folders and a PERCENT of 1.
 set -euo pipefail
 results=${1:-results/findings} pages=${2:-reports} percent=${3:-100}
 mkdir -p "$results" "$pages"
@@ -14,19 +14,18 @@ study() { # NAME GAME PLAYERS GAMES COMMAND [FLAG...]
     mv "$out.part" "$out.json"
 }
 
-# 70,000 games of 1870, at 7 a second on each core, and 90,000 of Chicago Express, at 70.
-study balance 1870 4 14000 balance --styles
-study openings 1870 4 7000 openings
-for players in 3 5; do
-    study balance 1870 "$players" 9500 balance --styles
-    study openings 1870 "$players" 4500 openings
-done
-study errata 1870 4 7000 balance --styles --rules errata --seed 2
-study solve 1870 4 14000 balance --solve price --seed 3
+# 45,000 games of 1870, at 7 a second on each core, and 72,000 of Chicago Express, at 70.
+study balance 1870 4 9000 balance --styles
+study openings 1870 4 7200 openings
 for players in 3 4 5; do
-    study balance chicago-express "$players" 21000 balance --styles
+    study balance chicago-express "$players" 15000 balance --styles
     study openings chicago-express "$players" 9000 openings
 done
+for players in 3 5; do
+    study balance 1870 "$players" 7200 balance --styles
+    study openings 1870 "$players" 4500 openings
+done
+study errata 1870 4 5400 balance --styles --rules errata --seed 2
 python -m benchmarks.findings "$results" >"$results/findings.md"
 cp "$results/findings.md" "$pages/findings.md"
 
