@@ -40,9 +40,6 @@ class Atlas(Record):
     city_at: Ints = ints(HEX_COUNT)  # the place in `cities`, or one beyond them all
     first_tiles: Ints = ints(HEX_COUNT)  # sets of tiles
     fits: Ints = ints(TILE_COUNT, 6, TILE_COUNT)  # by tile and rotation: an upgrade's rotations
-    # As `read_supply` found them.
-    in_supply: int  # a set of tiles
-    conditions: int
     lays: list[HexLays] = records(HexLays, HEX_COUNT)
 
 
@@ -92,22 +89,18 @@ def joined_on(board: Board, layout: Layout, hex_index: int, entry: int) -> int:
 
 
 @rule
-def read_supply(board: Board, state: State, atlas: Atlas) -> None:
-    """Before `lays_on` is asked about a state."""
-    atlas.in_supply = 0
-    for tile in range(TILE_COUNT):
-        atlas.in_supply |= (state.supply[tile] > 0) << tile
-    atlas.conditions = 2 * board.phases[state.layout.phase].color + river_is_closed(board, state)
-
-
-@rule
 def lays_on(board: Board, state: State, atlas: Atlas, hex_index: int) -> HexLays:
     lays, old, turned = atlas.lays[hex_index], state.layout.tile[hex_index], 0
     left = atlas.first_tiles[hex_index]
     if old != NONE:
         left, turned = board.tiles[old].upgrades, state.layout.rotation[hex_index]
-    left &= atlas.in_supply
-    key = (left << 9 | turned_tile(old + 1, turned)) << 3 | atlas.conditions
+    unseen = left
+    while unseen:
+        tile = lowest_bit(unseen)
+        unseen = excluding(unseen, tile)
+        left ^= (state.supply[tile] <= 0) << tile
+    conditions = 2 * board.phases[state.layout.phase].color + river_is_closed(board, state)
+    key = (left << 9 | turned_tile(old + 1, turned)) << 3 | conditions
     if lays.key == key:
         return lays
     lays.key, lays.count, lays.waiting = key, 0, 0

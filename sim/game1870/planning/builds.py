@@ -8,7 +8,7 @@ from sim.game1870.board import Board
 from sim.game1870.components import CITY, HEX_COUNT, NONE, PLAIN
 from sim.game1870.map.layout import can_pass, exits_of, has_station, printed_value, train_count
 from sim.game1870.moves import rotation_of, tile_of
-from sim.game1870.planning.atlas import joined_on, lays_on, read_supply
+from sim.game1870.planning.atlas import joined_on, lays_on
 from sim.game1870.planning.projects import (
     HORIZON,
     MAX_PROJECTS,
@@ -80,7 +80,6 @@ def find_builds(board: Board, state: State, scratch: Scratch, builder: Builder) 
                 break
             spoiled |= _spoiled(board, builder, build.hexes[at], build.turned[at])
             builder.begun |= builder.served[build.hexes[at]]
-            read_supply(board, after, planner.atlas)
             track.survey(board, after, scratch)
             _list_lays(board, after, scratch, builder, builder.next_lays, spoiled)
             if builder.next_lays.count == 0:

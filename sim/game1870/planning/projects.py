@@ -27,7 +27,6 @@ from sim.game1870.planning.atlas import (
     joined_by,
     joined_on,
     lays_on,
-    read_supply,
 )
 from sim.game1870.planning.tokens import best_token_city, token_in_hand, token_worth
 from sim.game1870.planning.ways import (
@@ -151,7 +150,6 @@ def find_projects(
 ) -> None:
     """Its home station must stand. Leaves its reach in `scratch.reach`."""
     layout, atlas = state.layout, planner.atlas
-    read_supply(board, state, atlas)
     find_reach(board, layout, scratch.reach, corporation, NONE, NONE)
     _choose_fleets(board, state, planner, corporation)
     planner.count = planner.origin_count = 0

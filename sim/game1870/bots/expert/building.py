@@ -11,7 +11,7 @@ from sim.game1870.bots.forecast import stake
 from sim.game1870.bots.memory import BotMemory, choose
 from sim.game1870.components import CORPORATION_COUNT, NONE, SHARES
 from sim.game1870.moves import rotation_of, tile_of
-from sim.game1870.planning.atlas import lays_on, read_supply
+from sim.game1870.planning.atlas import lays_on
 from sim.game1870.planning.builds import Build, find_builds, lay_on
 from sim.game1870.planning.projects import HORIZON, city_value, lays_piece
 from sim.game1870.rules import engine, privates
@@ -184,7 +184,6 @@ def _weigh_hindrances(
             hex_index = way.hexes[piece]
             if not contains(scratch.prospects.watchers[hex_index], operating(state)):
                 continue
-            read_supply(board, state, atlas)
             track.survey(board, state, memory.scratch)
             lays = lays_on(board, state, atlas, hex_index)
             for at in range(lays.count if state.layout.tile[hex_index] == NONE else 0):

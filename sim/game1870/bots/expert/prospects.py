@@ -30,7 +30,7 @@ from sim.game1870.map.layout import (
     stop_exits,
 )
 from sim.game1870.map.revenue import best_revenue, can_connect
-from sim.game1870.planning.atlas import EDGES, read_supply
+from sim.game1870.planning.atlas import EDGES
 from sim.game1870.planning.projects import (
     Project,
     city_value,
@@ -269,7 +269,6 @@ def _find_way(
     board: Board, state: State, memory: BotMemory, prospect: Prospect, corporation: int
 ) -> None:
     planner = memory.builder.planner
-    read_supply(board, state, planner.atlas)
     prospect.effort = prospect.way.count = prospect.way.cities = 0
     if not state.corporations[corporation].connected:
         effort, point = way_to_destination(board, state, planner.atlas, planner.ways, corporation)

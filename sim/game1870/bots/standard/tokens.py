@@ -9,7 +9,6 @@ from sim.game1870.bots.memory import BotMemory, Weights, choose
 from sim.game1870.bots.standard.track import imagined_revenue
 from sim.game1870.components import CORPORATION_COUNT, NONE, PORT
 from sim.game1870.map.layout import TOKEN_PRIVATES, free_slots, has_station, token_of
-from sim.game1870.planning.atlas import read_supply
 from sim.game1870.planning.projects import city_value
 from sim.game1870.planning.tokens import best_token_city
 from sim.game1870.planning.ways import way_to_destination
@@ -24,7 +23,6 @@ from sim.game1870.state import State, operating
 def _cities_on_the_way(board: Board, state: State, memory: BotMemory) -> int:
     """To its destination, as a set of places in the atlas."""
     atlas, ways, cities = memory.builder.planner.atlas, memory.builder.planner.ways, 0
-    read_supply(board, state, atlas)
     _, point = way_to_destination(board, state, atlas, ways, operating(state))
     while point >= 0:
         cities, point = including(cities, atlas.city_at[hex_of(point)]), ways.before[point]

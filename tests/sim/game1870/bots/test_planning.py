@@ -6,7 +6,7 @@ from sim.game1870 import moves as move
 from sim.game1870.components import CORPORATIONS, HEXES, NONE
 from sim.game1870.moves import Move
 from sim.game1870.notation.actions import spell
-from sim.game1870.planning.atlas import fill_atlas, read_supply
+from sim.game1870.planning.atlas import fill_atlas, lays_on
 from sim.game1870.planning.builds import Builder, find_builds
 from sim.game1870.planning.projects import trace_way
 from sim.game1870.planning.ways import way_to_destination
@@ -44,7 +44,6 @@ def targets(builder, game):
 
 def way(builder, game, name):
     planner = builder.planner
-    read_supply(game.board, game.state, planner.atlas)
     given = game.board, game.state, planner.atlas, planner.ways
     _, point = way_to_destination(*given, CORPORATIONS.index(name))
     assert point != NONE
