@@ -41,7 +41,7 @@ class ChicagoExpressTitle(Title):
     bots = (*BOTS, SEARCH, *CURRICULUM.shipped)
     styles = tuple(CURRICULUM.shipped)
     pace = 8000
-    error_model = ErrorModel(0.05, 0.5, 0.64)
+    error_model = ErrorModel(0.11, 0.85, 0.55)
     balancing_keys: ClassVar = {
         "price": ("companies.{}.minimum_bid", 1),
         "revenue": ("companies.{}.income", 1),

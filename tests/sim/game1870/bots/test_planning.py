@@ -3,7 +3,7 @@
 import pytest
 
 from sim.game1870 import moves as move
-from sim.game1870.components import CORPORATIONS, HEXES, NONE
+from sim.game1870.components import CORPORATIONS, HEXES, NONE, TILES
 from sim.game1870.moves import Move
 from sim.game1870.notation.actions import spell
 from sim.game1870.planning.atlas import fill_atlas, lays_on
@@ -93,3 +93,18 @@ def test_the_bridge_joins_a_build(builder):
     builds(builder, game)
     best = builder.builds.builds[0]
     assert move.BRIDGE_LAY in best.kinds[: best.count]
+
+
+def test_a_hexs_lays_follow_the_river_the_phase_and_the_supply_of_each_state(builder):
+    def ready(game, name):
+        lays = lays_on(game.board, game.state, builder.planner.atlas, HEXES.index(name))
+        return {lays.turned[at] for at in range(lays.count) if not lays.waiting >> at & 1}
+
+    crossing = move.turned_tile(TILES.index("9"), 2)
+    held, sold = turn(phase=1, Ann={"privates": ["MRBC"]}), turn(phase=1)
+    gone = sold.copy()
+    gone.state.supply[TILES.index("9")] = 0
+    crosses = [crossing in ready(game, "J15") for game in (sold, held, sold, gone, held)]
+    assert crosses == [True, False, True, False, False]
+    upgrades = [ready(turn(phase=phase, tiles=track(GMO_LINE)), "L19") for phase in (2, 1, 2)]
+    assert list(map(bool, upgrades)) == [True, False, True]
