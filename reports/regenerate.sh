@@ -14,18 +14,18 @@ study() { # NAME GAME PLAYERS GAMES COMMAND [FLAG...]
     mv "$out.part" "$out.json"
 }
 
-# 45,000 games of 1870, at 7 a second on each core, and 72,000 of Chicago Express, at 70.
+# 41,400 games of 1870, at 7 a second on each core, and 54,000 of Chicago Express, at 70.
 study balance 1870 4 9000 balance --styles
 study openings 1870 4 7200 openings
 for players in 3 4 5; do
-    study balance chicago-express "$players" 15000 balance --styles
-    study openings chicago-express "$players" 9000 openings
+    study balance chicago-express "$players" 12000 balance --styles
+    study openings chicago-express "$players" 6000 openings
 done
 for players in 3 5; do
-    study balance 1870 "$players" 7200 balance --styles
+    study balance 1870 "$players" 6000 balance --styles
     study openings 1870 "$players" 4500 openings
 done
-study errata 1870 4 5400 balance --styles --rules errata --seed 2
+study errata 1870 4 4200 balance --styles --rules errata --seed 2
 python -m benchmarks.findings "$results" >"$results/findings.md"
 cp "$results/findings.md" "$pages/findings.md"
 
