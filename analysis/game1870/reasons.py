@@ -116,11 +116,12 @@ class Comparison:
         edge, is_sound = self._edge(corporation), corporation not in self.bills[0]
         if now.president == self.seat != otherwise.president and is_sound:
             verb = "keep" if was.president == self.seat else "take"
-            words = f"You {verb} the presidency of the {name}."
-            if was.president == NONE:
+            if was.president != NONE:
+                yield Reason(_CONTROL, f"You {verb} the presidency of the {name}.")
+            elif not self._starts_one(self.other):
                 capital = dollars(SHARES * now.par)
                 words = f"You start the {name}, which brings {capital} of new capital as it floats."
-            yield Reason(_CONTROL, words)
+                yield Reason(_CONTROL, words)
         elif now.floated and not otherwise.floated and edge > 0:
             yield Reason(_CONTROL, f"The {name} floats, with {dollars(now.cash)}.")
         if was.cell == NONE and otherwise.cell != NONE:
@@ -132,6 +133,10 @@ class Comparison:
             words = f"The {name}'s price is {dollars(high)}, not {dollars(low)}"
             words += "." if high > low else ", which costs your rivals more than you."
             yield Reason(SHARES * edge * (high - low), words)
+
+    def _starts_one(self, state: State) -> bool:
+        pairs = zip(self.start.corporations, state.corporations, strict=True)
+        return any(was.cell == NONE != now.cell for was, now in pairs)
 
     def _bills(self, state: State) -> dict[int, _Bill]:
         """Those that are due now, or with the next rusting."""

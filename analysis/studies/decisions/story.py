@@ -105,7 +105,9 @@ def opening(
     else:
         first = chart[-1]["players"][leader(game, chart)]
         chances = f"the best chance to win, {chance(first['win'][0], 0)}"
-        yield Remark(f"The game has reached {game.round}, and {first['name']} has {chances}.")
+        yield Remark(
+            f"The game has reached {_named(game.round)}, and {first['name']} has {chances}."
+        )
     if rise:
         yield rise._replace(text=f"The turning point: {rise.text}")
     else:

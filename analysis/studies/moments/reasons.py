@@ -14,7 +14,7 @@ from sim.turns import Actions, after
 JUDGEMENT = "This is the bot's judgement"
 _MOST = 2  # reasons
 _SMALL = 0.08  # of the gap in dollars: a difference below that accounts for none of it
-_TELLING = 0.25  # the least difference in how often something happens that is worth a mention
+_TELLING = 0.35  # the least difference in how often something happens that is worth a mention
 
 
 def exact_reasons(game: Game, turn: Actions, other: Actions, gap: float = 0.0) -> list[str]:

@@ -18,6 +18,7 @@ def events(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
         held = [before.players[other].shares[index] for other in range(players)]
         side = 1 if held[seat] * players > sum(held) or was.president == seat else -1
         whose = f"the {name}" + ", a rival," * (side < 0)
+        led = " with you as president" * (side > 0)
         is_bare = after["layout"]["trains"][:, index].sum(axis=1) == 0
         is_bare &= (now["operated"] == 1) & (now["closed"] == 0)
         is_yours = now["president"] == seat
@@ -30,15 +31,16 @@ def events(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
             found[f"the {name} is dumped on you"] = -1 * is_dumped
         if was.president == NONE:
             continue
-        found[f"{whose} is left without a train"] = -side * (is_bare & (is_yours == (side > 0)))
+        stays = is_yours == (side > 0)
+        found[f"{whose} is left without a train{led}"] = -side * (is_bare & stays)
         if not was.floated:
             found[f"{whose} floats"] = side * now["floated"]
         if not was.connected:
             found[f"{whose} soon makes its connection run"] = side * now["connected"]
         for kind, (train, data) in enumerate(zip(TRAINS, start.board.trains, strict=True)):
             if before.layout.trains[index, kind] and data.rusts_in != NONE:
-                rusted = (phase >= data.rusts_in) & (is_yours == (side > 0))
-                found[f"{whose} soon loses its {train}-trains"] = -side * rusted
+                rusted = (phase >= data.rusts_in) & stays
+                found[f"{whose} soon loses its {train}-trains{led}"] = -side * rusted
     for index, private in enumerate(PRIVATES):
         if before.private_owner[index] == UNSOLD:
             found[f"you win the {private}"] = 1 * (results["tally"]["winner"][:, index] == seat + 1)
