@@ -250,7 +250,7 @@ def page(folder):
     back = ["# The figures behind it", paragraph(METHOD)]
     for game, (name, item) in GAMES.items():
         answers, books = (
-            {players: saved[f"{game}-{study}-{players}"] for players in PLAYERS}
+            {n: saved[key] for n in PLAYERS if (key := f"{game}-{study}-{n}") in saved}
             for study in ("balance", "openings")
         )
         pooled = {players: answer["pooled"][0] for players, answer in answers.items()}

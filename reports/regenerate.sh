@@ -14,7 +14,7 @@ study() { # NAME GAME PLAYERS GAMES COMMAND [FLAG...]
     mv "$out.part" "$out.json"
 }
 
-# 41,400 games of 1870, at 7 a second on each core, and 54,000 of Chicago Express, at 70.
+# 32,400 games of 1870, at 7 a second on each core, and 54,000 of Chicago Express, at 70.
 study balance 1870 4 9000 balance --styles
 study openings 1870 4 7200 openings
 for players in 3 4 5; do
@@ -23,7 +23,6 @@ for players in 3 4 5; do
 done
 for players in 3 5; do
     study balance 1870 "$players" 6000 balance --styles
-    study openings 1870 "$players" 4500 openings
 done
 study errata 1870 4 4200 balance --styles --rules errata --seed 2
 python -m benchmarks.findings "$results" >"$results/findings.md"
