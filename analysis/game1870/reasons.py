@@ -125,8 +125,8 @@ class Comparison:
         elif now.floated and not otherwise.floated and edge > 0:
             yield Reason(_CONTROL, f"The {name} floats, with {dollars(now.cash)}.")
         if was.cell == NONE and otherwise.cell != NONE:
-            capital = [dollars(SHARES * each.par) for each in (now, otherwise)]
-            words = f"The {name} gets {capital[0]} as it floats, not {capital[1]}."
+            more, less = (dollars(SHARES * each.par) for each in (now, otherwise))
+            words = f"The {name} gets {more} as it floats, not {less}."
             yield Reason(_RISK * SHARES * (now.par - otherwise.par), words)
         elif otherwise.cell != NONE and self.one.round == self.other.round:
             high, low = (price(self.board, state, corporation) for state in (self.one, self.other))

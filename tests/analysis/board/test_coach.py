@@ -106,6 +106,19 @@ def test_a_try_has_its_own_log_and_outlasts_a_restart(rash, serve):
     assert load_game(board.path).acting == 0
 
 
+def test_a_try_is_weighed_beside_the_turn_that_was_played(rash, monkeypatch):
+    monkeypatch.setattr(advice, "SECONDS", (0.1,))
+    rash.press("Try action 1 again")
+    rash.do("play", actions=["pass"])
+    rash.until(lambda screen: not screen["status"])
+    rash.press("Show the answer")
+    rash.press("Weigh my turn")
+    screen = rash.until(lambda screen: "Ask again" in words(screen))
+    notes = {each["label"]: each.get("note", "") for each in buttons(tab(screen, "Advice"))}
+    assert next(note for label, note in notes.items() if "Lets" in label).endswith("yours")
+    assert notes["Bids $40 for the PRR share"].endswith("played")
+
+
 def test_the_list_can_be_read_by_player(rash):
     assert LESSON in words(rash.press(ANN))
     assert LESSON not in words(rash.press("Bo"))
