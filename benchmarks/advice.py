@@ -1,4 +1,4 @@
-"""Is the advice worth taking? One `search` bot against three `expert`, seats rotated.
+"""Is the advice worth taking? One `search` bot against three `expert-3`, seats rotated.
 
 python -m benchmarks.advice GAME [--games N] [--out DIR]
 """
@@ -11,7 +11,7 @@ from analysis import Study, simulate
 
 
 def main(game: str, games: int, seed: int, jobs: int | None, out: Path | None) -> None:
-    bots, began = ["search", "expert", "expert", "expert"], time.monotonic()
+    bots, began = ["search", *["expert-3"] * 3], time.monotonic()
     found = simulate(Study(game, games=games, seed=seed, bots=bots, jobs=jobs, out=out))
     rate, low, high = found.to_json()["bots"][0]["win_rate"]
     verdict = "lies above" if low > 0.25 else "lies below" if high < 0.25 else "includes"
