@@ -88,8 +88,7 @@ def bid(item):
 
 
 def opening(page):
-    others = len(page["as_good"])
-    return (page["best"] or "too few games") + f" ({others} more as good)" * bool(others)
+    return ", ".join([f"**{page['best']}**", *page["as_good"]]) if page["best"] else "too few games"
 
 
 def starts(pooled, books):
@@ -110,8 +109,10 @@ def corporations(pooled, books):
     said = []
     for sign, words in ((1, "better"), (-1, "worse")):
         clear = [name for name, edge in edges.items() if clear_sign(edge, len(edges)) == sign]
-        if named := [f"the {name}, at {shown(edges[name])} points" for name in clear]:
-            said.append(f"As a first corporation, {words} than the others: {'; '.join(named)}.")
+        said += [
+            f"The {name} is a {words} start than the others, at {shown(edges[name])} points."
+            for name in clear
+        ]
     reach = max((edge.reach for edge in edges.values()), default=math.inf)
     if not said:
         said.append("No corporation is clearly better or worse to start first.")
@@ -168,9 +169,9 @@ def against_people(answer):
         f"{money(round(item['auction_price'][0]))} for the {item['id']}, where people paid "
         + " to ".join(map(money, dict.fromkeys(item["seen"])))
         for item in compared
-        if item["auction_price"][1] > item["seen"][1] or item["auction_price"][2] < item["seen"][0]
+        if not 0.9 * item["seen"][0] <= item["auction_price"][0] <= 1.1 * item["seen"][1]
     ]
-    said = f"pay {'; '.join(differ)}" if differ else "pay what people did for every item"
+    said = f"pay {'; '.join(differ)}" if differ else "pay about what people did"
     return f"With {USUAL} players the bots {said}. People's prices are from only a few games."
 
 
@@ -190,7 +191,10 @@ def front_page(item, pooled, books, errata):
     yield by_count(in_words("remarks"))
     yield "**Is the auction fair to the seats?**"
     yield by_count(in_words("as_played"))
-    yield "**How to open.** This is the best line that the games found, by what you won."
+    yield paragraph(
+        """**How to open,** by what you won. The best line that the games found is in bold, and
+        they could not tell it from those after it."""
+    )
     yield side_by_side(item, books, "book", opening)
     if pooled[USUAL]["corporations"]:
         yield paragraph(f"**The corporations.** {corporations(pooled, books)}")
