@@ -18,7 +18,8 @@ PLAYERS, USUAL = (3, 4, 5), 4
 INTRODUCTION = """These findings come from {games:,} games between Trunkline's
 [learned bots](../docs/expert.md). A bid here is the price at which owning an item wins as often as
 leaving it to a rival. Brackets hold 95% intervals, and a point is one percentage point of the
-chance to win. The intervals allow for luck, but not for a blind spot that all the bots share."""
+chance to win. The intervals allow for luck, but not for a blind spot that all the bots share:
+in 1870 they [open differently from people](../docs/expert.md#where-it-differs-from-people)."""
 METHOD = """`reports/regenerate.sh` plays the games and writes every verdict on this page. The
 [balance](../docs/balance.md) figures pool three styles of bot, each at a table of its own copies,
 and the [opening book](../docs/openings.md) is `expert`'s."""
