@@ -14,7 +14,7 @@ study() { # NAME GAME PLAYERS GAMES COMMAND [FLAG...]
     mv "$out.part" "$out.json"
 }
 
-# 32,400 games of 1870, at 7 a second on each core, and 54,000 of Chicago Express, at 70.
+# 32,400 games of 1870, at 6 a second on each core, and 54,000 of Chicago Express, at 70.
 study balance 1870 4 9000 balance --styles
 study openings 1870 4 7200 openings
 for players in 3 4 5; do
