@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _EXACT_SHOWN = 5  # of a player's, the largest
 # The least loss in chance to win that each takes, and the least that its interval may allow.
 _CLASSES = {"blunder": (0.10, 0.05), "mistake": (0.04, 0.02), "inaccuracy": (0.01, 0.0)}
-_COSTS_MONEY, _AGREED, _NO_WORSE = "costs money", "the bot's choice", "no worse"
+COSTS_MONEY, _AGREED, _NO_WORSE = "costs money", "the bot's choice", "no worse"
 _UNPROVEN, _COUNTED = "unproven", "counted once"
 _WORTH_WEIGHT = 0.03  # of the usual gap in worth, so that a game already lost still has lessons
 _MUCH_MONEY = 0.15  # of that gap
@@ -80,11 +80,11 @@ class JudgedTurn:
         for name, (least, surely) in _CLASSES.items():
             if value >= least and low > surely:
                 return name
-        return _COSTS_MONEY if dollars >= _MUCH_MONEY * self.unit else _UNPROVEN
+        return COSTS_MONEY if dollars >= _MUCH_MONEY * self.unit else _UNPROVEN
 
     @property
     def is_lesson(self) -> bool:
-        return self.standing in (*_CLASSES, _COSTS_MONEY)
+        return self.standing in (*_CLASSES, COSTS_MONEY)
 
     @property
     def place(self) -> str:
@@ -104,7 +104,7 @@ class JudgedTurn:
     @property
     def loss(self) -> str:
         dollars = f"{Shown(self.worth_loss, money)} of final worth against the average rival"
-        if self.standing == _COSTS_MONEY or not self.better:
+        if self.standing == COSTS_MONEY or not self.better:
             return f"It hardly changes who wins, but costs {dollars}."
         wins = [chance(each.win.value or 0, 0) for each in (self.played, self.better)]
         words = f"It leaves a chance to win of {wins[0]}, not {wins[1]}: a loss of "
@@ -151,7 +151,7 @@ class PlayerReview:
     def lessons(self) -> list[JudgedTurn]:
         """The costliest first."""
         found = (each for each in self.turns if each.is_lesson)
-        return sorted(found, key=lambda e: (e.standing == _COSTS_MONEY, -(e.win_loss.value or 0)))
+        return sorted(found, key=lambda e: (e.standing == COSTS_MONEY, -(e.win_loss.value or 0)))
 
     @property
     def exact(self) -> list[ExactLoss]:

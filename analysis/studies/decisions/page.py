@@ -10,7 +10,7 @@ from markupsafe import Markup
 from analysis.output.pages import render_page
 from analysis.studies.decisions.cards import EXACT, Card, Link, ShownReview, Side
 from analysis.studies.decisions.chart import chances_chart
-from analysis.studies.decisions.lessons import DecisionReview, JudgedTurn, Remark
+from analysis.studies.decisions.lessons import COSTS_MONEY, DecisionReview, JudgedTurn, Remark
 from analysis.studies.findings import counted, money
 from analysis.studies.moments.lines import Line, turn_in_words
 from analysis.titles import ExactLoss, title_analysis
@@ -54,8 +54,10 @@ def review_page(review: DecisionReview, title: str, name: str) -> str:
     undrawn = [card for card in shown.cards if card.is_exact][_EXACT_DRAWN:]
 
     def sides(card: Card) -> Iterator[tuple[Side, Markup]]:
-        game, turns = open_recording(card.start).game, [card.played.turn, card.better.turn]
-        pictures = [] if card in undrawn else title_analysis(title).draw_turns(game, turns)
+        pictures: Sequence[str] = ()
+        if card not in undrawn:
+            game, turns = open_recording(card.start).game, [card.played.turn, card.better.turn]
+            pictures = title_analysis(title).draw_turns(game, turns)
         return zip((card.played, card.better), map(Markup, pictures or ["", ""]), strict=True)
 
     values = {"name": name, "review": review, "shown": shown, "chart": Markup(shown.chart)}
@@ -66,7 +68,7 @@ def _lesson_card(judged: JudgedTurn) -> Card:
     assert judged.better
     chance, dollars = judged.win_loss.value or 0, judged.worth_loss.value or 0
     brief = f"{judged.standing.capitalize()}: {counted(round(100 * chance), 'point')}"
-    if judged.standing == "costs money":
+    if judged.standing == COSTS_MONEY:
         chance, brief = 0, f"Costs about {money(round(dollars))}"
     sentences = [
         f"In favour of the better turn: {' '.join(judged.reasons)}",

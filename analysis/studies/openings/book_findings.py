@@ -43,9 +43,8 @@ class _Page:
         assert self.final
         start = self.starts[self.final.best.name]
         is_sure = (self.final.best.rate("carried_out").value or 0) >= OFTEN
-        return (f"open the {start.name}" if start.par else start.name) + " if you can" * (
-            not is_sure
-        )
+        words = f"open the {start.name}" if start.par else start.name
+        return words if is_sure else f"{words} if you can"
 
     @property
     def verdict(self) -> str:
