@@ -45,6 +45,8 @@ class Curriculum:
     kept: tuple[float, float]
     reuse: float  # how often each is learned from, on average: more where games are slow to play
     exploration_rate: float
+    tolerance: float  # each choice in training has from one to ten times this
+    comparison_weight: float  # of the loss on comparisons, beside that on single states
     apprentice_games: int  # from scratch, trust in the rules of thumb fades over so many
     evaluation_games: int  # for one point of a training's strength curve
 

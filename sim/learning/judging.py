@@ -4,6 +4,8 @@ A title calls `begin_choice`; then, for each candidate, it fills `judge.features
 `judge_features`, and keeps the candidate if `prefers` says so.
 """
 
+import math
+
 from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from routes.jit.records import Floats, Record, floats, records
@@ -16,6 +18,7 @@ from sim.learning.network import (
     ValueNetwork,
     Values,
     appraise,
+    share_the_win,
 )
 from sim.randomness import uniform
 
@@ -23,7 +26,9 @@ MAX_NETWORKS = MAX_SEATS  # different ones, in one simulator
 
 # Purposes of random numbers, clear of the titles' own.
 _EXPLORES, _HOW_FAR, _MOOD, _TOLERANCE = range(1 << 20, (1 << 20) + 4)
+_TAKEN, _OTHER = range((1 << 20) - 2, 1 << 20)
 _WORST = -1e30
+_GUMBEL_PART = 0.25  # of the tolerance, which gives about the spread of a uniform number
 
 
 class ValueNetworks(Record):
@@ -40,30 +45,44 @@ class ValueEstimate(Record):
     spread: float  # the lead in standing that makes a win e times as likely
 
 
+class Candidate(Record):
+    """The one that leads a draw so far. Outside training only its score is kept."""
+
+    score: float  # with its luck
+    move: int
+    advice: float
+    is_final: int  # it ends the game, and so has no features
+    values: Values
+    features: Features
+
+
 class Judge(Record):
     """The working memory of the learned bots in one game."""
 
     features: Features
     work: Activations
-    values: Values  # of the state judged last
+    values: Values  # of the state judged last...
+    is_final: int  # ...which was the end of the game
     key: int
     players: int
     usual_total: float  # of all the players' final worths, if a lead counts as a part of that
     estimator: int  # the network that judges a game that is stopped, or learned from
     exploration_rate: float  # the part of the choices that try something other than the best
+    training_tolerance: float  # the least in training, and else 0
+    draws: int  # of random numbers in training, where no two choices may share their luck
     # Of the present choice.
     seat: int
     point: int
     tolerance: float
     best_score: float
     best: Values
-    taken_score: float
-    taken: Values
+    taken: Candidate
+    other: Candidate  # in training, a second draw with the same chances
 
 
 @rule
 def begin_game(judge: Judge, key: int, players: int) -> None:
-    judge.key, judge.players = key, players
+    judge.key, judge.players, judge.draws = key, players, 0
     forget_choice(judge)
 
 
@@ -72,7 +91,11 @@ def begin_choice(judge: Judge, network: ValueNetwork, seat: int, point: int) -> 
     """`point` names the place in the game, so that games which are compared share their luck."""
     point = point * MAX_SEATS + seat
     judge.seat, judge.point, judge.tolerance = seat, point, network.policy.tolerance
-    judge.best_score = judge.taken_score = _WORST
+    judge.best_score = judge.taken.score = judge.other.score = _WORST
+    if judge.training_tolerance:
+        judge.draws += 1
+        point = judge.draws
+        judge.tolerance = judge.training_tolerance * 10.0 ** uniform(judge.key, _TOLERANCE, point)
     if uniform(judge.key, _EXPLORES, point) < judge.exploration_rate:
         # Mostly a near miss, and now and then anything at all.
         judge.tolerance = 0.05 / (uniform(judge.key, _HOW_FAR, point) + 0.02)
@@ -81,6 +104,14 @@ def begin_choice(judge: Judge, network: ValueNetwork, seat: int, point: int) -> 
 @rule
 def judge_features(judge: Judge, network: ValueNetwork) -> None:
     appraise(network, judge.features, judge.players, judge.work, judge.values)
+    judge.is_final = False
+
+
+@rule
+def judge_result(judge: Judge) -> None:
+    """For a game that is over, once its worths are in `judge.values`."""
+    share_the_win(judge.values, judge.players)
+    judge.is_final = True
 
 
 @rule
@@ -121,12 +152,29 @@ def prefers(judge: Judge, network: ValueNetwork, move: int, advice: float, urge:
     if liking > judge.best_score:
         judge.best_score = liking
         copy_into(judge.best, judge.values)
-    luck = uniform(judge.key, _TOLERANCE + move % 1_000_003, judge.point)
-    liking += urge + judge.tolerance * luck
-    if liking <= judge.taken_score:
+    if judge.training_tolerance:
+        judge.draws += 1
+        _leads_draw(judge, judge.other, _OTHER, move, advice, liking + urge)
+        return _leads_draw(judge, judge.taken, _TAKEN, move, advice, liking + urge)
+    liking += judge.tolerance * uniform(judge.key, _TOLERANCE + move % 1_000_003, judge.point)
+    if liking <= judge.taken.score:
         return False
-    judge.taken_score = liking
-    copy_into(judge.taken, judge.values)
+    judge.taken.score = liking
+    return True
+
+
+@rule
+def _leads_draw(
+    judge: Judge, leader: Candidate, purpose: int, move: int, advice: float, liking: float
+) -> bool:
+    """With Gumbel noise, so that a candidate's chance falls off exponentially with its score."""
+    luck = -math.log(-math.log(1e-12 + uniform(judge.key, purpose, judge.draws)))
+    liking += _GUMBEL_PART * judge.tolerance * luck
+    if liking <= leader.score:
+        return False
+    leader.score, leader.move, leader.advice, leader.is_final = liking, move, advice, judge.is_final
+    copy_into(leader.values, judge.values)
+    copy_into(leader.features, judge.features)
     return True
 
 

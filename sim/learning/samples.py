@@ -1,7 +1,7 @@
 """What a played game teaches: for each state, what the network should have said of it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,15 @@ Samples = NDArray[np.void]
 _HORIZONS = (0.1, 0.4)  # of a railway's future, as parts of the game's length
 
 
+class Taught(NamedTuple):
+    states: Samples
+    comparisons: Samples  # two in each row: after the move that was played, and after another
+
+    @classmethod
+    def together(cls, parts: Sequence["Taught"]) -> "Taught":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
 def sample_type(curriculum: Curriculum) -> np.dtype[np.void]:
     """Only the inputs that the title uses, and in 16 bits, so that many samples fit in memory."""
     inputs, railways = curriculum.inputs, curriculum.railways
@@ -27,6 +36,8 @@ def sample_type(curriculum: Curriculum) -> np.dtype[np.void]:
             ("seats", "f2", (MAX_SEATS, len(inputs.seat))),
             ("stakes", "f2", (MAX_SEATS, railways * SUMMARIES)),
             ("players", "i2"),
+            ("seat", "i2"),  # in a comparison, the one that chose
+            ("advice", "f4"),
             ("worth", "f4", (MAX_SEATS,)),
             ("win", "f4", (MAX_SEATS,)),
             ("future", "f2", (railways, len(_HORIZONS) * len(curriculum.foretold))),
@@ -53,30 +64,44 @@ def _future(curriculum: Curriculum, railways: Any) -> Any:
     return np.concatenate([targets(now, nothing, now[-1], each) - now for each in keeping], axis=2)
 
 
-def samples_of(
+def _shown(curriculum: Curriculum, features: Any, players: int) -> Samples:
+    """Samples of these features, in the same shape, with no targets yet."""
+    samples = np.zeros(features.shape, sample_type(curriculum))
+    samples["players"] = players
+    for name in ("era", "moment"):
+        samples[name] = features[name][..., 0, : samples[name].shape[-1]]
+    for name in ("railways", "seats", "stakes"):
+        rows, columns = samples[name].shape[-2:]
+        rows = rows if name == "railways" else players
+        samples[name][..., :rows, :] = features[name][..., :rows, :columns]
+    return samples
+
+
+def taught_by(
     curriculum: Curriculum, log: TrainingLog, worths: Sequence[int], chance: np.random.Generator
-) -> Samples:
+) -> Taught:
     """From the log of a game that ended with these worths."""
     count, players = log.count, len(worths)
     if not 0 < count <= MAX_STEPS:
-        return np.zeros(0, sample_type(curriculum))
+        return Taught(*(np.zeros(shape, sample_type(curriculum)) for shape in (0, (0, 2))))
     steps, final = log.raw["steps"][:count], np.array(worths) / curriculum.unit
     results = {"worth": final, "win": (final == final.max()) / (final == final.max()).sum()}
     is_opening = np.arange(count) < count / 10
     kept = np.flatnonzero(chance.random(count) < np.where(is_opening, *curriculum.kept))
-    samples = np.zeros(len(kept), sample_type(curriculum))
+    states = _shown(curriculum, steps["features"][kept], players)
+    compared = log.raw["comparisons"][: log.compared]
+    pairs = _shown(curriculum, compared["features"], players)
+    pairs["seat"], pairs["advice"][:, 0] = compared["seat"][:, None], compared["advice"]
     for name, result in results.items():
         regrets = np.vstack([steps["regret"][name], log.raw["regret"][name]])[:, :players]
         values = steps["values"][name][:, :players]
-        samples[name][:, :players] = targets(values, regrets, result, curriculum.td_lambda)[kept]
-    wins = np.clip(samples["win"], 0, 1)
-    samples["win"], samples["players"] = wins / wins.sum(axis=1, keepdims=True), players
-    features = steps["features"]
-    for name in ("era", "moment"):
-        samples[name] = features[name][kept, 0, : samples[name].shape[1]]
-    for name in ("railways", "seats", "stakes"):
-        rows, columns = samples[name].shape[1:]
-        rows = rows if name == "railways" else players
-        samples[name][:, :rows] = features[name][kept, :rows, :columns]
-    samples["future"] = _future(curriculum, features["railways"])[kept]
-    return samples
+        aimed = targets(values, regrets, result, curriculum.td_lambda)
+        states[name][:, :players] = aimed[kept]
+        # What surprised the network counts for the move that was played and against the other.
+        # Whatever would have followed both cancels out, since each is played as often.
+        surprise = (aimed - values)[compared["step"], None] * [[1], [-1]]
+        pairs[name][..., :players] = compared["values"][name][..., :players] + surprise
+    wins = np.clip(states["win"], 0, 1)
+    states["win"] = wins / wins.sum(axis=1, keepdims=True)
+    states["future"] = _future(curriculum, steps["features"]["railways"])[kept]
+    return Taught(states, pairs)

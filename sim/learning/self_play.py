@@ -14,7 +14,7 @@ from sim.experiments.batches import Scenario
 from sim.experiments.designs import draw_deals, rotated
 from sim.files.documents import Document
 from sim.game import Setup
-from sim.learning.samples import Samples
+from sim.learning.samples import Taught
 from sim.learning.training_log import TrainingLog
 from sim.simulation.driver import Driver
 from sim.title import Title
@@ -41,7 +41,7 @@ class TrainingRun:
 
 
 class Practice(NamedTuple):
-    samples: Samples
+    taught: Taught
     games: int
     failed: int  # games that a clumsy network did not bring to an end
 
@@ -74,7 +74,7 @@ def practise(run: TrainingRun, models: Mapping[str, bytes], games: range) -> Pra
             failed += 1
             if failed > max(4, len(games) // 2) or failed == len(games):
                 raise
-    return Practice(np.concatenate(parts), len(games), failed)
+    return Practice(Taught.together(parts), len(games), failed)
 
 
 def _alone(rival: str, setup: Setup, number: int) -> tuple[str, ...]:

@@ -21,10 +21,10 @@ from sim.learning.model_file import (
     grown,
     model_bytes,
 )
-from sim.learning.samples import Samples, sample_type
+from sim.learning.samples import Samples, Taught, sample_type
 from sim.learning.self_play import EARLIER, LEARNER, TrainingRun, evaluate, practise
 
-_BUFFERED = 200_000  # samples: the most recent ones, of up to 4 KB each
+_KEPT_STATES, _KEPT_PAIRS = 120_000, 50_000  # the most recent, at up to 4 KB a state
 _FEWEST_TASKS = 6  # in a round
 _EARLIER_SELVES = 12
 _FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 4e-4, 1e-4
@@ -58,17 +58,18 @@ def begin_training(run: TrainingRun, start: Model | None, **about: Any) -> Model
 
 
 class _ReplayBuffer:
-    def __init__(self, kind: np.dtype[np.void]) -> None:
-        self.samples, self.count = np.zeros(_BUFFERED, kind), 0
+    def __init__(self, kind: np.dtype[np.void], *shape: int) -> None:
+        self.samples, self.count = np.zeros(shape, kind), 0
 
     def add(self, samples: Samples) -> None:
-        self.samples[(self.count + np.arange(len(samples))) % _BUFFERED] = samples
+        self.samples[(self.count + np.arange(len(samples))) % len(self.samples)] = samples
         self.count += len(samples)
 
     def sample(self, chance: np.random.Generator, size: int) -> Samples:
-        rows = self.samples.view(np.uint8).reshape(_BUFFERED, -1)  # far quicker than by field
-        chosen = rows[chance.integers(min(self.count, _BUFFERED), size=size)]
-        return chosen.view(self.samples.dtype)[:, 0]
+        """None of them while it is empty."""
+        rows = self.samples.view(np.uint8).reshape(len(self.samples), -1)  # quicker than by field
+        places = chance.integers(min(self.count, len(rows)), size=size if self.count else 0)
+        return rows[places].view(self.samples.dtype)
 
 
 def train(
@@ -89,11 +90,11 @@ def train(
     curriculum, record = run.title.curriculum, dict(model.trainings[-1])
     assert curriculum
     workers.prepare([Scenario(run.title, setup, run.seed)])
-    from sim.learning.fitting import BATCH, Fitter  # after the workers are forked: JAX has threads
+    from sim.learning.fitting import COMPARISONS, STATES, Fitter  # after the fork: JAX has threads
 
     kind = sample_type(curriculum)
-    fitter = Fitter(model.weights, kind, [teacher.weights for teacher in teachers])
-    buffer = _ReplayBuffer(kind)
+    fitter = Fitter(curriculum, model.weights, [teacher.weights for teacher in teachers])
+    states, pairs = _ReplayBuffer(kind, _KEPT_STATES), _ReplayBuffer(kind, _KEPT_PAIRS, 2)
     chance = np.random.default_rng([run.seed, record["games"]])
     first_rate = _ADAPTING_RATE if len(model.trainings) > 1 else _FIRST_RATE
     earlier: list[bytes] = []
@@ -135,14 +136,16 @@ def train(
         count = max(_FEWEST_TASKS, 4 * workers.capacity) * curriculum.games_per_task
         last = int(min(record["games"] + count, budget.games))
         rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - spent) ** 1.5
-        steps = curriculum.reuse / BATCH  # for each sample
+        steps = curriculum.reuse / STATES  # for each sample
         for practice in play(range(record["games"] + 1, last + 1), practise, run, models):
-            buffer.add(practice.samples)
+            states.add(practice.taught.states)
+            pairs.add(practice.taught.comparisons)
             record["games"] += practice.games
             record["failed"] += practice.failed
-            blend = 1 / (1 + steps * min(_MOST_AVERAGED, _AVERAGED_PART * buffer.count))
-            for _ in range(math.ceil(steps * len(practice.samples))):  # while the workers play on
-                fitter.fit(buffer.sample(chance, BATCH), rate, blend)
+            blend = 1 / (1 + steps * min(_MOST_AVERAGED, _AVERAGED_PART * states.count))
+            for _ in range(math.ceil(steps * len(practice.taught.states))):  # the workers play on
+                batch = Taught(states.sample(chance, STATES), pairs.sample(chance, COMPARISONS))
+                fitter.fit(batch, rate, blend)
         part = count / (count + _KEPT_PART * record["games"])
         kept = {
             name: kept[name] + part * (new - kept[name]) for name, new in fitter.weights.items()

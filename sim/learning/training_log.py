@@ -4,9 +4,10 @@ from routes.jit.bits import copy_into
 from routes.jit.compiling import rule
 from routes.jit.records import Record, records
 from sim.learning.judging import Judge, forget_choice, has_weighed, judge_features
-from sim.learning.network import MAX_SEATS, Features, ValueNetwork, Values
+from sim.learning.network import MAX_SEATS, Features, ValueNetwork, Values, appraise
 
 MAX_STEPS = 4096  # a longer game teaches nothing
+MAX_COMPARISONS = 1024
 
 
 class LoggedStep(Record):
@@ -15,20 +16,48 @@ class LoggedStep(Record):
     regret: Values  # what was given up on the way here, against the moves that scored best
 
 
+class Comparison(Record):
+    """Two moves of one choice. Which of them was played came down to the toss of a coin."""
+
+    seat: int
+    step: int  # to which the move that was played has led
+    advice: float  # for that move, less the other's
+    features: list[Features] = records(Features, 2)  # after it, and after the other
+    values: list[Values] = records(Values, 2)
+
+
 class TrainingLog(Record):
     is_kept: int
     count: int
     regret: Values  # since the last step
     steps: list[LoggedStep] = records(LoggedStep, MAX_STEPS)
+    compared: int
+    comparisons: list[Comparison] = records(Comparison, MAX_COMPARISONS)
 
 
 @rule
 def log_regret(log: TrainingLog, judge: Judge) -> None:
     """After a choice. A move made to explore says nothing against the state that it was made in."""
     for seat in range(judge.players if has_weighed(judge) else 0):
-        log.regret.worth[seat] += judge.best.worth[seat] - judge.taken.worth[seat]
-        log.regret.win[seat] += judge.best.win[seat] - judge.taken.win[seat]
+        log.regret.worth[seat] += judge.best.worth[seat] - judge.taken.values.worth[seat]
+        log.regret.win[seat] += judge.best.win[seat] - judge.taken.values.win[seat]
     forget_choice(judge)
+
+
+@rule
+def log_comparison(log: TrainingLog, judge: Judge, network: ValueNetwork) -> None:
+    """After a choice whose two draws differ. The next step to be logged is the one it leads to."""
+    taken, other = judge.taken, judge.other
+    if taken.move == other.move or taken.is_final or other.is_final:
+        return
+    if log.compared < MAX_COMPARISONS:
+        logged = log.comparisons[log.compared]
+        logged.seat, logged.step, logged.advice = judge.seat, log.count, taken.advice - other.advice
+        copy_into(logged.features[0], taken.features)
+        copy_into(logged.features[1], other.features)
+        for side in range(2):
+            appraise(network, logged.features[side], judge.players, judge.work, logged.values[side])
+        log.compared += 1
 
 
 @rule

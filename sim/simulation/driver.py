@@ -17,7 +17,7 @@ from sim.game import Game
 from sim.learning.judging import MAX_NETWORKS
 from sim.learning.model_file import bot_model_bytes
 from sim.learning.network import ValueNetwork
-from sim.learning.samples import Samples, samples_of
+from sim.learning.samples import Taught, taught_by
 from sim.learning.training_log import TrainingLog
 from sim.randomness import MAX_SEED, stream_key
 from sim.simulation import control
@@ -128,16 +128,16 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
 
     def samples(
         self, trial: Trial, learner: str, log: TrainingLog, chance: np.random.Generator
-    ) -> Samples:
+    ) -> Taught:
         """Play one game, in which the learned bots explore and `learner` judges every state."""
         self._learner, self._log = learner, log
-        log.is_kept, log.count, log.regret.octets[:] = 1, 0, 0
+        log.is_kept, log.count, log.compared, log.regret.octets[:] = 1, 0, 0, 0
         try:
             tables = self.play([trial], details=False)
         finally:
             self._learner, self._log = None, _NO_LOG
         log.count *= tables["games"]["end"][0] != STALLED
-        return samples_of(self.curriculum, log, tables["players"]["worth"], chance)
+        return taught_by(self.curriculum, log, tables["players"]["worth"], chance)
 
     def choice(self, bot: str) -> str:
         with self.workspace([trial := self._trial_of(bot)]) as space:
@@ -165,6 +165,7 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
         rate = self.curriculum.exploration_rate if self._learner else _SLIPS * bool(self.horizon)
         with borrowed(self.new_loop, list(self._networks.values())) as space:
             space.judge.exploration_rate = rate
+            space.judge.training_tolerance = self.curriculum.tolerance if self._learner else 0.0
             space.loop.control.seed = self.seed
             horizon = NEVER if self.horizon is None else self.horizon
             space.loop.control.last_round = self.round + horizon

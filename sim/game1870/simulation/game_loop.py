@@ -120,7 +120,7 @@ def play_on(
             if is_asked(control, seat, step):
                 return ASKING
             _decide(board, networks, judge, loop)
-            if log.is_kept and control.seats.bots[seat] == FIRST_NETWORK + judge.estimator:
+            if log.is_kept and control.seats.bots[seat] >= FIRST_NETWORK:
                 is_logged = log_choice(board, state, scratch, estimator, judge, log)
         kind = choice.kind
         if not _play(board, loop):

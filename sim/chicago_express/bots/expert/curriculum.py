@@ -71,6 +71,8 @@ CURRICULUM = Curriculum(
     kept=(0.7, 1.0),
     reuse=2.0,
     exploration_rate=0.05,
+    tolerance=0.008,
+    comparison_weight=0.0,  # it logs none, since they won no more games
     apprentice_games=1,
     evaluation_games=1000,
 )

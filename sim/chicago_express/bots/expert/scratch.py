@@ -12,8 +12,8 @@ from sim.chicago_express.bots.memory import BotMemory
 from sim.chicago_express.components import MAX_PLAYERS, NONE, OVER
 from sim.chicago_express.rules.turns import apply_move
 from sim.chicago_express.state import State
-from sim.learning.judging import Judge, ValueEstimate, fill_estimate, judge_features
-from sim.learning.network import ValueNetwork, Values, share_the_win
+from sim.learning.judging import Judge, ValueEstimate, fill_estimate, judge_features, judge_result
+from sim.learning.network import ValueNetwork, Values
 from sim.learning.training_log import TrainingLog, log_regret, log_step
 
 PRICES = 32  # how far above the next bid it follows an auction
@@ -84,7 +84,7 @@ def judge_after(board: Board, network: ValueNetwork, judge: Judge, scratch: Expe
         return
     for seat in range(board.players):
         judge.values.worth[seat] = after.players[seat].cash / UNIT
-    share_the_win(judge.values, board.players)
+    judge_result(judge)
 
 
 @rule

@@ -28,7 +28,13 @@ from sim.learning.judging import (
     judge_features,
 )
 from sim.learning.network import ValueNetwork
-from sim.learning.training_log import TrainingLog, forget_step, log_regret, log_step
+from sim.learning.training_log import (
+    TrainingLog,
+    forget_step,
+    log_comparison,
+    log_regret,
+    log_step,
+)
 
 # No game between sound players has this many. From here `standard` plays, and brings it to an end.
 _LAST_STOCK_ROUND = 30
@@ -176,7 +182,7 @@ def log_choice(
     judge: Judge,
     log: TrainingLog,
 ) -> bool:
-    """For training: note the state for which the learner has just chosen its move, if any.
+    """For training: note the state for which a network has just chosen its move, if any.
 
     Returns False at the auction, where that state lay far ahead and the real one is still to note.
     """
@@ -189,10 +195,11 @@ def log_choice(
     elif step == steps.TRAINS_STEP or step == steps.PRIVATES_STEP:
         turn = 1 + turn_number(state)
     goes_on = turn == scratch.noted_turn != 0 and (turn > 0 or state.turn.actions_taken != 0)
-    if has_chosen and not scratch.ends_game:
+    if has_chosen and not judge.taken.is_final:
         if goes_on:
             forget_step(log)
-        copy_into(judge.features, scratch.taken)
+        log_comparison(log, judge, network)
+        copy_into(judge.features, judge.taken.features)
         log_step(log, judge, network)
         scratch.noted_turn = turn
     return True

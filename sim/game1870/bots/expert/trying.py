@@ -30,8 +30,8 @@ from sim.game1870.state import (
     is_ending,
     operating,
 )
-from sim.learning.judging import Judge, judge_features, prefers
-from sim.learning.network import Features, ValueNetwork, share_the_win
+from sim.learning.judging import Judge, judge_features, judge_result, prefers
+from sim.learning.network import ValueNetwork
 
 _ADVICE = 0.01  # for the move that `standard` would make: $10
 
@@ -57,8 +57,6 @@ class ExpertScratch(Record):
     is_training: int
     forced_start: int
     presidencies: int  # the set that the choosing seat has now
-    taken: Features  # in training, of the candidate taken so far
-    ends_game: int  # the candidate taken so far does
     noted_turn: int  # in training, the turn that the last note supposed to be over; else 0
     noted_contest: int
 
@@ -104,7 +102,7 @@ def judge_after(
     if is_ending(after):
         for seat in range(board.players):
             judge.values.worth[seat] = worth(board, after, seat) / UNIT
-        share_the_win(judge.values, board.players)
+        judge_result(judge)
         return
     if after.round == STOCK_ROUND:  # no candidate there changes the map
         prospects = scratch.prospects
@@ -149,9 +147,6 @@ def weigh_after(
         urged = urge(judge.key, judge.seat, scratch.forced_start, kind, what, which, is_dump)
     if not prefers(judge, network, ((price * 512 + which) * 256 + what) * 32 + kind, advice, urged):
         return False
-    scratch.ends_game = is_ending(scratch.after)
-    if scratch.is_training:
-        copy_into(scratch.taken, judge.features)
     return choose(memory, kind, what, which, price)
 
 
