@@ -16,7 +16,7 @@ from typing import Any
 
 from routes.search.network import Network
 from sim.game import Setup
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import (
     CITY,
     CORPORATIONS,
@@ -142,7 +142,7 @@ class _Builder:
     def _facing(self, hex_index: int) -> int:
         """The edges at which a neighbor's track ends."""
         return sum(
-            (self.exits[other] >> (edge + 3) % 6 & 1) << edge
+            (self.exits[other] >> opposite(edge) & 1) << edge
             for edge, other in enumerate(self.neighbors[hex_index])
             if other != NONE
         )

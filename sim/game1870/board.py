@@ -1,5 +1,6 @@
 """All that is fixed during a game: map, tiles, market, prices, rule set and options."""
 
+from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
 from sim.game1870.components import (
     COLUMNS,
@@ -13,8 +14,14 @@ from sim.game1870.components import (
 )
 
 
+@rule
+def opposite(edge: int) -> int:
+    """The same edge, as the neighbor across it counts."""
+    return (edge + 3) % 6
+
+
 class Hex(Record):
-    """Sets of edges are bit masks. Edge e faces the neighbor's edge (e + 3) % 6."""
+    """Sets of edges are bit masks."""
 
     kind: int
     neighbor: Ints = ints(6)  # NONE where track may not go

@@ -2,19 +2,17 @@
 
 from sim.game1870.board import Board
 from sim.game1870.components import NONE
-from sim.game1870.map.layout import Layout, exits_of
+from sim.game1870.map.layout import Layout, arriving_edges
 from sim.game1870.notation.tiles import TurnedTile, tiles_that_fit
 from sim.game1870.rules.operating.tiles import is_in_phase, keeps_track, upgrade_refusal
 
 
 def likeliest_tiles(board: Board, layout: Layout, hex_index: int) -> dict[int, list[int]]:
     """Each tile with its rotations, the likeliest first too. The tile that is there leads."""
-    arriving = blank = 0
-    for edge, other in enumerate(board.hexes[hex_index].neighbor.tolist()):
-        if other != NONE and exits_of(board, layout, other) >> (edge + 3) % 6 & 1:
-            arriving |= 1 << edge
-        elif other != NONE and layout.tile[other] != NONE:
-            blank |= 1 << edge
+    neighbors = enumerate(board.hexes[hex_index].neighbor.tolist())
+    tiled = sum(1 << edge for edge, at in neighbors if at != NONE and layout.tile[at] != NONE)
+    arriving = arriving_edges(board, layout, hex_index)
+    blank = tiled & ~arriving
 
     def unlikeliness(each: TurnedTile) -> tuple[int, ...]:
         shape = board.tiles[each.tile]

@@ -3,7 +3,7 @@
 from routes.jit.bits import copy_into, lowest_bit
 from routes.jit.compiling import kernel, rule
 from routes.jit.records import Ints, Record, ints
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import NONE, PLAIN, TILE_COUNT, YELLOW
 from sim.game1870.map.layout import exits_of
 from sim.game1870.moves import BRIDGE_LAY, LAY, MOVES_LIMIT, turned_tile
@@ -81,7 +81,7 @@ def _ends(board: Board, choices: Choices) -> int:
             edge = lowest_bit(exits)
             exits &= exits - 1
             across = board.hexes[hex_index].neighbor[edge]
-            if not exits_of(board, layout, across) >> (edge + 3) % 6 & 1:
+            if not exits_of(board, layout, across) >> opposite(edge) & 1:
                 ends = DEAD
                 for bridge in range(2):
                     if not track.hex_refusal(board, state, across, bridge == 1):

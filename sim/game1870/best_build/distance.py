@@ -24,6 +24,7 @@ from sim.game1870.best_build.possible_tiles import (
 )
 from sim.game1870.best_build.search import play_build
 from sim.game1870.best_build.turn import ENDLESS_CASH, BuildingTurn
+from sim.game1870.board import opposite
 from sim.game1870.components import NONE, PLAIN
 from sim.game1870.map.layout import stop_exits
 from sim.game1870.moves import LAY as LAY_MOVE
@@ -173,7 +174,7 @@ class _Search:
             ):
                 continue
             fewest[hex_index, edge] = stops
-            hex_index, entry = self.neighbors[hex_index][edge], (edge + 3) % 6
+            hex_index, entry = self.neighbors[hex_index][edge], opposite(edge)
             if hex_index == self.destination:
                 onward = [(NONE, arrivals[entry])] if entry in arrivals else []
             elif hex_index == self.home:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from routes.search.solving import line_up
 from sim.errors import IllegalAction, unknown
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import CORPORATIONS, HEXES, NONE, OFFBOARD, PLAIN, TRAINS
 from sim.game1870.map.layout import Layout, can_pass, has_station, stop_exits
 from sim.game1870.map.pricing import PricedRun, Stretch, hexside_name, in_running_order, price_route
@@ -197,7 +197,7 @@ def _walk(board: Board, layout: Layout, hex_indexes: Sequence[int]) -> Stretch:
         if board.hexes[hex_index].kind != PLAIN:
             raise IllegalAction(f"it cannot skip the stop in {HEXES[hex_index]}")
         tile, rotation = layout.tile[hex_index], layout.rotation[hex_index]
-        if tile == NONE or not board.tiles[tile].links[rotation, (before + 3) % 6] >> edge & 1:
+        if tile == NONE or not board.tiles[tile].links[rotation, opposite(before)] >> edge & 1:
             raise IllegalAction(
                 f"no track in {HEXES[hex_index]} joins {HEXES[hex_indexes[index - 1]]} to "
                 f"{HEXES[hex_indexes[index + 1]]}; a train cannot reverse or change track there"
@@ -206,7 +206,7 @@ def _walk(board: Board, layout: Layout, hex_indexes: Sequence[int]) -> Stretch:
     if len(set(hexsides)) < len(hexsides):
         raise IllegalAction("it cannot use the track across a hexside twice")
     start = _map_stop(board, layout, hex_indexes[0], edges[0])
-    return Stretch(start, _map_stop(board, layout, hex_indexes[-1], (edges[-1] + 3) % 6), hexsides)
+    return Stretch(start, _map_stop(board, layout, hex_indexes[-1], opposite(edges[-1])), hexsides)
 
 
 def _map_stop(board: Board, layout: Layout, hex_index: int, edge: int) -> int:

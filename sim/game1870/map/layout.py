@@ -3,7 +3,7 @@
 from routes.jit.bits import contains, count_bits
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import (
     CATTLE,
     CORPORATION_COUNT,
@@ -152,6 +152,17 @@ def exits_of(board: Board, layout: Layout, hex_index: int) -> int:
     if layout.tile[hex_index] == NONE:
         return stop_exits(board, layout, hex_index, 0)
     return board.tiles[layout.tile[hex_index]].exits[layout.rotation[hex_index]]
+
+
+@rule
+def arriving_edges(board: Board, layout: Layout, hex_index: int) -> int:
+    """The edges at which a neighbor's track points into the hex."""
+    edges = 0
+    for edge in range(6):
+        other = board.hexes[hex_index].neighbor[edge]
+        if other != NONE and contains(exits_of(board, layout, other), opposite(edge)):
+            edges |= 1 << edge
+    return edges
 
 
 @rule

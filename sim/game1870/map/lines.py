@@ -9,7 +9,7 @@ from sim.errors import Fault, InputError
 from sim.game1870.board import Board
 from sim.game1870.components import CITY, DOUBLE_TOWN, HEX_COUNT, HEXES, NONE, OFFBOARD, PLAIN, TOWN
 from sim.game1870.map.editing import put_tile
-from sim.game1870.map.layout import Layout, exits_of
+from sim.game1870.map.layout import Layout, arriving_edges, exits_of
 from sim.game1870.notation.names import hex_label
 from sim.game1870.notation.tiles import TurnedTile, pieces_of, tiles_that_fit
 from sim.game1870.rules.operating.tiles import keeps_track
@@ -95,11 +95,7 @@ def _choose(board: Board, layout: Layout, hex_index: int, wanted: set[int]) -> N
     named = exits_of(board, layout, hex_index)
     for piece in wanted:
         named |= piece
-    met = sum(
-        1 << edge
-        for edge, other in enumerate(land.neighbor.tolist())
-        if other != NONE and exits_of(board, layout, other) >> (edge + 3) % 6 & 1
-    )
+    met = arriving_edges(board, layout, hex_index)
 
     def spare(each: TurnedTile) -> int:
         """How much track the tile has that nobody asked for."""

@@ -8,7 +8,7 @@ import functools
 from collections.abc import Collection, Iterator
 
 from sim.errors import Fault
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import CITY, CORPORATIONS, HEX_COUNT, HEXES, NONE, OFFBOARD
 from sim.game1870.map.layout import Layout
 from sim.game1870.notation.names import hex_label, some_of
@@ -109,7 +109,7 @@ class _Track:
             edges &= ~left[hex_index]
             left[hex_index] |= edges
             for edge in _EDGES_IN[edges]:
-                other, entry = self.neighbors[hex_index][edge], 1 << (edge + 3) % 6
+                other, entry = self.neighbors[hex_index][edge], 1 << opposite(edge)
                 for piece in self.pieces.get(other, ()):
                     if piece & entry:
                         reached.add(other)
@@ -123,12 +123,12 @@ class _Track:
         exits = self.exits(hex_index)
         for edge, other in enumerate(self.neighbors[hex_index]):
             if other in self.pieces:
-                yield other, exits >> edge & 1 == 1, self.exits(other) >> (edge + 3) % 6 & 1 == 1
+                yield other, exits >> edge & 1 == 1, self.exits(other) >> opposite(edge) & 1 == 1
 
     def is_joined(self, hex_index: int) -> bool:
         neighbors = self.neighbors[hex_index]
         for edge in _EDGES_IN[self.exits(hex_index)]:
-            if self.exits(neighbors[edge]) >> (edge + 3) % 6 & 1:
+            if self.exits(neighbors[edge]) >> opposite(edge) & 1:
                 return True
         return False
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from routes.search.network import Network
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import HEXES
 from sim.game1870.map.layout import Layout, end_bonus, stop_value
 from sim.game1870.map.tracer import Tracer
@@ -80,7 +80,7 @@ def track_of(board: Board, stretch: Stretch) -> list[tuple[str, int, int]]:
     for hexside in stretch.hexsides:
         edge = hexside % 3 + (0 if hexside // 3 == hex_index else 3)
         track.append((HEXES[hex_index], entry, edge))
-        hex_index, entry = board.hexes[hex_index].neighbor[edge], (edge + 3) % 6
+        hex_index, entry = board.hexes[hex_index].neighbor[edge], opposite(edge)
     return [*track, (HEXES[hex_index], entry, STOP_END + (stretch.end & 1))]
 
 

@@ -4,7 +4,7 @@ from routes.jit.bits import contains, copy_into, count_bits, excluding, includin
 from routes.jit.compiling import rule
 from routes.jit.records import Floats, Ints, Record, floats, ints, records
 from sim.game1870 import moves as move
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import CITY, HEX_COUNT, NONE, PLAIN
 from sim.game1870.map.layout import can_pass, exits_of, has_station, printed_value, train_count
 from sim.game1870.moves import rotation_of, tile_of
@@ -173,7 +173,7 @@ def _openness(board: Board, state: State, hex_index: int, turned: int) -> float:
     while edges:
         edge = lowest_bit(edges)
         edges, outside = excluding(edges, edge), board.hexes[hex_index].neighbor[edge]
-        if joined_on(board, layout, outside, (edge + 3) % 6):
+        if joined_on(board, layout, outside, opposite(edge)):
             merit += 1.0
         elif layout.tile[outside] == NONE:
             merit += 0.6 / (1.0 + board.hexes[outside].cost / 40)

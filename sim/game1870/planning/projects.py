@@ -7,7 +7,7 @@ its home to its destination. All get a guess, and the likeliest are priced by th
 from routes.jit.bits import contains, copy_into, count_bits, including
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints, records
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import CITY, NONE, PLAIN, TRAIN_4, TRAIN_5, TRAIN_6, TRAIN_KINDS
 from sim.game1870.map.layout import (
     TOKEN_PRIVATES,
@@ -120,7 +120,7 @@ def trace_way(
             return True
         project.stops += board.hexes[hex_index].kind != PLAIN
         project.cities |= (board.hexes[hex_index].kind == CITY) << atlas.city_at[hex_index]
-        point, leaving = ways.before[point], (entry + 3) % 6
+        point, leaving = ways.before[point], opposite(entry)
 
 
 @rule

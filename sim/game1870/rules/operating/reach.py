@@ -8,7 +8,7 @@ is an alternating path, so Edmonds' blossom search finds them all in near-linear
 from routes.jit.bits import contains, excluding, lowest_bit, set_of
 from routes.jit.compiling import rule
 from routes.jit.records import Ints, Record, ints
-from sim.game1870.board import Board
+from sim.game1870.board import Board, opposite
 from sim.game1870.components import HEX_COUNT, NONE, PLAIN
 from sim.game1870.map.layout import Layout, can_pass, has_station, stop_exits
 
@@ -49,7 +49,7 @@ def edge_of(point: int) -> int:
 def facing(board: Board, point: int) -> int:
     """The same hexside, seen from the neighbor."""
     edge = edge_of(point)
-    return point_at(board.hexes[hex_of(point)].neighbor[edge], (edge + 3) % 6)
+    return point_at(board.hexes[hex_of(point)].neighbor[edge], opposite(edge))
 
 
 @rule
