@@ -42,7 +42,8 @@ class ExactLoss(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return f"${self.revenue} at action {self.action}, {self.round}: {self.words}."
+        build = f" It is “{'; '.join(self.better_turn)}”." * (self.kind != "run")
+        return f"${self.revenue} at action {self.action}, {self.round}: {self.words}.{build}"
 
 
 class Reason(NamedTuple):
@@ -97,6 +98,10 @@ class TitleAnalysis(ABC):
 
     def reasons(self, start: Game, one: Game, other: Game) -> Iterable[Reason]:
         """`one` and `other` are the games after two turns from `start`."""
+        return []
+
+    def richest_turns(self, game: Game) -> list[Actions]:
+        """The starts of those that the rules alone show to pay most at once."""
         return []
 
     def exact_losses(self, turn: Turn) -> list[ExactLoss]:

@@ -10,7 +10,7 @@ import textwrap
 from pathlib import Path
 
 from analysis.studies.findings import Shown, money, percent, points
-from analysis.studies.statistics import UNKNOWN, Estimate, critical
+from analysis.studies.statistics import Estimate, critical, weighted_sum
 from sim.wording import series
 
 GAMES = {"1870": ("1870", "private"), "chicago-express": ("Chicago Express", "share")}
@@ -63,16 +63,6 @@ def win_edge(entry):
     return shown(entry["win_edge"])
 
 
-def combined(estimates, weights):
-    """A weighted sum of estimates from separate games."""
-    parts = [(Estimate(*each), weight) for each, weight in zip(estimates, weights, strict=True)]
-    if not parts or any(None in each for each, _ in parts):
-        return UNKNOWN
-    value = sum(each.value * weight for each, weight in parts)
-    reach = math.hypot(*(each.reach * weight for each, weight in parts))
-    return Estimate(value, value - reach, value + reach)
-
-
 def clear_sign(estimate, comparisons):
     """1 or -1 where it leaves out zero even among so many comparisons."""
     reach, value = estimate.reach * critical(1e6, comparisons) / critical(1e6), estimate.value or 0
@@ -101,7 +91,9 @@ def starts(pooled, books):
     for name in dict.fromkeys(map(name_of, entries)):
         own = [entry for entry in entries if name_of(entry) == name]
         total = sum(entry["games"] for entry in own)
-        edges[name] = combined([e["win_edge"] for e in own], [e["games"] / total for e in own])
+        edges[name] = weighted_sum(
+            [Estimate(*e["win_edge"]) for e in own], [e["games"] / total for e in own]
+        )
     return dict(sorted(edges.items(), key=lambda pair: -(pair[1].value or 0)))
 
 
@@ -145,7 +137,8 @@ def under_errata(printed, errata):
     for part, key in figures:
         after = {name_of(each): each[key] for each in errata[part]}
         for each in printed[part]:
-            change = combined([after[name := name_of(each)], each[key]], [1, -1])
+            name = name_of(each)
+            change = weighted_sum([Estimate(*after[name]), Estimate(*each[key])], [1, -1])
             reaches += [change.reach] * (part == "items")
             if clear_sign(change, count) and part == "items":
                 moved.append(f"the bid for the {name} by {shown(change, money)}")

@@ -89,7 +89,7 @@ class Adviser:
                 each["turn"],
                 each["words"][:1].upper() + each["words"][1:],
                 opinions.figures(each),
-                opinions.reason(found, each),
+                opinions.reason(game, each),
                 each["log"],
                 self.analysis.turn_pieces(game, each["turn"]),
             )

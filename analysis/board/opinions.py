@@ -13,8 +13,9 @@ from analysis.studies.decisions.page import shown_review
 from analysis.studies.decisions.reviewing import weigh_record
 from analysis.studies.findings import Findings, Shown, chance
 from analysis.studies.moments.advice import weigh_actions
-from analysis.studies.moments.advice_findings import Asked, typed
+from analysis.studies.moments.advice_findings import Asked
 from analysis.studies.moments.bid_limits import limit_in_words
+from analysis.studies.moments.lines import turn_in_words
 from sim.experiments.batches import Scenario
 from sim.experiments.workers import ThisProcess
 from sim.game import Game
@@ -64,9 +65,6 @@ def figures(entry: dict[str, Any]) -> str:
     )
 
 
-def reason(advice: Findings, entry: dict[str, Any]) -> str:
-    """With the other turn in words, and not as it is typed."""
-    text = str(entry["reason"] or "")
-    for other in advice.data["actions"]:
-        text = text.replace(f"“{typed(other['turn'])}”", f"“{other['words']}”")
-    return text
+def reason(game: Game, entry: dict[str, Any]) -> str:
+    other = entry["against"]
+    return f"Against “{turn_in_words(game, other)}”: {entry['reason']}" if other else ""

@@ -1,7 +1,8 @@
 """What the rules alone show a corporation to have missed: a run, a build, a connection."""
 
+import contextlib
 from collections.abc import Iterator
-from typing import cast
+from typing import NamedTuple, cast
 
 from analysis.game1870.run.builds import BUILDS_SHOWN
 from analysis.titles import ExactLoss
@@ -19,9 +20,16 @@ from sim.game1870.memory import MEMORY
 from sim.game1870.notation.actions import spell, spell_run
 from sim.game1870.rules.operating.reach import find_reach, reaches_stop
 from sim.game1870.state import TRACK_STEP, current_step, operating
-from sim.turns import Turn, after
+from sim.turns import Actions, Turn, after
 
 _SECONDS = 2.0  # for one turn's builds. What is found by then is still a build that paid more.
+
+
+class RichBuild(NamedTuple):
+    actions: Actions
+    cost: int
+    revenue: int  # of the connection run, if it `connects`
+    connects: bool
 
 
 def exact_losses(turn: Turn) -> Iterator[ExactLoss]:
@@ -36,37 +44,38 @@ def exact_losses(turn: Turn) -> Iterator[ExactLoss]:
             runner = CORPORATIONS[run.corporation] + " (connection)" * run.connection
             words = f"the {runner} ran for ${run.priced}, and the best was ${best.revenue}"
             yield ExactLoss(*where, "run", missed, words, (*turn.actions[:-1], spell_run(best)))
-    state = game.state
-    if current_step(state) == TRACK_STEP and train_count(state.layout, operating(state)):
-        load_kernels(game.board, state, MEMORY.scratch)
-        revenues = RevenueFinder(game.board, _SECONDS)
-        try:
-            for kind, revenue, words, actions in _builds(game, played, revenues):
-                yield ExactLoss(*where, kind, revenue, words, actions)
-        except SearchStopped:
-            pass
-        if revenues.interrupted:
-            raise KeyboardInterrupt
+    for build in richest_builds(game):
+        layout, corporation = played.state.layout, operating(game.state)
+        name, charter = CORPORATIONS[corporation], game.board.charters[corporation]
+        if build.connects:
+            find_reach(game.board, layout, MEMORY.scratch.spare, corporation, charter.home, NONE)
+            if not reaches_stop(game.board, layout, MEMORY.scratch.spare, charter.destination):
+                words = f"another build would have given the {name} its connection run"
+                yield ExactLoss(*where, "connection", build.revenue, words, build.actions)
+        elif build.revenue > (ran := find_run(game.board, layout, corporation).revenue):
+            words = f"another build, at a cost of ${build.cost}, would have let the {name} run for "
+            words += f"${build.revenue}, not ${ran}"
+            yield ExactLoss(*where, "build", build.revenue - ran, words, build.actions)
 
 
-def _builds(
-    game: Game1870, played: Game1870, revenues: RevenueFinder
-) -> Iterator[tuple[str, int, str, tuple[str, ...]]]:
-    board, corporation, layout = game.board, operating(game.state), played.state.layout
-    name, charter = CORPORATIONS[corporation], board.charters[corporation]
-    turn = turn_in_game(position_of(game), game.state, corporation)
-    ran = find_run(board, layout, corporation).revenue
+def richest_builds(game: Game1870) -> list[RichBuild]:
+    """The one with the best run, and the best that connects, where there are such."""
+    board, state, found = game.board, game.state, []
+    if current_step(state) != TRACK_STEP or not train_count(state.layout, operating(state)):
+        return []
+    load_kernels(board, state, MEMORY.scratch)
+    revenues = RevenueFinder(board, _SECONDS)
+    turn = turn_in_game(position_of(game), state, operating(state))
     builds, _ = find_builds(turn, MEMORY.scratch, revenues, BUILDS_SHOWN)
-    spelled = [tuple(spell(move, ()) for move in build.moves) for build in builds]
-    if builds and builds[0].moves and (best := builds[0]).revenue > ran:
-        words = f"“{', '.join(spelled[0])}”, at a cost of ${best.cost}, would have let the {name} "
-        yield "build", best.revenue - ran, f"{words}run for ${best.revenue}, not ${ran}", spelled[0]
-    find_reach(board, layout, MEMORY.scratch.spare, corporation, charter.home, NONE)
-    if reaches_stop(board, layout, MEMORY.scratch.spare, charter.destination):
-        return
-    for build, actions in zip(builds, spelled, strict=True):
-        play_build(board, built := turn.state.copy(), build.moves)
-        if pays := connection_revenue(board, built, revenues):
-            words = f"“{', '.join(actions)}” would have given the {name} its connection run"
-            yield "connection", pays, words, actions
-            return
+    with contextlib.suppress(SearchStopped):
+        for build in (each for each in builds if each.moves):
+            actions = tuple(spell(move, ()) for move in build.moves)
+            if build is builds[0]:
+                found.append(RichBuild(actions, build.cost, build.revenue, connects=False))
+            play_build(board, built := turn.state.copy(), build.moves)
+            if pays := connection_revenue(board, built, revenues):
+                found.append(RichBuild(actions, build.cost, pays, connects=True))
+                break
+    if revenues.interrupted:
+        raise KeyboardInterrupt
+    return found

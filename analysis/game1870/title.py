@@ -10,7 +10,7 @@ from analysis.titles import ExactLoss, Reason, RunReview, TitleAnalysis
 from sim.files.documents import FORMAT_VERSION, Document
 from sim.game import Game
 from sim.loading import replay
-from sim.turns import Turn
+from sim.turns import Actions, Turn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -79,6 +79,11 @@ class Analysis1870(TitleAnalysis):
         from analysis.game1870.reasons import Comparison
 
         return Comparison(*(cast("Game1870", game) for game in (start, one, other))).reasons()
+
+    def richest_turns(self, game: Game) -> list[Actions]:
+        from analysis.game1870.exact_losses import richest_builds
+
+        return [build.actions for build in richest_builds(cast("Game1870", game))]
 
     def exact_losses(self, turn: Turn) -> list[ExactLoss]:
         from analysis.game1870.exact_losses import exact_losses

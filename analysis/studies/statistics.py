@@ -1,6 +1,7 @@
 """Estimates with 95% intervals, as pure functions. The unit is always a game or a block of them."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,20 @@ UNKNOWN = Estimate(None, None, None)
 
 def exactly(value: float) -> Estimate:
     return Estimate(value, value, value)
+
+
+def weighted_sum(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
+    """Of estimates whose errors are independent."""
+    if not estimates or any(each.value is None for each in estimates):
+        return UNKNOWN
+    parts = list(zip(estimates, weights, strict=True))
+    value = sum((each.value or 0) * weight for each, weight in parts)
+    reach = math.hypot(*(each.reach * weight for each, weight in parts))
+    return (
+        Estimate(value, value - reach, value + reach)
+        if reach < math.inf
+        else Estimate(value, None, None)
+    )
 
 
 def critical(units: float, comparisons: int = 1) -> float:

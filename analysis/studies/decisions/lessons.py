@@ -105,9 +105,9 @@ class JudgedTurn:
     def loss(self) -> str:
         dollars = f"{Shown(self.worth_loss, money)} of final worth against the average rival"
         if self.standing == COSTS_MONEY or not self.better:
-            return f"It hardly changes who wins, but costs {dollars}."
+            return f"The played turn hardly changes who wins, but costs {dollars}."
         wins = [chance(each.win.value or 0, 0) for each in (self.played, self.better)]
-        words = f"It leaves a chance to win of {wins[0]}, not {wins[1]}: a loss of "
+        words = f"The played turn leaves a chance to win of {wins[0]}, not {wins[1]}: a loss of "
         words += f"{Shown(self.win_loss, lost_points)} points"
         return words + f", and of {dollars}" * (self.worth_loss.sign > 0) + "."
 
@@ -123,7 +123,13 @@ class JudgedTurn:
         fields |= {"standing": self.standing, "reason": " ".join(self.reasons) or None}
         fields["playouts"] = self.look.playouts
         fields["exact_losses"] = [
-            {"kind": loss.kind, "revenue": loss.revenue, "words": loss.words} for loss in self.exact
+            {
+                "kind": loss.kind,
+                "revenue": loss.revenue,
+                "words": loss.words,
+                "turn": loss.better_turn,
+            }
+            for loss in self.exact
         ]
         return dict(plain(fields))
 

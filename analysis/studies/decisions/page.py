@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
@@ -70,10 +69,7 @@ def _lesson_card(judged: JudgedTurn) -> Card:
     brief = f"{judged.standing.capitalize()}: {counted(round(100 * chance), 'point')}"
     if judged.standing == COSTS_MONEY:
         chance, brief = 0, f"Costs about {money(round(dollars))}"
-    sentences = [
-        f"In favour of the better turn: {' '.join(judged.reasons)}",
-        re.sub("^It ", "The played turn ", judged.loss),
-    ]
+    sentences = [f"In favour of the better turn: {' '.join(judged.reasons)}", judged.loss]
     lines = judged.played, judged.better
     return _card(judged.turn, "", judged.standing, (chance, dollars), brief, sentences, lines)
 
@@ -81,8 +77,7 @@ def _lesson_card(judged: JudgedTurn) -> Card:
 def _exact_card(judged: JudgedTurn, loss: ExactLoss) -> Card:
     turn, is_run = judged.turn, loss.kind == "run"
     better = Line(loss.better_turn, turn_in_words(turn.game, loss.better_turn))
-    words = loss.words.replace(f"“{', '.join(loss.better_turn)}”", "the other build")
-    sentences = [f"{words[0].upper()}{words[1:]}.", *[_BUILD_NOTE] * (not is_run)]
+    sentences = [f"{loss.words[0].upper()}{loss.words[1:]}.", *[_BUILD_NOTE] * (not is_run)]
     brief = _EXACT_BRIEFS[loss.kind].format(money(loss.revenue))
     lines = Line(turn.actions, judged.played.words), better
     return _card(turn, loss.kind, EXACT, (0, loss.revenue), brief, sentences, lines)

@@ -91,7 +91,7 @@ def close_look(estimator: Estimator, turn: Turn, plan: Sequence[Turn]) -> Look:
     with the player's own follow-up, which the bot may not know.
     """
     game, played, bot = turn.game, turn.actions, estimator.bot
-    proposed = bot.candidates(game)
+    proposed = estimator.candidates()
     turns = distinct(game, [*proposed, played])
     if len(turns) > len(proposed):  # so advice cannot have given it
         turns = distinct(game, [*turns, *bot.variations(game, played), played])

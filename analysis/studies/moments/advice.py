@@ -84,9 +84,9 @@ def weigh_actions(
 ) -> Findings:
     """`tick` is called about once a second, and may raise to give up."""
     workers.prepare([replace(scenario, start=asked.game.packed())])
-    began, estimator = time.monotonic(), Estimator(scenario, asked.bots, asked.game, workers, tick)
+    estimator = Estimator(scenario, asked.bots, asked.game, workers, tick)
     turns, asked = _turns(estimator, asked, playouts)
-    simulator = estimator.scenario.simulator()
+    began, simulator = time.monotonic(), estimator.scenario.simulator()
     bids = [turn for turn in turns if turn[0].startswith(("bid", "auction"))]
     lots = {turn: simulator.lot(turn[0]) for turn in bids if estimator.looks_ahead}
     kept = _BIDDING_PART * any(lots.values()) + _WHOLE_PART * estimator.looks_ahead
@@ -113,7 +113,7 @@ def _turns(estimator: Estimator, asked: Asked, playouts: int | None) -> tuple[li
     game, bot = asked.game, estimator.bot
     ideas = [bot.whole_turn(game, idea) for idea in asked.ideas]
     played = asked.played and bot.whole_turn(game, asked.played)
-    proposed, given = bot.candidates(game), [*ideas, *([played] if played else [])]
+    proposed, given = estimator.candidates(), [*ideas, *([played] if played else [])]
     while len(turns := distinct(game, [*proposed, *given])) > 2 and len(proposed) > 1:
         if playouts is None or FEWEST_TO_RANK * len(turns) <= playouts:
             break

@@ -18,7 +18,7 @@ from analysis.studies.moments.bid_limits import limit_in_words
 from analysis.studies.moments.estimate import Estimator, players_in_words, stated_chance
 from analysis.studies.moments.lines import likely_line, turn_in_words
 from analysis.studies.moments.reasons import exact_reasons, reasons
-from analysis.studies.statistics import UNKNOWN, Estimate, mean
+from analysis.studies.statistics import UNKNOWN, Estimate, mean, weighted_sum
 from sim.experiments.playout_results import Values
 from sim.experiments.playouts import Race
 from sim.game import Game
@@ -51,6 +51,7 @@ class Asked(NamedTuple):
             "playouts": 0,
             "standing": _UNPLAYED,
             "reason": None,
+            "against": None,
             "following": [],
             "log": [],
         }
@@ -93,7 +94,9 @@ def advice_findings(
             bots = estimator.bots_of(result.answers.get(turn, estimator.playouts.lineups)[0])
             line = likely_line(bots, asked.game, turn, action["win"])
             action |= {"following": line.following, "log": line.log}
-            action["reason"] = _reason(asked, result, turns, turn) if len(turns) > 1 else None
+            if len(turns) > 1:
+                other, said = _reasons(asked, result, turns, turn)
+                action["against"], action["reason"] = other, " ".join(said)
             explained += _explanation(asked, action, is_first=not place)
     rows = [
         [
@@ -163,30 +166,28 @@ def _measured(result: Race, turn: Actions, finals: Values | None, least: float) 
 def _moved(first: Estimate, gap: Estimate) -> Estimate:
     """The first turn's figure, moved by the paired difference. So a turn that had a few lucky
     playouts does not look better than those above it."""
-    if not gap.reach:
-        return first.scaled(1, gap.value or 0)
-    value, reach = (first.value or 0) + (gap.value or 0), math.hypot(first.reach, gap.reach)
-    return Estimate(value, value - reach, value + reach)
+    return weighted_sum((first, gap), (1, 1)) if gap.reach else first.scaled(1, gap.value or 0)
 
 
-def _reason(asked: Asked, result: Race, turns: Sequence[Actions], turn: Actions) -> str:
-    """What speaks for the turn. The first is set against the nearest from which the rules alone
-    set it apart, the one played before all."""
+def _reasons(
+    asked: Asked, result: Race, turns: Sequence[Actions], turn: Actions
+) -> tuple[Actions, list[str]]:
+    """Another turn, and what speaks for this one against it. The first is set against the nearest
+    from which the rules alone set it apart, the one played before all."""
     game, others = asked.game, [each for each in turns if each != turn]
     if turn != result.leader:
         said = exact_reasons(game, turn, result.leader) or ["Nothing in particular speaks for it."]
-        return f"Against “{typed(result.leader)}”: {' '.join(said)}"
+        return result.leader, said
     others.sort(key=lambda each: each != asked.played)
     other = next((each for each in others if exact_reasons(game, turn, each)), others[0])
-    said = reasons(game, turn, other, result.results[turn], result.results[other])
-    return f"Against “{typed(other)}”: {' '.join(said)}"
+    return other, reasons(game, turn, other, result.results[turn], result.results[other])
 
 
 def _explanation(asked: Asked, action: dict[str, Any], is_first: bool) -> Iterator[str]:
     yield ""
     yield f"{asked.label(action['turn'])}: {action['words']}."
     if action["reason"]:
-        yield f"  {action['reason']}"
+        yield f"  Against “{typed(action['against'])}”: {action['reason']}"
     if action["log"] and (is_first or action["played"]):
         yield "  Most likely next:"
         yield from (f"    {sentence}" for sentence in action["log"])

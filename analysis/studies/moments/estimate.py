@@ -10,14 +10,15 @@ import numpy as np
 
 from analysis.studies.findings import bots_in_words
 from analysis.studies.statistics import Estimate, mean
+from analysis.titles import title_analysis
 from sim.experiments.batches import Scenario
-from sim.experiments.bot_turns import BotTurns
+from sim.experiments.bot_turns import BotTurns, distinct
 from sim.experiments.playout_results import PlayoutResults, Values
 from sim.experiments.playouts import Lineups, Playouts, Race, race
 from sim.experiments.runner import SharedOut
 from sim.experiments.workers import ThisProcess, Workers
 from sim.game import Game
-from sim.title import Title
+from sim.title import TITLES, Title
 from sim.turns import Actions
 from sim.wording import series
 
@@ -93,6 +94,13 @@ class Estimator:
         )
         return BotTurns(self.scenario, tuple(known))
 
+    def candidates(self) -> list[Actions]:
+        """The bot's own turn first. The richest come next, so that they are the last to be cut."""
+        game, title = self.game, self.scenario.title.name
+        own, *others = self.bot.candidates(game)
+        richest = title_analysis(title).richest_turns(game) if title in TITLES else []
+        return distinct(game, [own, *(self.bot.whole_turn(game, e) for e in richest), *others])
+
     def play(self, lines: Sequence[Actions], count: int) -> list[PlayoutResults]:
         """On the streams with which a race begins."""
         streams = range(count * self.scenario.title.thoroughness)
@@ -147,5 +155,5 @@ class Estimator:
 
     def chances(self, count: int) -> PlayoutResults:
         """Everyone's, once the player to act has taken the turn that advice would give him."""
-        own, *others = turns = self.bot.candidates(self.game)
+        own, *others = turns = self.candidates()
         return self.measure([self.choose(turns)[-1].leader if others else own], count)[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.studies.statistics import UNKNOWN, Estimate, mean, paired_share, share
+from analysis.studies.statistics import Estimate, mean, paired_share, share, weighted_sum
 from sim.experiments.playouts import leads, soft_wins
 from sim.experiments.result_folder import ResultFolder
 
@@ -108,8 +108,5 @@ def edges_of(rows: pd.DataFrame) -> list[CorporationEdge]:
 
 def _gain_with(gaps: pd.DataFrame, item: str, comparisons: int = 1) -> Estimate:
     held = holding(gaps, item)
-    own, other = (paired_share(gaps["win"][side], comparisons) for side in (held, ~held))
-    if own.value is None or other.value is None:
-        return UNKNOWN
-    value, reach = own.value - other.value, math.hypot(own.reach, other.reach)
-    return Estimate(value, value - reach, value + reach)
+    sides = [paired_share(gaps["win"][side], comparisons) for side in (held, ~held)]
+    return weighted_sum(sides, (1, -1))

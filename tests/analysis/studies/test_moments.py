@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from analysis import Study, advise, estimate_odds
+from analysis.game1870.exact_losses import richest_builds
 from analysis.studies.findings import chance
 from analysis.studies.moments import estimate, odds, timeline
 from analysis.studies.moments.reasons import JUDGEMENT, reasons
@@ -95,6 +96,15 @@ def test_advice_ranks_whole_turns_and_agrees_with_the_odds(file, at):
         after(game, [*action["turn"], *action["following"]])
     players = estimate_odds(Study(file, at=at, games=2, jobs=1)).to_json()["players"]
     assert players[game.acting]["win"][0] == pytest.approx(chances[0], abs=0.12)
+
+
+def test_the_build_that_runs_for_most_is_always_weighed(shared):
+    game = load_game(shared / "1870/real/bank.json", before=338)
+    scenario = Scenario(find_title("1870"), game.setup, 1)
+    turns = estimate.Estimator(scenario, ("greedy",) * 4, game).candidates()
+    best = richest_builds(game)[0]
+    assert best.revenue >= 160
+    assert best.actions in [turn[: len(best.actions)] for turn in turns[:2]]
 
 
 def test_too_few_playouts_give_the_bots_own_choice():
