@@ -27,7 +27,7 @@ from sim.learning.self_play import EARLIER, LEARNER, TrainingRun, evaluate, prac
 _KEPT_STATES, _KEPT_PAIRS = 120_000, 50_000  # the most recent, at up to 4 KB a state
 _FEWEST_TASKS = 6  # in a round
 _EARLIER_SELVES = 12
-_FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 4e-4, 1e-4
+_FIRST_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-3, 2e-4, 1e-4
 _AVERAGED_PART = 0.02  # the network that plays averages over about this part of the samples so far
 _MOST_AVERAGED = 60_000
 _KEPT_PART = 0.25  # the network that is kept averages over about this part of the games so far

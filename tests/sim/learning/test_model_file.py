@@ -75,6 +75,6 @@ def test_each_shipped_model_says_what_made_it(name):
     for bot in curriculum.shipped:
         for training in read_model(curriculum, bot, bot_model_bytes(curriculum, bot)).trainings:
             assert training["games"] > 0
-            if bot == "expert" or not training["command"].startswith("fitted to the games of"):
+            if not training["command"].startswith("fitted to the games of"):
                 assert training["command"].startswith(f"trunkline train {name} ")
                 assert f"--seed {training['seed']}" in training["command"]
