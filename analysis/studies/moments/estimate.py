@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis.studies.findings import bots_in_words
 from analysis.studies.statistics import Estimate, mean
-from analysis.titles import title_analysis
+from analysis.titles import ANALYSES, title_analysis
 from sim.experiments.batches import Scenario
 from sim.experiments.bot_turns import BotTurns, distinct
 from sim.experiments.playout_results import PlayoutResults, Values
@@ -18,7 +18,7 @@ from sim.experiments.playouts import Lineups, Playouts, Race, race
 from sim.experiments.runner import SharedOut
 from sim.experiments.workers import ThisProcess, Workers
 from sim.game import Game
-from sim.title import TITLES, Title
+from sim.title import Title
 from sim.turns import Actions
 from sim.wording import series
 
@@ -98,7 +98,7 @@ class Estimator:
         """The bot's own turn first. The richest come next, so that they are the last to be cut."""
         game, title = self.game, self.scenario.title.name
         own, *others = self.bot.candidates(game)
-        richest = title_analysis(title).richest_turns(game) if title in TITLES else []
+        richest = title_analysis(title).richest_turns(game) if title in ANALYSES else []
         return distinct(game, [own, *(self.bot.whole_turn(game, e) for e in richest), *others])
 
     def play(self, lines: Sequence[Actions], count: int) -> list[PlayoutResults]:

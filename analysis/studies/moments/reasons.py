@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from analysis.studies.findings import money
 from analysis.studies.statistics import mean, paired_share
-from analysis.titles import title_analysis
+from analysis.titles import ANALYSES, title_analysis
 from sim.experiments.playout_results import PlayoutResults
 from sim.game import Game
-from sim.title import TITLES
 from sim.turns import Actions, after
 
 JUDGEMENT = "This is the bot's judgement"
@@ -19,7 +18,7 @@ _TELLING = 0.35  # the least difference in how often something happens that is w
 
 def exact_reasons(game: Game, turn: Actions, other: Actions, gap: float = 0.0) -> list[str]:
     """The weightiest first. `gap` is what the turn gains on the other, in dollars."""
-    if game.setup.title not in TITLES:
+    if game.setup.title not in ANALYSES:
         return []
     found = title_analysis(game.setup.title).reasons(game, after(game, turn), after(game, other))
     weighty = sorted((each for each in found if each.dollars > _SMALL * max(gap, 0)), reverse=True)
