@@ -227,7 +227,9 @@ def _findings(curriculum: Curriculum, model: Model, out: Path, setup: Setup) -> 
             Sheet("strength", "Its strength as it learned", ["Games learned", "Wins", "Of"], rows)
         ],
         basis=f"Each row is from the same seeds, which it never learns from, against {rivals}. "
-        "Brackets hold 95% intervals.",
+        "Brackets hold 95% intervals."
+        if rows
+        else "Its strength was not measured.",
         data={
             "model": str(out),
             "hash": digest(model_bytes(curriculum, model)),
