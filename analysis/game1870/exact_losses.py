@@ -44,9 +44,11 @@ def exact_losses(turn: Turn) -> Iterator[ExactLoss]:
             runner = CORPORATIONS[run.corporation] + " (connection)" * run.connection
             words = f"the {runner} ran for ${run.priced}, and the best was ${best.revenue}"
             yield ExactLoss(*where, "run", missed, words, (*turn.actions[:-1], spell_run(best)))
-    for build in richest_builds(game):
-        layout, corporation = played.state.layout, operating(game.state)
-        name, charter = CORPORATIONS[corporation], game.board.charters[corporation]
+    if not (builds := richest_builds(game)):
+        return
+    layout, corporation = played.state.layout, operating(game.state)
+    name, charter = CORPORATIONS[corporation], game.board.charters[corporation]
+    for build in builds:
         if build.connects:
             find_reach(game.board, layout, MEMORY.scratch.spare, corporation, charter.home, NONE)
             if not reaches_stop(game.board, layout, MEMORY.scratch.spare, charter.destination):

@@ -31,6 +31,12 @@ _DECAY = 0.02
 _OUTLIER = 0.6  # in score: a comparison's error counts for less beyond this
 
 
+def _seat_parts(samples: Any) -> Any:
+    """Each seat's part in an average over the table; 0 for an empty one."""
+    players = samples["players"][:, None]
+    return (jnp.arange(MAX_SEATS) < players) / players
+
+
 def judgement(weights: Any, samples: Any) -> tuple[Any, Any, Any]:
     """`network.appraise` for many states: the worths, the logarithms of the chances, and each
     railway's middle layer."""
@@ -38,8 +44,7 @@ def judgement(weights: Any, samples: Any) -> tuple[Any, Any, Any]:
         samples[name].astype(jnp.float32)
         for name in ("era", "moment", "railways", "seats", "stakes")
     )
-    seated = jnp.arange(MAX_SEATS) < samples["players"][:, None]
-    part = seated / samples["players"][:, None]
+    part = _seat_parts(samples)
 
     def through(inputs: Any, name: str) -> Any:
         return inputs @ weights[name] + weights.get(f"{name}_bias", 0)
@@ -57,12 +62,12 @@ def judgement(weights: Any, samples: Any) -> tuple[Any, Any, Any]:
     worths = seats[..., 0] + holdings[..., 0] + outputs[..., WORTH]
     sharpness = jnp.exp((outputs[..., CERTAINTY] * part).sum(1, keepdims=True))
     logits = sharpness * worths + LUCK_PART * outputs[..., LUCK]
-    return worths, jax.nn.log_softmax(jnp.where(seated, logits, -1e9)), middle
+    return worths, jax.nn.log_softmax(jnp.where(part > 0, logits, -1e9)), middle
 
 
 def _state_loss(weights: Any, samples: Any) -> Any:
     worths, log_wins, middle = judgement(weights, samples)
-    part = (jnp.arange(MAX_SEATS) < samples["players"][:, None]) / samples["players"][:, None]
+    part = _seat_parts(samples)
     errors = worths - samples["worth"]
     level = (errors * part).sum(1, keepdims=True)
     leads = (2 * optax.huber_loss(errors - level) * part).sum(1)
@@ -79,7 +84,7 @@ def _comparison_loss(weights: Any, samples: Any, policy: Any) -> Any:
     states, a network spends itself on the rest, and mistakes what goes with a win for its cause.
     """
     worths, log_wins, _ = judgement(weights, samples)
-    part = (jnp.arange(MAX_SEATS) < samples["players"][:, None]) / samples["players"][:, None]
+    part = _seat_parts(samples)
     chooser = jax.nn.one_hot(samples["seat"], MAX_SEATS)
     lead = policy["worth_weight"] * ((worths - samples["worth"]) * (chooser - part)).sum(1)
     win = policy["win_weight"] * ((jnp.exp(log_wins) - samples["win"]) * chooser).sum(1)

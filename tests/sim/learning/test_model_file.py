@@ -68,13 +68,20 @@ def test_a_file_too_large_for_a_model_is_not_read(tmp_path):
         bot_model_bytes(CURRICULUM, str(tmp_path / "big.npz"))
 
 
+# How many of a model's last stages were fitted to stored games, and so have no command.
+REFITTED = {("1870", "expert"): 1, ("1870", "expert-2"): 3, ("1870", "expert-3"): 2}
+
+
 @pytest.mark.parametrize("name", TITLES)
 def test_each_shipped_model_says_what_made_it(name):
     curriculum = find_title(name).curriculum
     assert next(iter(curriculum.shipped)) == "expert"
     for bot in curriculum.shipped:
-        for training in read_model(curriculum, bot, bot_model_bytes(curriculum, bot)).trainings:
-            assert training["games"] > 0
-            if not training["command"].startswith("fitted to the games of"):
-                assert training["command"].startswith(f"trunkline train {name} ")
-                assert f"--seed {training['seed']}" in training["command"]
+        trainings = read_model(curriculum, bot, bot_model_bytes(curriculum, bot)).trainings
+        assert all(training["games"] > 0 for training in trainings)
+        commands = len(trainings) - REFITTED.get((name, bot), 0)
+        for training in trainings[:commands]:
+            assert training["command"].startswith(f"trunkline train {name} ")
+            assert f"--seed {training['seed']}" in training["command"]
+        for training in trainings[commands:]:
+            assert training["command"].startswith("fitted to the games of expert")
