@@ -48,7 +48,7 @@ class Title1870(Title):
         "price": ("privates.{}.price", 5),
         "revenue": ("privates.{}.revenue", 1),
     }
-    error_model = ErrorModel(0.012, 1.2, 0.77, moves_column="actions")
+    error_model = ErrorModel(0.012, 1.1, 0.71, moves_column="actions")
 
     def settings(self) -> Mapping[str, Any]:
         return dict(settings.standard_settings())
