@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from analysis.studies.findings import money
 from analysis.studies.statistics import mean, paired_share
 from analysis.titles import ANALYSES, title_analysis
-from sim.experiments.playout_results import PlayoutResults
+from sim.experiments.playout_results import PlayoutResults, Values
 from sim.game import Game
 from sim.turns import Actions, after
 
@@ -14,6 +14,7 @@ JUDGEMENT = "This is the bot's judgement"
 _MOST = 2  # reasons
 _SMALL = 0.08  # of the gap in dollars: a difference below that accounts for none of it
 _TELLING = 0.35  # the least difference in how often something happens that is worth a mention
+_FEW, _NEARLY = 6, 0.75  # playouts, and a part of the gain
 
 
 def exact_reasons(game: Game, turn: Actions, other: Actions, gap: float = 0.0) -> list[str]:
@@ -32,8 +33,9 @@ def reasons(
     seat, count = game.acting or 0, min(len(own), len(theirs))
     own, theirs = own[:count], theirs[:count]
     gap = float((own.lead(seat) - theirs.lead(seat)).mean())
-    found = exact_reasons(game, turn, other, gap)
-    found += [*_events(own, theirs, _named(" ".join(found))), *_holdings(own, theirs, gap)]
+    exact = exact_reasons(game, turn, other, gap)
+    event = _events(own, theirs, seat, _named(" ".join([*exact, *turn])))
+    found = [*exact[:1], *event, *exact[1:], *_holdings(own, theirs, gap)]
     return found[:_MOST] or [_judgement(game, own, theirs)]
 
 
@@ -42,7 +44,15 @@ def _named(words: str) -> set[str]:
     return set(re.findall("[A-Z&]{2,}", words))
 
 
-def _events(own: PlayoutResults, theirs: PlayoutResults, told: set[str]) -> Iterator[str]:
+def _is_coincidence(gap: Values, gains: Values) -> bool:
+    """Whether the turn gains nearly as much in the playouts where it leaves an event as it was."""
+    unchanged = gains[gap <= 0]
+    return len(unchanged) >= _FEW and bool(unchanged.mean() > _NEARLY * gains.mean() > 0)
+
+
+def _events(
+    own: PlayoutResults, theirs: PlayoutResults, seat: int, told: set[str]
+) -> Iterator[str]:
     """The one that most often comes out better, but no gain of yours that is `told` of."""
     gaps = {name: own.events[name] - theirs.events[name] for name in own.events}
     tried = max(1, sum(bool(gap.any()) for gap in gaps.values()))
@@ -51,6 +61,7 @@ def _events(own: PlayoutResults, theirs: PlayoutResults, told: set[str]) -> Iter
         for name, gap in gaps.items()
         if gap.mean() >= _TELLING and paired_share(gap, tried).sign > 0
         if not (name.startswith("you ") and told & _named(name))
+        if not _is_coincidence(gap, own.gains(theirs, seat))
     ]
     if clear:
         # Of two events that come together, the one with more words says more.

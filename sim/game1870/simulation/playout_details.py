@@ -22,15 +22,17 @@ def events(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
         is_bare = after["layout"]["trains"][:, index].sum(axis=1) == 0
         is_bare &= (now["operated"] == 1) & (now["closed"] == 0)
         is_yours = now["president"] == seat
+        shares = after["players"]["shares"][:, :, index]
         if was.president != seat:
-            is_bought = after["players"]["shares"][:, seat, index] > max(held)
+            is_bought = shares[:, seat] > max(held)
             found[f"you become president of the {name}"] = 1 * (is_yours & is_bought)
-            is_dumped = is_yours & ~is_bought
-            if was.president != NONE:  # he has all but left it
-                is_dumped &= after["players"]["shares"][:, was.president, index] < PRESIDENTS_SHARES
-            found[f"the {name} is dumped on you"] = -1 * is_dumped
         if was.president == NONE:
             continue
+        is_left = shares[:, was.president] < PRESIDENTS_SHARES
+        for other, player in enumerate(start.players):
+            is_dumped = is_left & (now["president"] == other) & (shares[:, other] <= max(held))
+            whom, sign = ("you", -1) if other == seat else (player, 1)
+            found[f"the {name} is dumped on {whom}"] = sign * is_dumped
         stays = is_yours == (side > 0)
         found[f"{whose} is left without a train{led}"] = -side * (is_bare & stays)
         if not was.floated:

@@ -19,6 +19,7 @@ from sim.experiments.playout_results import PlayoutResults
 from sim.files.documents import read_document, write_document
 from sim.title import find_title
 from sim.turns import after
+from tests.sim.game1870.setups import table
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 RECORD, EXPRESS = EXAMPLES / "game.json", EXAMPLES / "chicago-express-game.json"
@@ -182,6 +183,32 @@ def test_a_reason_from_playouts_speaks_only_for_its_own_turn():
     ]
     (said,) = reasons(game, turn, turn, bad, good)
     assert said.startswith(JUDGEMENT)
+
+
+@pytest.mark.parametrize(
+    ("event", "goes_with_gain", "is_told"),
+    [
+        ("the FW is dumped on Bo", True, True),
+        ("the FW is dumped on Bo", False, False),
+        ("you become president of the MP", True, False),  # which the turn itself says
+    ],
+)
+def test_an_event_is_a_reason_only_where_it_accounts_for_the_gain(event, goes_with_gain, is_told):
+    happens, worths = 1.0 * (np.arange(30) < 20), np.ones((30, 4))
+    gains = np.outer(happens if goes_with_gain else np.ones(30), np.full(4, 0.2))
+    own = PlayoutResults(0.2 + gains, worths, {event: happens})
+    theirs = PlayoutResults(np.full((30, 4), 0.2), worths, {event: 0 * happens})
+    said = reasons(table(), ("par MP 100",), ("par ATSF 68",), own, theirs)
+    assert (event in " ".join(said)) == is_told
+
+
+def test_a_blocking_build_is_explained_by_the_connection_that_it_stops(shared):
+    game = load_game(shared / "1870/real/bank.json", before=609)
+    scenario = Scenario(find_title("1870"), game.setup, 1)
+    turns = ("lay B13=58/5", "lay C4=7/4", "pass"), ("lay B9=63/0", "pass")
+    results = estimate.Estimator(scenario, ("expert",) * 4, game).measure(turns, 30)
+    said = " ".join(reasons(game, *turns, *results))
+    assert "lowers the risk that the FW, a rival, soon makes its connection run" in said
 
 
 def test_an_illegal_later_action_does_not_stop_advice(tmp_path):
