@@ -10,6 +10,7 @@ from sim.error_model import ErrorModel
 from sim.trials import Tables
 
 Values = NDArray[np.float64]
+_DETAILS = ("events", "holdings", "prospects")
 
 
 @dataclass(frozen=True)
@@ -20,34 +21,32 @@ class PlayoutResults:
     worths: Values  # likewise, at the end
     events: dict[str, Values] = field(default_factory=dict)  # for the player who was to act
     holdings: dict[str, Values] = field(default_factory=dict)
+    prospects: dict[str, Values] = field(default_factory=dict)
 
     @classmethod
     def of(cls, tables: Tables, error_model: ErrorModel) -> Self:
         chances = error_model.chances(tables["games"], tables["players"])
         worths = np.asarray(tables["players"]["worth"], dtype=float).reshape(chances.shape)
-        events, holdings = (
+        details = (
             {k: np.asarray(v, dtype=float) for k, v in tables.get(name, {}).items() if k != "game"}
-            for name in ("events", "holdings")
+            for name in _DETAILS
         )
-        return cls(chances, worths, events, holdings)
+        return cls(chances, worths, *details)
 
     def __len__(self) -> int:
         return len(self.chances)
 
     def __getitem__(self, rows: slice) -> Self:
-        events, holdings = (
-            {name: values[rows] for name, values in part.items()}
-            for part in (self.events, self.holdings)
-        )
-        return type(self)(self.chances[rows], self.worths[rows], events, holdings)
+        details = ({k: v[rows] for k, v in getattr(self, name).items()} for name in _DETAILS)
+        return type(self)(self.chances[rows], self.worths[rows], *details)
 
     def __add__(self, later: Self) -> Self:
-        events, holdings = (
-            {name: np.append(ours[name], theirs[name]) for name in ours}
-            for ours, theirs in ((self.events, later.events), (self.holdings, later.holdings))
+        details = (
+            {k: np.append(v, getattr(later, name)[k]) for k, v in getattr(self, name).items()}
+            for name in _DETAILS
         )
         chances = np.vstack([self.chances, later.chances])
-        return type(self)(chances, np.vstack([self.worths, later.worths]), events, holdings)
+        return type(self)(chances, np.vstack([self.worths, later.worths]), *details)
 
     def gains(self, other: Self, seat: int) -> Values:
         """The seat's chance here less that in `other`, in each playout that both had."""

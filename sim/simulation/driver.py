@@ -102,7 +102,7 @@ class Driver(Simulator, Generic[TitleGame, Loop, Move]):
 
     @abstractmethod
     def playout_details(self, results: Any, seat: int) -> Mapping[str, Mapping[str, Any]]:
-        """The seat's `events` and `holdings` in games that were played to a horizon."""
+        """The seat's `events`, `holdings` and any `prospects`, in games played to a horizon."""
 
     @functools.cached_property
     def first_seat(self) -> int:

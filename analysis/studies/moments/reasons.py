@@ -14,6 +14,7 @@ JUDGEMENT = "This is the bot's judgement"
 _MOST = 2  # reasons
 _SMALL = 0.08  # of the gap in dollars: a difference below that accounts for none of it
 _TELLING = 0.35  # the least difference in how often something happens that is worth a mention
+_MARKEDLY = 1.15  # times as much
 _FEW, _NEARLY = 6, 0.75  # playouts, and a part of the gain
 
 
@@ -35,7 +36,7 @@ def reasons(
     gap = float((own.lead(seat) - theirs.lead(seat)).mean())
     exact = exact_reasons(game, turn, other, gap)
     event = _events(own, theirs, seat, _named(" ".join([*exact, *turn])))
-    found = [*exact[:1], *event, *exact[1:], *_holdings(own, theirs, gap)]
+    found = [*exact[:1], *event, *exact[1:], *_holdings(own, theirs, gap), *_prospects(own, theirs)]
     return found[:_MOST] or [_judgement(game, own, theirs)]
 
 
@@ -79,7 +80,15 @@ def _holdings(own: PlayoutResults, theirs: PlayoutResults, gap: float) -> Iterat
         and (total.value or 0) >= max(1, gap / 3)
     ):
         most, richer = max(gaps, key=lambda name: gaps[name].mean()), round(total.value or 0)
-        yield f"A few rounds on you are about {money(richer)} richer, most of all in {most}."
+        yield f"A few rounds on, you are about {money(richer)} richer, most of all in {most}."
+
+
+def _prospects(own: PlayoutResults, theirs: PlayoutResults) -> Iterator[str]:
+    for words, here in own.prospects.items():
+        there = theirs.prospects[words]
+        if mean(here - there).sign > 0 and here.mean() >= _MARKEDLY * there.mean():
+            more, less = (money(round(each.mean())) for each in (here, there))
+            yield f"A few rounds on, {words.format(more)}, not {less}."
 
 
 def _judgement(game: Game, own: PlayoutResults, theirs: PlayoutResults) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.game1870.components import CORPORATIONS, NONE, PRESIDENTS_SHARES, PRIVATES, TRAINS
+from sim.game1870.components import CORPORATIONS, NONE, PRESIDENTS_SHARES, PRIVATES, SHARES, TRAINS
 from sim.game1870.game import Game1870
 from sim.game1870.state import BANKRUPT_ENDING, GAME_OVER, UNSOLD
 
@@ -63,3 +63,15 @@ def holdings(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
     faces = start.board.raw["privates"]["price"]
     found["privates"] = ((after["private_owner"] == seat) * faces).sum(axis=1)
     return found
+
+
+def prospects(start: Game1870, results: Any, seat: int) -> dict[str, Any]:
+    """Dollars that promise more where each playout stopped, by words with a place for them."""
+    after = results["state"]
+    corporations, shares = after["corporations"], after["players"]["shares"][:, seat]
+    trains = (after["layout"]["trains"] * start.board.raw["trains"]["price"]).sum(axis=2)
+    capital = (corporations["cash"] + trains) * (corporations["president"] == seat)
+    return {
+        "your shares earn about {} a round": (corporations["revenue"] * shares).sum(1) / SHARES,
+        "your corporations hold about {} in cash and trains": capital.sum(axis=1),
+    }

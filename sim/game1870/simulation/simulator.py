@@ -23,7 +23,7 @@ from sim.game1870.simulation.candidates import candidate_moves, club_moves
 from sim.game1870.simulation.game_loop import Loop, Result, play_on, round_number
 from sim.game1870.simulation.plan_words import failure
 from sim.game1870.simulation.plans import set_line
-from sim.game1870.simulation.playout_details import events, holdings
+from sim.game1870.simulation.playout_details import events, holdings, prospects
 from sim.game1870.simulation.tables import result_tables
 from sim.game1870.state import STEPS, UNSOLD
 from sim.simulation.control import CHOOSE, ILLEGAL, RESUME, START
@@ -114,8 +114,8 @@ class Simulator1870(Driver[Game1870, Loop, PlayedMove]):
         return result_tables(self.board, trials, results, details)
 
     def playout_details(self, results: Any, seat: int) -> Mapping[str, Mapping[str, Any]]:
-        start = self.start
-        return {"events": events(start, results, seat), "holdings": holdings(start, results, seat)}
+        parts = {"events": events, "holdings": holdings, "prospects": prospects}
+        return {name: part(self.start, results, seat) for name, part in parts.items()}
 
     def lot(self, action: str) -> Lot | None:
         return lots.lot(self.start, self.first_moves(action)[0].move)

@@ -179,7 +179,7 @@ def test_a_reason_from_playouts_speaks_only_for_its_own_turn():
     game, turn, good, bad = new_game("1870", 2), ("pass",), results(2, 300), results(16, 100)
     assert reasons(game, turn, turn, good, bad) == [
         "It lowers the risk that the MP soon loses its 3-trains, from 8 in 10 to 1 in 10.",
-        "A few rounds on you are about $200 richer, most of all in cash.",
+        "A few rounds on, you are about $200 richer, most of all in cash.",
     ]
     (said,) = reasons(game, turn, turn, bad, good)
     assert said.startswith(JUDGEMENT)
@@ -200,6 +200,15 @@ def test_an_event_is_a_reason_only_where_it_accounts_for_the_gain(event, goes_wi
     theirs = PlayoutResults(np.full((30, 4), 0.2), worths, {event: 0 * happens})
     said = reasons(table(), ("par MP 100",), ("par ATSF 68",), own, theirs)
     assert (event in " ".join(said)) == is_told
+
+
+def test_a_better_start_is_explained_by_what_it_will_earn(shared):
+    game = load_game(shared / "1870/real/bankrupt.json", before=121)
+    scenario = Scenario(find_title("1870"), game.setup, 1)
+    better, played = ("sell MP 4", "par ATSF 68"), ("sell MP 4", "par GMO 82")
+    good, bad = estimate.Estimator(scenario, ("expert",) * 4, game).measure([better, played], 24)
+    assert "your shares earn about" in " ".join(reasons(game, better, played, good, bad))
+    assert "your shares earn about" not in " ".join(reasons(game, played, better, bad, good))
 
 
 def test_a_blocking_build_is_explained_by_the_connection_that_it_stops(shared):
