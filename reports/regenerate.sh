@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays the studies and writes the pages of this folder again. It resumes where it was stopped.
 # Usage, from the top of a checkout: reports/regenerate.sh [RESULTS [PAGES [PERCENT]]]
-# In full it takes about an hour on two cores. To try it, give other folders and a PERCENT of 1.
+# In full it takes about an hour and a quarter on two cores. To try it, give other folders and a PERCENT of 1.
 set -euo pipefail
 results=${1:-results/findings} pages=${2:-reports} percent=${3:-100}
 mkdir -p "$results" "$pages"
@@ -14,7 +14,7 @@ study() { # NAME GAME PLAYERS GAMES COMMAND [FLAG...]
     mv "$out.part" "$out.json"
 }
 
-# 32,400 games of 1870, at 6 a second on each core, and 54,000 of Chicago Express, at 70.
+# 44,400 games of 1870, at 6 a second on each core, and 54,000 of Chicago Express, at 70.
 study balance 1870 4 9000 balance --styles
 study openings 1870 4 7200 openings
 for players in 3 4 5; do
@@ -23,6 +23,7 @@ for players in 3 4 5; do
 done
 for players in 3 5; do
     study balance 1870 "$players" 6000 balance --styles
+    study openings 1870 "$players" 6000 openings
 done
 study errata 1870 4 4200 balance --styles --rules errata --seed 2
 python -m benchmarks.findings "$results" >"$results/findings.md"
