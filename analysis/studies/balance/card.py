@@ -8,7 +8,7 @@ from typing import Any
 from analysis.studies.balance.edges import Step
 from analysis.studies.balance.groups import Group, Measured
 from analysis.studies.familiarity import MOST_CHANGED, PROBES
-from analysis.studies.findings import Sheet, Shown, money, points
+from analysis.studies.findings import Sheet, Shown, money, percent, points
 from sim.wording import series
 
 _FINE_PRICES = 60  # where no price is higher, tenths of a dollar matter
@@ -83,6 +83,13 @@ def remarks(group: Group) -> Iterator[str]:
             f"Two of these bids come to about all of a player's {money(group.cash)}. Whether "
             "anyone can pay for both moves every edge, so one raise can matter a great deal."
         )
+    pairs = group.clear_pairs
+    for sign, way, ends in ((1, "more", pairs[:1]), (-1, "less", pairs[-1:])):
+        for pair in (each for each in ends if each.extra_edge.sign == sign):
+            yield (
+                f"If you hold the {' or the '.join(pair.items)}, bid {way} for the other: having "
+                f"both moves your chance by a further {Shown(pair.extra_edge, points)} points."
+            )
     if 0 < len(unknown) < len(group.items):
         yield f"These games cannot yet say what to bid for the {series(unknown)}."
 
@@ -146,7 +153,21 @@ def card(group: Group, notes: Mapping[str, Any]) -> Sheet:
         columns, rows = columns[:-1], [row[:-1] for row in rows]
     note = (
         "At these prices, owning an item wins as often as leaving it to a rival, while the others "
-        f"go for about theirs; {group.dealt:,} dealt games. A bid is no new face value, which "
-        "would change more than the price."
+        f"go for about theirs; {group.dealt:,} dealt games. Each is an average over what else a "
+        "seat may hold. A bid is no new face value, which would change more than the price."
     )
     return Sheet("bids", "What to bid", columns, rows, note)
+
+
+def pairs_sheet(group: Group) -> Sheet:
+    rows: list[list[object]] = [
+        [" and ".join(items), Shown(extra_edge, points), Shown(together, percent)]
+        for items, extra_edge, _, together in group.clear_pairs
+    ]
+    note = (
+        "What either item adds to the wins of the other's owner, beyond what it adds for the "
+        f"average seat; {group.dealt - group.at_face:,} games dealt near the bids. Only the pairs "
+        "that differ beyond chance are listed."
+    )
+    columns = ["Pair", "Extra edge, points", "Bots buy both"]
+    return Sheet("pairs", "Two in one hand", columns, rows, note)

@@ -16,6 +16,7 @@ from analysis.studies.balance.card import (
     card_in_words,
     doubt,
     has_face_values,
+    pairs_sheet,
     price_in_words,
     remarks,
 )
@@ -46,6 +47,7 @@ from sim.wording import series
 
 _WORTH_SAYING = 0.9  # of the width of unpaired games' intervals
 _FAR = 0.25  # bots that pay this much more or less than people do are suspect
+_HABIT = 0.75  # of the auctions
 
 _METHOD = [
     "In place of the auction, every item is dealt to a random seat that can pay for it. A block of "
@@ -114,7 +116,7 @@ def _add_groups(
             for name, words in zip(names, section, strict=True)
             if words
         ]
-    sheets = [[card(group, notes), *_sheets(group, groups)] for group in groups]
+    sheets = [[card(g, notes), pairs_sheet(g), *_sheets(g, groups)] for g in groups]
     for kind in zip(*sheets, strict=True):
         for number, (name, sheet) in enumerate(zip(names, kind, strict=True), 1):
             named = sheet._replace(name=f"{sheet.name}-{number}", title=f"{sheet.title}: {name}")
@@ -216,6 +218,7 @@ def _described(group: Group, groups: Sequence[Group], notes: Mapping[str, Any]) 
             }
             for item in group.items
         ],
+        "pairs": [pair._asdict() for pair in group.pairs],
         "seats": [
             {"seat": seat.seat, "win_edge": seat.win_edge(), "worth_edge": seat.worth_edge}
             for seat in group.seats
@@ -248,6 +251,10 @@ def _as_played(group: Group, groups: Sequence[Group]) -> Iterator[str]:
             "As these bots bid, no seat and no item's buyer is clearly ahead or behind, though an "
             f"edge of up to {math.ceil(100 * max(gaps))} points could hide in these games."
         )
+    for pair in group.pairs:
+        if (pair.bought_together.low or 0) > _HABIT:
+            both, part = " and the ".join(pair.items), Shown(pair.bought_together, percent)
+            yield f"One bot buys both the {both} in {part} of the auctions."
     if far := [item.item.id for item in group.items if _far_from_people(item)]:
         if not group.variant:
             yield f"The bots pay far from what people do for {series(far)}; doubt the bots first."

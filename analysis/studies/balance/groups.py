@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.studies.balance.bids import fit_bids, guess_bids
 from analysis.studies.balance.edges import Curve, DealtGames, FairPrice, Floats, fit_curve
+from analysis.studies.balance.pairs import Pair, measure_pairs
 from analysis.studies.openings.edges import CorporationEdge, corporation_edges
 from analysis.studies.statistics import UNKNOWN, Estimate, amount, mean, share
 from sim.experiments.dealt_starts import STARTED
@@ -83,9 +84,16 @@ class Group:
     auctioned: int
     started: int  # the games in which a seat was told which corporation to start
     items: list[Measured]
+    pairs: list[Pair]
     seats: list[Seat]
     corporations: dict[str, CorporationEdge | None]  # the best first
     length: Estimate  # in operating rounds
+
+    @property
+    def clear_pairs(self) -> list[Pair]:
+        """The one that gains most first."""
+        clear = (pair for pair in self.pairs if pair.is_clear)
+        return sorted(clear, key=lambda pair: -(pair.extra_edge.value or 0))
 
 
 class Rows:
@@ -159,6 +167,8 @@ class Measuring:
             self.rows.results(self.auctioned, self.arm["players"], column)
             for column in ("win", "worth")
         )
+        near_bids = self._deals(self.dealt.drop(self.at_face.index))
+        buyers = self._deals(self.auctioned).owners
         listed = self.arm.get("corporations", ())
         starts = {c.id: c for c in corporation_edges(self.rows.folder, self.started.index)}
         return Group(
@@ -174,6 +184,7 @@ class Measuring:
                 self._measured(item, Curves(*curves[:2]), Curves(*curves[2:]), wins)
                 for item, *curves in zip(self.items, *at_face, *by_price, strict=True)
             ],
+            pairs=list(measure_pairs(near_bids, buyers, self.items, self.cash)),
             seats=_measure_seats(wins, worths),
             corporations=starts | {c: None for c in listed if c not in starts},
             length=amount(self.auctioned["operating_rounds"]),

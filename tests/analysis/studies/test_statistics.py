@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from analysis.studies.balance.bids import fit_bids
-from analysis.studies.balance.edges import DealtGames, fit_curve
+from analysis.studies.balance.edges import DealtGames, fit_curve, rival_weights
 from analysis.studies.balance.measuring import FIRST_LOOK_BLOCKS
+from analysis.studies.balance.pairs import measure_pairs
 from analysis.studies.statistics import (
     Estimate,
     amount,
@@ -184,3 +185,24 @@ def test_too_few_blocks_give_no_estimate():
 def test_precision_to_tell_aims_at_the_nearer_verdict():
     assert precision_to_tell(Estimate(0.03, -0.031, 0.091), 0.02) == 0.03
     assert precision_to_tell(Estimate(0.0, -0.061, 0.061), 0.02) == 0.02
+
+
+@pytest.mark.parametrize("bonus", [0, 30])
+@pytest.mark.parametrize("cash", [130, 1_000])
+def test_the_interval_of_a_pairs_extra_edge_holds(bonus, cash):
+    items, held = [Item(name, "", FACE, 10, 100) for name in "ABC"], []
+    for seed in range(150):
+        games = dealt(seed, 300, [worth(55)] * 3, shared=10)
+        owed = np.einsum("gis,gi->gs", np.eye(SEATS)[games.owners], games.prices)
+        games = games.only(owed.max(axis=1) <= cash)
+        both = np.flatnonzero(games.owners[:, 0] == games.owners[:, 1])
+        games.results[both, games.owners[both, 0]] += bonus
+        pairs = {each.items: each for each in measure_pairs(games, games.owners, items, cash)}
+        # The other's owner gains the whole bonus, and is one of the seats that could have paid.
+        able = [(rival_weights(games, items, cash, n) != 0) for n in (0, 1)]
+        rows = np.arange(len(games.blocks))
+        counts = np.hstack([able[n].sum(1)[able[n][rows, games.owners[:, 1 - n]]] for n in (0, 1)])
+        held.append(covers(pairs["A", "B"].extra_edge, bonus * (1 - 1 / counts).mean()))
+    assert 0.9 <= np.mean(held) < 1
+    assert pairs["A", "B"].is_clear == bool(bonus)
+    assert pairs["A", "B"].bought_together.value == pytest.approx(len(both) / len(games.blocks))
