@@ -79,7 +79,11 @@ def bid(item):
 
 
 def opening(page):
-    return ", ".join([f"**{page['best']}**", *page["as_good"]]) if page["best"] else "too few games"
+    if not page["best"]:
+        return "too few games"
+    if Estimate(*page["baseline"]["win_difference"]).sign > 0:
+        return "no line was as good as the bot's own choices"
+    return ", ".join([f"**{page['best']}**", *page["as_good"]])
 
 
 def starts(pooled, books):
@@ -185,9 +189,11 @@ def front_page(item, pooled, books, errata):
     yield by_count(in_words("remarks"))
     yield "**Is the auction fair to the seats?**"
     yield by_count(in_words("as_played"))
+    games = [page["games"] for book in books.values() for page in book["book"]]
     yield paragraph(
-        """**How to open,** by what you won. The best line that the games found is in bold, and
-        they could not tell it from those after it."""
+        f"""**How to open,** by what you won. The best line that the games found is in bold, and
+        they could not tell it from those after it. Each was measured in only {min(games)} to
+        {max(games)} games, so some of those may yet be far apart."""
     )
     yield side_by_side(item, books, "book", opening)
     if pooled[USUAL]["corporations"]:

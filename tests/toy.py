@@ -31,6 +31,7 @@ SETTINGS = {
     "cash": 200,
     "seat_bonus": 0,
     "book": 0,  # what a nap is worth more to the owner of item A; with 0 there is no opening book
+    "pair": 0,  # what item B is worth more to a seat that was dealt item A
     "stalls_every": 0,
     "fails_at": 0,
     "breaks_at": 0,
@@ -148,6 +149,7 @@ class ToySimulator(Simulator):
             price = value + shared.randint(-3, 3)
             if trial.deal:
                 seat, price = trial.deal.owners[index], trial.deal.prices[index]
+                value += self.values["pair"] * (name == "B" and seat == trial.deal.owners[0])
             value += LOVE * (name == "A" and trial.bots[seat] == "lover")
             value += self.values["book"] * (name == "A" and game.moves[seat] == "nap")
             worths[seat] += value - price

@@ -77,13 +77,14 @@ def remarks(group: Group) -> Iterator[str]:
             f"No price is fair for the {series(each.item.id for each in items)}: the edge jumps "
             f"from above zero at {money(below)} to below zero at {money(above)}."
         )
-    costs = [bid + m.item.reserve for m in group.items if (bid := bid_up_to(m, group))]
-    if any(abs(sum(two) - group.cash) <= group.step for two in itertools.combinations(costs, 2)):
+    costs = {m.item.id: bid + m.item.reserve for m in group.items if (bid := bid_up_to(m, group))}
+    left = {(a, b): group.cash - costs[a] - costs[b] for a, b in itertools.combinations(costs, 2)}
+    if any(abs(cash) <= group.step for cash in left.values()):
         yield (
             f"Two of these bids come to about all of a player's {money(group.cash)}. Whether "
             "anyone can pay for both moves every edge, so one raise can matter a great deal."
         )
-    pairs = group.clear_pairs
+    pairs = [pair for pair in group.clear_pairs if left.get(pair.items, 0) >= group.step]
     for sign, way, ends in ((1, "more", pairs[:1]), (-1, "less", pairs[-1:])):
         for pair in (each for each in ends if each.extra_edge.sign == sign):
             yield (

@@ -100,7 +100,7 @@ def add_styles(
         bids, seats = _differing_bids(styles, len(pairs)), _differing_seats(styles, len(pairs))
         edges = list(dict.fromkeys(gap.item for gap in gaps if gap.groups[0] in group.arms))
         own["styles_differ_on"] = {"bids": bids, "edges": edges, "seats": seats}
-        parts = [f"what to bid for {series(bids)}"] if bids else []
+        parts = [f"what to bid for the {series(bids)}"] if bids else []
         if edges and has_face_values(group):
             parts.append(f"the edge of {series(edges)} at face value")
         parts += ["the seats"] * bool(seats)

@@ -255,7 +255,7 @@ def _as_played(group: Group, groups: Sequence[Group]) -> Iterator[str]:
         if (pair.bought_together.low or 0) > _HABIT:
             both, part = " and the ".join(pair.items), Shown(pair.bought_together, percent)
             yield f"One bot buys both the {both} in {part} of the auctions."
-    if far := [item.item.id for item in group.items if _far_from_people(item)]:
+    if far := [f"the {item.item.id}" for item in group.items if _far_from_people(item)]:
         if not group.variant:
             yield f"The bots pay far from what people do for {series(far)}; doubt the bots first."
 

@@ -49,6 +49,8 @@ def turn_in_words(game: Game, turn: Actions) -> str:
 def _deed(event: Event, decision: Decision) -> str:
     """Without its subject, or the details that follow it."""
     text, player = _DETAILS.sub("", event.text), " ".join(decision.player.split())
+    if decision.corporation and text.startswith(f"{player} sells "):
+        return f"has its president sell {text.removeprefix(f'{player} sells ')}"
     if text.startswith(f"{player} "):
         return text.removeprefix(f"{player} ")
     subject, verb, rest = text.split(" ", 2)

@@ -10,6 +10,7 @@ from analysis import Study, advise, estimate_odds
 from analysis.game1870.exact_losses import richest_builds
 from analysis.studies.findings import chance
 from analysis.studies.moments import estimate, odds, timeline
+from analysis.studies.moments.lines import turn_in_words
 from analysis.studies.moments.reasons import JUDGEMENT, reasons
 from sim import load_game, new_game
 from sim.error_model import ErrorModel
@@ -19,6 +20,7 @@ from sim.experiments.playout_results import PlayoutResults
 from sim.files.documents import read_document, write_document
 from sim.title import find_title
 from sim.turns import after
+from tests.sim.game1870.rules.test_trains import forced
 from tests.sim.game1870.setups import table
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -218,6 +220,12 @@ def test_a_blocking_build_is_explained_by_the_connection_that_it_stops(shared):
     results = estimate.Estimator(scenario, ("expert",) * 4, game).measure(turns, 30)
     said = " ".join(reasons(game, *turns, *results))
     assert "lowers the risk that the FW, a rival, soon makes its connection run" in said
+
+
+def test_a_forced_sale_is_told_as_the_presidents():
+    game = forced(170, Ann={"ATSF": 8})
+    words = turn_in_words(game, ("sell ATSF 2", "buy train 3"))
+    assert words.startswith("has its president sell 20% of ATSF")
 
 
 def test_an_illegal_later_action_does_not_stop_advice(tmp_path):

@@ -1,6 +1,7 @@
 """The simulating commands, on a title whose true answers are known."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -93,6 +94,17 @@ def test_balance_finds_planted_effects():
     assert list(findings.frames) == ["bids", "seats", "prices", "sources", "edges"]
 
 
+@pytest.mark.parametrize(
+    ("pair", "cash", "advice"), [(60, 200, "more"), (-60, 200, "less"), (60, 110, None)]
+)
+def test_balance_names_a_pair_that_one_seat_can_pay_for(pair, cash, advice):
+    findings = measure_balance(study(games=4_000, settings=[f"pair={pair}", f"cash={cash}"]))
+    first = findings.to_json()["pairs"][0]
+    assert (list(first["items"]), first["is_clear"]) == (["A", "B"], True)
+    said = re.findall("If you hold the A or the B, bid (more|less)", " ".join(findings.headlines))
+    assert said == [advice] * bool(advice)
+
+
 def test_most_games_are_dealt_near_the_fair_bids_and_any_can_be_replayed(tmp_path):
     flags = {"games": 1_200, "settings": ["items.A.value=90"], "out": tmp_path}
     measure_balance(study(**flags))
@@ -175,7 +187,7 @@ def test_styles_that_disagree_are_flagged():
     assert holds(pooled["items"][0]["fair_price_by_worth"], 50 + LOVE / 2)
     assert holds(data["groups"][1]["items"][0]["fair_price_by_worth"], 50 + LOVE)
     assert f"${pooled['items'][0]['bid_up_to']} for the A" in found.headlines[0]
-    assert found.headlines[-1].startswith("The styles disagree on what to bid for A")
+    assert found.headlines[-1].startswith("The styles disagree on what to bid for the A")
 
 
 def test_a_few_games_set_no_styles_apart_and_name_no_bid(monkeypatch):
