@@ -190,10 +190,11 @@ def front_page(item, pooled, books, errata):
     yield "**Is the auction fair to the seats?**"
     yield by_count(in_words("as_played"))
     games = [page["games"] for book in books.values() for page in book["book"]]
+    span = " to ".join(map(str, sorted({min(games), max(games)})))
     yield paragraph(
         f"""**How to open,** by what you won. The best line that the games found is in bold, and
-        they could not tell it from those after it. Each was measured in only {min(games)} to
-        {max(games)} games, so some of those may yet be far apart."""
+        they could not tell it from those after it. Each was measured in only {span} games,
+        so some of those may yet be far apart."""
     )
     yield side_by_side(item, books, "book", opening)
     if pooled[USUAL]["corporations"]:

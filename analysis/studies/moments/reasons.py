@@ -35,7 +35,8 @@ def reasons(
     own, theirs = own[:count], theirs[:count]
     gap = float((own.lead(seat) - theirs.lead(seat)).mean())
     exact = exact_reasons(game, turn, other, gap)
-    event = _events(own, theirs, seat, _named(" ".join([*exact, *turn])))
+    pars = [action for action in turn if action.startswith("par ")]  # they bring a presidency
+    event = _events(own, theirs, seat, _named(" ".join([*exact, *pars])))
     found = [*exact[:1], *event, *exact[1:], *_holdings(own, theirs, gap), *_prospects(own, theirs)]
     return found[:_MOST] or [_judgement(game, own, theirs)]
 
